@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(odh VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ODH_TESTS "Build the tests" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Layers.cmake)
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
+if(ODH_TESTS)
+  enable_testing()
+  find_package(GTest CONFIG REQUIRED)
+endif()
+
+odh_add_folders(sdk core/* plugins/* web)
+if(ODH_TESTS)
+  odh_add_folders(tests/*)
+endif()

@@ -1,0 +1,36 @@
+# Adds every matching folder that has a CMakeLists.txt.
+function(odh_add_folders)
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern}/CMakeLists.txt)
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      add_subdirectory(${folder})
+    endforeach()
+  endforeach()
+endfunction()
+
+# odh_layer(NAME [USES layer...] [LIBS library...])
+# Builds this folder, less main.cc, as odh_NAME, and tests/unit/NAME as its unit tests.
+function(odh_layer name)
+  cmake_parse_arguments(arg "" "" "USES;LIBS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cc linux/*.cc)
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$")
+  list(TRANSFORM arg_USES PREPEND odh_)
+  add_library(odh_${name} STATIC ${sources})
+  target_include_directories(odh_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
+  target_link_libraries(odh_${name} PUBLIC ${arg_USES} ${arg_LIBS})
+
+  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/${name}/*.cc)
+  if(ODH_TESTS AND tests)
+    add_executable(${name}_test ${tests})
+    target_compile_options(${name}_test PRIVATE -O0)
+    target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
+    target_link_libraries(${name}_test PRIVATE odh_${name} GTest::gmock GTest::gtest_main)
+    add_test(NAME unit.${name} COMMAND ${name}_test)
+  endif()
+endfunction()
+
+# Links a program that is on the path of every sandboxed command: no loader, no relocations.
+function(odh_link_static target)
+  target_link_options(${target} PRIVATE -static)
+endfunction()

@@ -1,0 +1,33 @@
+#include "base/locations.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/path.h"
+
+namespace odh {
+
+Locations Locations::from(const Environment& env) {
+  if (!env.get("HOME").starts_with('/')) {
+    throw Error("HOME is not an absolute path, so odh cannot find its files. Set HOME.");
+  }
+  const std::string home = absolute_path(env.get("HOME"), "/");
+  const auto folder = [&](std::string_view variable, std::string_view fallback) {
+    const std::string value = env.get(variable);
+    return join_path(absolute_path(value.starts_with('/') ? value : fallback, home), "opendevhub");
+  };
+  return {home, folder("XDG_CONFIG_HOME", ".config"), folder("XDG_STATE_HOME", ".local/state"),
+          folder("XDG_DATA_HOME", ".local/share"), folder("XDG_CACHE_HOME", ".cache")};
+}
+
+const Install& Install::current() {
+  static const Install install = [] {
+    const auto program = read_link("/proc/self/exe");
+    if (!program) throw_errno("cannot find odh's own programs through /proc/self/exe");
+    std::string_view folder = parent_of(*program);
+    if (folder.ends_with("/libexec/odh")) folder = parent_of(folder);
+    return Install{std::string(parent_of(folder))};
+  }();
+  return install;
+}
+
+}  // namespace odh

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+
+namespace odh {
+
+struct SpawnOptions {
+  Strings argv;  ///< argv[0] is the program's path; it is not looked up.
+  Strings env;   ///< The whole environment.
+  /// fds[n] becomes the child's descriptor n; -1, and a missing 0 to 2, mean /dev/null.
+  /// All others are closed.
+  std::vector<int> fds;
+  bool new_session = false;
+  /// Blocks every signal and keeps ignored ones ignored. Otherwise all are as for a fresh process.
+  bool block_signals = false;
+};
+
+/// Starts a program. The caller must wait for it.
+pid_t spawn(const SpawnOptions& options);
+
+/// Waits for a child and returns its status as a shell would: 128+n for a signal.
+int wait_for(pid_t child);
+int shell_status(int wait_status);
+
+struct Captured {
+  int status = 0;
+  bool timed_out = false;
+  std::string out, err;  ///< The first MiB of each.
+};
+
+/// Runs a program to its end with `input` on stdin. Kills its process group at the timeout.
+Captured run_captured(const Strings& argv, const Strings& env, int timeout_ms,
+                      std::string_view input = {});
+
+/// The first executable `name` in the absolute folders of a PATH value.
+std::optional<std::string> find_program(std::string_view name, std::string_view path_variable);
+
+/// The null-terminated array that exec takes. It points into `strings`.
+std::vector<char*> c_strings(const Strings& strings);
+
+}  // namespace odh
