@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+
+namespace odh::config {
+
+/// One item of a list setting, with where it was written: "FILE:LINE", or "default".
+struct Entry {
+  std::string value;
+  std::string origin;
+
+  bool operator==(const Entry&) const = default;
+};
+using Entries = std::vector<Entry>;
+
+/// Zero means no limit.
+struct Limits {
+  double wall_seconds = 0;
+  std::int64_t memory_mb = 0;
+  std::int64_t processes = 0;
+
+  bool operator==(const Limits&) const = default;
+};
+
+/// The `sandbox` section.
+struct Sandbox {
+  bool enabled = true;
+  /// Additions to the default policy. Absolute and normalised, or relative to the workspace;
+  /// "~" is already expanded.
+  Entries allow_read, allow_write, deny_read, deny_write, allow_unix_sockets;
+  Entries deny_workspace_patterns;
+  Entries deny_binaries;  ///< Names, or absolute paths.
+  /// Complete lists: the defaults if unset, and with "@defaults" already spliced in.
+  Entries env_whitelist, domains;
+  Entries deny_domains;
+  bool ask_unlisted_domains = false;
+  std::vector<std::uint16_t> host_ports, expose_ports;
+  Entries accept_unenforced;
+  bool run_on_failure = false;
+  /// From the config, else the caller's proxy variables. May hold a password: never show or log it.
+  std::string upstream_proxy;
+  std::vector<std::string> upstream_bypass;
+  Limits limits;
+
+  bool operator==(const Sandbox&) const = default;
+};
+
+struct Plugins {
+  std::vector<std::string> dirs;                ///< Absolute.
+  std::vector<std::string> sandbox = {"auto"};  ///< "auto", or names to try in order.
+  std::string runtime = "auto";
+  std::vector<std::string> approval = {"manual"};
+};
+
+struct Config {
+  std::string file;  ///< Absolute; empty if there is no config file.
+  std::uint16_t port = 7777;
+  Plugins plugins;
+  Sandbox sandbox;
+  std::map<std::string, Json> plugin;  ///< `plugin.<name>`: an object that its plugin interprets.
+};
+
+/// config/default-policy.json, built into the program.
+const Json& default_policy();
+
+}  // namespace odh::config

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+
+// The core's view of odh.sandbox/1. sdk/include/odh/sandbox.h states the contract in full.
+namespace odh::plugin_host {
+
+/// What a command sees at one path, and below it unless a longer path says otherwise.
+struct PathRule {
+  enum class Access : std::uint8_t { hidden, read, write };
+  enum class Kind : std::uint8_t { folder, file, link };
+
+  std::string path;
+  Access access = Access::hidden;
+  Kind kind = Kind::folder;
+  std::string source;  ///< The host path shown here, if not `path`. For a link, its target.
+
+  bool operator==(const PathRule&) const = default;
+};
+
+struct SandboxRequest {
+  std::vector<PathRule> paths;  ///< Parents first. Whatever no rule covers is absent.
+  Strings argv;                 ///< The sandbox's first process. It inherits descriptor 3.
+  std::string terminal;         ///< The caller's terminal device, or empty.
+  std::uint32_t uid = 0, gid = 0;
+  bool network_ready = false;  ///< The launcher starts in a private network namespace: keep it.
+};
+
+struct LaunchPlan {
+  Strings argv, env;
+  Strings files;  ///< Contents that the launcher finds open as descriptors 4, 5, ...
+};
+
+struct Probe {
+  bool works = false;
+  std::string detail;  ///< The version found, or why it does not work.
+  std::string fix;
+  Strings enforces;
+};
+
+class SandboxBackend {
+ public:
+  virtual ~SandboxBackend() = default;
+  virtual const std::string& name() const = 0;
+  /// Really starts a sandbox. A plugin's failure is a result here, not an exception.
+  virtual Probe probe() const = 0;
+  /// Has no side effects. Throws Error.
+  virtual LaunchPlan plan(const SandboxRequest& request) const = 0;
+};
+
+}  // namespace odh::plugin_host
