@@ -1,0 +1,106 @@
+#include "cli/arguments.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace odh::cli {
+namespace {
+
+/// Whether there is nothing but options of `serve` where the command's name would be.
+bool means_serve(const Strings& arguments) {
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const std::string& word = arguments[at];
+    if (word == "--config") {
+      ++at;
+    } else if (!word.starts_with("--config=")) {
+      return word == "--no-open" || word == "--port" || word.starts_with("--port=");
+    }
+  }
+  return true;
+}
+
+void add_config_option(CLI::App& app, Invocation& invocation) {
+  app.add_option("--config", invocation.config_flag, "Read this config file (or set ODH_CONFIG)")
+      ->type_name("FILE");
+}
+
+void declare(CLI::App& app, const Command& command, Invocation& invocation) {
+  const auto keep_as = [&](const std::string& name) -> CLI::callback_t {
+    return [&invocation, name](const CLI::results_t& results) {
+      invocation.given[name] = results;
+      return true;
+    };
+  };
+  for (const Option& option : command.options) {
+    CLI::Option* added = app.add_option(option.name, keep_as(option.name), option.help);
+    added->type_name(option.value_name)->required(option.required);
+    if (option.value_name.empty()) added->expected(0)->disable_flag_override();
+  }
+  for (const Positional& positional : command.positionals) {
+    CLI::Option* added = app.add_option(positional.name, keep_as(positional.name), positional.help);
+    added->required(positional.required);
+    if (positional.many) added->expected(1, -1)->allow_extra_args();
+  }
+  if (command.json) app.add_flag("--json", invocation.json, "Print JSON");
+  add_config_option(app, invocation);
+  app.group(command.hidden ? "" : "Commands");
+}
+
+/// The words that name the innermost command reached: "config show".
+std::string chosen_name(const CLI::App& root) {
+  Strings words;
+  for (const CLI::App* app = &root; !app->get_subcommands().empty();) {
+    app = app->get_subcommands().front();
+    words.push_back(app->get_name());
+  }
+  return join(words, " ");
+}
+
+[[noreturn]] void refuse(const std::string& reason, const std::string& name) {
+  throw UsageError(reason + ". See `odh " + (name.empty() ? "" : name + " ") + "--help`.");
+}
+
+}  // namespace
+
+const Command* parse_arguments(const Commands& commands, Strings arguments,
+                               Invocation& invocation) {
+  CLI::App root("Runs coding agents' commands in a sandbox. With no command, runs the server.",
+                "odh");
+  root.set_help_flag("-h,--help", "Print this help");
+  root.set_version_flag("--version", "odh " ODH_VERSION);
+  root.require_subcommand(0, 1);
+  const auto formatter = root.get_formatter();
+  formatter->label("SUBCOMMAND", "COMMAND");
+  add_config_option(root, invocation);
+
+  for (const Command& command : commands) {
+    CLI::App* app = &root;
+    const auto words = split(command.name, ' ');
+    for (std::size_t at = 0; at + 1 < words.size(); ++at) {
+      app = app->get_subcommand(std::string(words[at]));
+    }
+    declare(*app->add_subcommand(std::string(words.back()), command.summary), command, invocation);
+  }
+
+  if (means_serve(arguments)) arguments.insert(arguments.begin(), "serve");
+  std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+  try {
+    root.parse(arguments);
+  } catch (const CLI::Success& help_or_version) {
+    root.exit(help_or_version);
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    refuse(error.what(), chosen_name(root));
+  }
+
+  const std::string name = chosen_name(root);
+  const auto chosen = std::ranges::find(commands, name, &Command::name);
+  if (chosen == commands.end() || !chosen->run) refuse("a command is missing", name);
+  return &*chosen;
+}
+
+}  // namespace odh::cli

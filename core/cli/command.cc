@@ -1,0 +1,31 @@
+#include "cli/command.h"
+
+#include <charconv>
+
+#include "base/error.h"
+
+namespace odh::cli {
+
+std::string Invocation::value(const std::string& name) const {
+  const Strings all = values(name);
+  return all.empty() ? "" : all.back();
+}
+
+Strings Invocation::values(const std::string& name) const {
+  return has(name) ? given.at(name) : Strings{};
+}
+
+std::optional<std::int64_t> Invocation::number(const std::string& name, std::int64_t least,
+                                               std::int64_t most) const {
+  if (!has(name)) return std::nullopt;
+  const std::string text = value(name);
+  std::int64_t result = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
+  if (error != std::errc() || end != text.data() + text.size() || result < least || result > most) {
+    throw UsageError(name + " cannot be \"" + text + "\". Give a whole number from " +
+                     std::to_string(least) + " to " + std::to_string(most) + ".");
+  }
+  return result;
+}
+
+}  // namespace odh::cli
