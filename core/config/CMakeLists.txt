@@ -1,0 +1,12 @@
+odh_layer(config USES base)
+
+# Builds a file of config/ into the layer: `#include "NAME.inc"` is its text as a string literal.
+function(odh_embed_config name)
+  set(source ${PROJECT_SOURCE_DIR}/config/${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+endfunction()
+
+odh_embed_config(default-policy.json)
+target_include_directories(odh_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
