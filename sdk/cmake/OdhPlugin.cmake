@@ -1,0 +1,22 @@
+# odh_add_plugin(NAME SOURCES file... [LIBS library...] [OUTPUT_DIR folder])
+# Builds the target plugin_NAME as NAME.so, in ODH_PLUGIN_DIR unless told otherwise.
+function(odh_add_plugin name)
+  cmake_parse_arguments(arg "" "OUTPUT_DIR" "SOURCES;LIBS" ${ARGN})
+  if(NOT arg_OUTPUT_DIR)
+    set(arg_OUTPUT_DIR ${ODH_PLUGIN_DIR})
+  endif()
+  # Hidden visibility alone would still export the standard library's template instances.
+  set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map)
+
+  add_library(plugin_${name} MODULE ${arg_SOURCES})
+  target_link_libraries(plugin_${name} PRIVATE odh_sdk ${arg_LIBS})
+  target_link_options(plugin_${name} PRIVATE
+                      LINKER:--version-script=${exports},-z,defs,-z,now,-z,relro)
+  set_target_properties(plugin_${name} PROPERTIES
+                        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${arg_OUTPUT_DIR}
+                        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
+                        LINK_DEPENDS ${exports})
+  # odh refuses a plugin that others can write, and many users' umask is 002.
+  add_custom_command(TARGET plugin_${name} POST_BUILD
+                     COMMAND chmod go-w $<TARGET_FILE:plugin_${name}> ${arg_OUTPUT_DIR} VERBATIM)
+endfunction()
