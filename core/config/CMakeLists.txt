@@ -9,4 +9,6 @@ function(odh_embed_config name)
 endfunction()
 
 odh_embed_config(default-policy.json)
+odh_embed_config(odh.example.json)
+odh_embed_config(odh.example.ini)
 target_include_directories(odh_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

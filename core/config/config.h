@@ -31,7 +31,7 @@ struct Limits {
 struct Sandbox {
   bool enabled = true;
   /// Additions to the default policy. Absolute and normalised, or relative to the workspace;
-  /// "~" is already expanded.
+  /// "~" is already expanded. An entry that lifts an earlier one starts with "!".
   Entries allow_read, allow_write, deny_read, deny_write, allow_unix_sockets;
   Entries deny_workspace_patterns;
   Entries deny_binaries;  ///< Names, or absolute paths.
@@ -57,15 +57,28 @@ struct Plugins {
   std::vector<std::string> approval = {"manual"};
 };
 
+/// One key's effective value, and where it comes from.
+struct Setting {
+  std::string key;  ///< "sandbox.limits.processes".
+  Json value;
+  std::string origin;                     ///< "FILE:LINE", "environment (NAME)" or "default".
+  std::vector<std::string> item_origins;  ///< For a list, the same for each item.
+};
+
 struct Config {
   std::string file;  ///< Absolute; empty if there is no config file.
   std::uint16_t port = 7777;
   Plugins plugins;
   Sandbox sandbox;
   std::map<std::string, Json> plugin;  ///< `plugin.<name>`: an object that its plugin interprets.
+  std::vector<Setting> settings;  ///< All of the above for people to read, with secrets masked.
 };
 
 /// config/default-policy.json, built into the program.
 const Json& default_policy();
+
+/// config/odh.example.json and config/odh.example.ini.
+extern const char* const kExampleJson;
+extern const char* const kExampleIni;
 
 }  // namespace odh::config

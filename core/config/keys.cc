@@ -1,0 +1,179 @@
+#include "config/keys.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "config/rules.h"
+
+namespace odh::config {
+namespace {
+
+using enum Key::Type;
+using enum Key::Shape;
+using enum Key::Defaults;
+using Store = decltype(Key::store);
+
+template <Entries Sandbox::* member>
+void store_entries(Config& config, const Setting& setting) {
+  const Json::Array& items = setting.value.as_array();
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    (config.sandbox.*member).push_back({items[at].as_string(), setting.item_origins[at]});
+  }
+}
+
+template <std::vector<std::uint16_t> Sandbox::* member>
+void store_ports(Config& config, const Setting& setting) {
+  auto& ports = config.sandbox.*member;
+  for (const Json& item : setting.value.as_array()) {
+    if (std::ranges::count(ports, item.as_int()) == 0) ports.push_back(item.as_int());
+  }
+}
+
+Key texts(std::string_view name, decltype(Key::rule) rule, Key::Defaults defaults, Store store) {
+  const Json fallback = defaults == spliced ? Json() : Json::Array{};
+  return {name, text, list, fallback, defaults, rule, {}, 0, 0, {}, store};
+}
+
+Key ports(std::string_view name, Store store) {
+  return {name, integer, list, Json::Array{}, refused, nullptr, {}, 1, 65535, {}, store};
+}
+
+Key limit(std::string_view name, Key::Type type, Store store) {
+  return {.name = name, .type = type, .fallback = 0, .most = 1'000'000'000, .store = store};
+}
+
+/// The first choice is the default.
+Key choice(std::string_view name, const Strings& choices, Store store) {
+  return {.name = name, .fallback = choices.front(), .choices = choices, .store = store};
+}
+
+std::vector<Key> make_keys() {
+  using C = Config&;
+  using S = const Setting&;
+  return {
+      {.name = "server.port",
+       .type = integer,
+       .fallback = Config().port,
+       .least = 1,
+       .most = 65535,
+       .store = [](C c, S s) { c.port = s.value.as_int(); }},
+      texts("plugins.dirs", rules::plugin_folder, implied,
+            [](C c, S s) { c.plugins.dirs = s.value.as_strings(); }),
+      {.name = "plugins.sandbox",
+       .shape = one_or_list,
+       .fallback = Plugins().sandbox,
+       .rule = rules::name,
+       .store = [](C c, S s) { c.plugins.sandbox = s.value.as_strings(); }},
+      {.name = "plugins.runtime",
+       .fallback = Plugins().runtime,
+       .rule = rules::name,
+       .store = [](C c, S s) { c.plugins.runtime = s.value.as_string(); }},
+      {.name = "plugins.approval",
+       .shape = list,
+       .fallback = Plugins().approval,
+       .rule = rules::name,
+       .store = [](C c, S s) { c.plugins.approval = s.value.as_strings(); }},
+      {.name = "sandbox.enabled",
+       .type = boolean,
+       .fallback = true,
+       .store = [](C c, S s) { c.sandbox.enabled = s.value.as_bool(); }},
+      texts("sandbox.allow_read", rules::sandbox_path, implied,
+            store_entries<&Sandbox::allow_read>),
+      texts("sandbox.allow_write", rules::sandbox_path, implied,
+            store_entries<&Sandbox::allow_write>),
+      texts("sandbox.deny_read", rules::sandbox_path, implied, store_entries<&Sandbox::deny_read>),
+      texts("sandbox.deny_write", rules::sandbox_path, implied,
+            store_entries<&Sandbox::deny_write>),
+      texts("sandbox.deny_workspace_patterns", rules::workspace_pattern, implied,
+            store_entries<&Sandbox::deny_workspace_patterns>),
+      texts("sandbox.deny_binaries", rules::binary, implied,
+            store_entries<&Sandbox::deny_binaries>),
+      texts("sandbox.env_whitelist", rules::variable, spliced,
+            store_entries<&Sandbox::env_whitelist>),
+      texts("sandbox.domains", rules::host, spliced, store_entries<&Sandbox::domains>),
+      texts("sandbox.deny_domains", rules::host, refused, store_entries<&Sandbox::deny_domains>),
+      choice("sandbox.unlisted_domains", {"deny", "ask"},
+             [](C c, S s) { c.sandbox.ask_unlisted_domains = s.value.as_string() == "ask"; }),
+      ports("sandbox.host_ports", store_ports<&Sandbox::host_ports>),
+      ports("sandbox.expose_ports", store_ports<&Sandbox::expose_ports>),
+      texts("sandbox.allow_unix_sockets", rules::sandbox_path, implied,
+            store_entries<&Sandbox::allow_unix_sockets>),
+      texts("sandbox.accept_unenforced", rules::name, refused,
+            store_entries<&Sandbox::accept_unenforced>),
+      choice("sandbox.on_failure", {"refuse", "run"},
+             [](C c, S s) { c.sandbox.run_on_failure = s.value.as_string() == "run"; }),
+      {.name = "sandbox.upstream_proxy",
+       .fallback = "",
+       .rule = rules::proxy,
+       .variables = {"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"},
+       .store = [](C c, S s) { c.sandbox.upstream_proxy = s.value.as_string(); }},
+      {.name = "sandbox.upstream_bypass",
+       .shape = list,
+       .fallback = Json::Array{},
+       .rule = rules::proxy_bypass,
+       .variables = {"NO_PROXY", "no_proxy"},
+       .store = [](C c, S s) { c.sandbox.upstream_bypass = s.value.as_strings(); }},
+      limit("sandbox.limits.wall_seconds", number,
+            [](C c, S s) { c.sandbox.limits.wall_seconds = s.value.as_number(); }),
+      limit("sandbox.limits.memory_mb", integer,
+            [](C c, S s) { c.sandbox.limits.memory_mb = s.value.as_int(); }),
+      limit("sandbox.limits.processes", integer,
+            [](C c, S s) { c.sandbox.limits.processes = s.value.as_int(); }),
+  };
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replace = diagonal + (c == to[at - 1] ? 0 : 1);
+      diagonal = row[at];
+      row[at] = std::min({replace, row[at] + 1, row[at - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::string_view last_part(std::string_view name) {
+  return name.substr(name.rfind('.') + 1);
+}
+
+}  // namespace
+
+const std::vector<Key>& all_keys() {
+  static const std::vector<Key> keys = make_keys();
+  return keys;
+}
+
+const Key* find_key(std::string_view name) {
+  const auto found = std::ranges::find(all_keys(), name, &Key::name);
+  return found == all_keys().end() ? nullptr : &*found;
+}
+
+bool is_section(std::string_view name) {
+  return std::ranges::any_of(all_keys(), [&](const Key& key) {
+    return key.name.starts_with(name) && key.name.substr(name.size()).starts_with('.');
+  });
+}
+
+std::string unknown_key(std::string_view name) {
+  const std::string typed = to_lower(name.substr(0, 100));
+  std::string_view nearest;
+  std::size_t best = -1;
+  const auto consider = [&](std::string_view known) {
+    // A key in the wrong section is nearly as common as a misspelt one.
+    const std::size_t distance = std::min(
+        2 * edit_distance(typed, known), 2 * edit_distance(last_part(typed), last_part(known)) + 1);
+    if (distance < best) std::tie(best, nearest) = std::pair(distance, known);
+  };
+  for (const Key& key : all_keys()) {
+    consider(key.name);
+    consider(key.name.substr(0, key.name.rfind('.')));
+  }
+  consider("plugin");
+  return "unknown key " + quote(name) + ". The nearest known key is " + quote(nearest) + ".";
+}
+
+}  // namespace odh::config

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "config/config.h"
+#include "config/source.h"
+
+namespace odh::config {
+
+/// One setting. The table of these drives validation, the typing of INI values and `config show`.
+struct Key {
+  enum class Type : std::uint8_t { text, boolean, integer, number };
+  enum class Shape : std::uint8_t { one, list, one_or_list };
+  /// What "@defaults" in a list does.
+  enum class Defaults : std::uint8_t { refused, spliced, implied };
+
+  std::string_view name;
+  Type type = Type::text;  ///< Of the value, or of each item.
+  Shape shape = Shape::one;
+  Json fallback;  ///< Null for a list that comes from the default policy.
+  Defaults defaults = Defaults::refused;
+  Strings (*rule)(const std::string&, const Source&) = nullptr;  ///< For text, or `choices`.
+  Strings choices;
+  std::int64_t least = 0, most = 0;
+  Strings variables;  ///< The first of these that is set replaces `fallback`.
+  void (*store)(Config&, const Setting&) = nullptr;
+};
+
+const std::vector<Key>& all_keys();
+const Key* find_key(std::string_view name);
+
+/// Whether `name` holds keys, as "sandbox.limits" does.
+bool is_section(std::string_view name);
+
+/// The message for a key that does not exist, with the nearest one that does.
+std::string unknown_key(std::string_view name);
+
+}  // namespace odh::config

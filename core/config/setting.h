@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/environment.h"
+#include "config/keys.h"
+
+namespace odh::config {
+
+/// Checks what a file gives for `key` and brings it to its normal form. Throws UsageError.
+Setting written_setting(const Key& key, const Json& value, const Source& source);
+
+/// What `key` is when no file sets it.
+Setting default_setting(const Key& key, const Environment& env);
+
+}  // namespace odh::config
