@@ -1,0 +1,92 @@
+#include "store/database.h"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <mutex>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/path.h"
+#include "store/checkpointer.h"
+#include "store/migrations.h"
+
+namespace odh::store {
+namespace {
+
+/// SQLite gives its side files the mode of the main one. An existing file is not opened here,
+/// because closing it would drop the locks that this process holds on it.
+const std::string& owner_only_file(const std::string& path) {
+  struct stat info;
+  if (::stat(path.c_str(), &info) < 0) {
+    make_folders(std::string(parent_of(path)));
+    const Fd created(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (!created && errno != EEXIST) throw_errno("cannot create the database " + path);
+  } else if (!S_ISREG(info.st_mode)) {
+    throw Error("cannot open the database " + path + ": it is not a regular file. Move it away.");
+  } else if (info.st_mode & 077) {
+    check(::chmod(path.c_str(), 0600), "cannot make " + path + " private");
+  }
+  return path;
+}
+
+}  // namespace
+
+struct Database::State {
+  explicit State(const std::string& path) : connection(owner_only_file(path)) {}
+
+  std::recursive_mutex mutex;
+  Connection connection;
+  Checkpointer checkpointer{connection};
+};
+
+Database::Database(const std::string& path) : state_(std::make_unique<State>(path)) {
+  migrate(state_->connection);
+}
+
+Database::~Database() = default;
+
+std::int64_t Database::execute(std::string_view sql, Values values) {
+  const std::lock_guard lock(state_->mutex);
+  state_->connection.run(sql, values);
+  return sqlite3_changes(state_->connection.handle());
+}
+
+std::int64_t Database::insert(std::string_view sql, Values values) {
+  const std::lock_guard lock(state_->mutex);
+  state_->connection.run(sql, values);
+  return sqlite3_last_insert_rowid(state_->connection.handle());
+}
+
+void Database::query(std::string_view sql, Values values, const RowReader& read) {
+  const std::lock_guard lock(state_->mutex);
+  state_->connection.run(sql, values, read);
+}
+
+void Database::transaction(const std::function<void()>& body, Durability durability) {
+  const std::lock_guard lock(state_->mutex);
+  Connection& connection = state_->connection;
+  const auto sync_commits = [&](const std::string& level) {
+    if (durability == Durability::synced) connection.run_script("PRAGMA synchronous = " + level);
+  };
+  sync_commits("FULL");
+  try {
+    // A deferred transaction that reads and then writes fails at once instead of waiting its turn.
+    connection.run("BEGIN IMMEDIATE");
+    body();
+    connection.run("COMMIT");
+  } catch (...) {
+    if (!sqlite3_get_autocommit(connection.handle())) connection.run("ROLLBACK");
+    sync_commits("NORMAL");
+    throw;
+  }
+  sync_commits("NORMAL");
+}
+
+const std::string& Database::path() const {
+  return state_->connection.path();
+}
+
+}  // namespace odh::store

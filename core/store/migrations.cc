@@ -1,0 +1,70 @@
+#include "store/migrations.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "base/fd.h"
+#include "base/path.h"
+
+namespace odh::store {
+namespace {
+
+/// Entry n takes the schema from version n to n+1. Append; never change a released entry.
+constexpr std::array kMigrations = {
+    R"(CREATE TABLE runs (
+         id INTEGER PRIMARY KEY,
+         writer INTEGER NOT NULL,
+         started_at INTEGER NOT NULL,
+         command TEXT NOT NULL,
+         command_truncated INTEGER NOT NULL,
+         workspace TEXT NOT NULL,
+         backend TEXT NOT NULL,
+         scope TEXT NOT NULL,
+         outcome TEXT NOT NULL DEFAULT 'running',
+         status INTEGER,
+         duration_ms INTEGER,
+         detail TEXT NOT NULL DEFAULT '',
+         denial_count INTEGER NOT NULL DEFAULT 0);
+       CREATE TABLE denials (
+         id INTEGER PRIMARY KEY,
+         run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+         kind TEXT NOT NULL,
+         target TEXT NOT NULL,
+         rule TEXT NOT NULL,
+         remedy TEXT NOT NULL);
+       CREATE INDEX denials_by_run ON denials (run);)",
+};
+constexpr std::int64_t kLatest = kMigrations.size();
+
+std::int64_t usable_version(Connection& connection) {
+  std::int64_t version = 0;
+  connection.run("PRAGMA user_version", {}, [&](const Row& row) { version = row.integer(0); });
+  if (version < 0 || version > kLatest) {
+    throw Error("cannot use the database " + connection.path() + ": a newer odh wrote it (schema " +
+                std::to_string(version) + "; this one knows " + std::to_string(kLatest) +
+                "). Upgrade odh, or move the file away.");
+  }
+  return version;
+}
+
+}  // namespace
+
+void migrate(Connection& connection) {
+  if (usable_version(connection) == kLatest) return;
+
+  // Two processes that switch to WAL at once fail instead of waiting, so they queue here.
+  const std::string folder(parent_of(connection.path()));
+  const Fd lock(check(::open(folder.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + folder));
+  check(::flock(lock.get(), LOCK_EX), "cannot lock " + folder);
+
+  std::int64_t version = usable_version(connection);
+  if (version == kLatest) return;
+  connection.run_script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
+  for (; version < kLatest; ++version) connection.run_script(kMigrations.at(version));
+  connection.run_script("PRAGMA user_version = " + std::to_string(kLatest) + "; COMMIT");
+}
+
+}  // namespace odh::store
