@@ -20,6 +20,7 @@ struct SpawnOptions {
   bool new_session = false;
   /// Blocks every signal and keeps ignored ones ignored. Otherwise all are as for a fresh process.
   bool block_signals = false;
+  std::vector<int> namespaces;  ///< Entered in this order before the program starts.
 };
 
 /// Starts a program. The caller must wait for it.

@@ -37,6 +37,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+bool contains(const Strings& list, std::string_view item) {
+  return std::ranges::find(list, item) != list.end();
+}
+
 std::string join(const Strings& pieces, std::string_view separator) {
   std::string out;
   for (const std::string& piece : pieces) {

@@ -10,6 +10,7 @@ using Strings = std::vector<std::string>;
 
 /// The non-empty pieces of `text` between separators. They point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);
+bool contains(const Strings& list, std::string_view item);
 std::string join(const Strings& pieces, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view ascii);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,6 +22,9 @@ namespace {
 
 /// Runs in the child of vfork, so it makes system calls only. Returns errno.
 int become(const SpawnOptions& options, std::vector<int>& fds, char** argv, char** env) {
+  for (const int space : options.namespaces) {
+    if (::setns(space, 0) < 0) return errno;
+  }
   const int count = static_cast<int>(fds.size());
   for (int& fd : fds) {
     // Lift every source clear of the numbers that are about to be overwritten.
