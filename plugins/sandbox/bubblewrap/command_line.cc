@@ -11,7 +11,8 @@ constexpr std::size_t kFirstFile = 4;
 
 std::string octal(unsigned mode) {
   std::string digits;
-  for (int shift = 9; shift >= 0; shift -= 3) digits += static_cast<char>('0' + (mode >> shift & 7));
+  for (int shift = 9; shift >= 0; shift -= 3)
+    digits += static_cast<char>('0' + (mode >> shift & 7));
   return digits;
 }
 

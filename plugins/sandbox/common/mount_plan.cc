@@ -161,6 +161,9 @@ void add_rule(Tree& tree, const PathRule& rule, const std::vector<PathRule>& rul
   } else {
     const std::string& source = rule.source.empty() ? rule.path : rule.source;
     require_normal(source);
+    if (is_below(source + '/', "/proc") || (source == "/" && rule.path != "/")) {
+      refuse(rule.path, "it would show the host's /proc");
+    }
     const bool devices = is_below(rule.path, "/dev") && !is_below(rule.path + '/', "/dev/shm");
     tree.bind(rule.path, rule.kind, source,
               (rule.access == Access::write ? kBindWritable : 0) | (devices ? kBindDevices : 0));
