@@ -12,3 +12,7 @@ odh_embed_config(default-policy.json)
 odh_embed_config(odh.example.json)
 odh_embed_config(odh.example.ini)
 target_include_directories(odh_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+
+if(ODH_TESTS)
+  target_compile_definitions(config_test PRIVATE ODH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
