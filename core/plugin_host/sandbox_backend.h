@@ -46,6 +46,8 @@ class SandboxBackend {
  public:
   virtual ~SandboxBackend() = default;
   virtual const std::string& name() const = 0;
+  /// What its last probe said that it enforces: the ODH_ENFORCES_ names.
+  virtual const Strings& enforces() const = 0;
   /// Really starts a sandbox. A plugin's failure is a result here, not an exception.
   virtual Probe probe() const = 0;
   /// Has no side effects. Throws Error.

@@ -1,0 +1,143 @@
+#include "plugin_host/host.h"
+
+#include <odh/sandbox.h>
+
+#include "base/path.h"
+#include "plugin_host/catalog.h"
+#include "plugin_host/problem.h"
+#include "plugin_host/sandbox_adapter.h"
+#include "plugin_host/trust.h"
+
+namespace odh::plugin_host {
+namespace {
+
+Recipe recipe_for(const PluginFile& file, const config::Config& config, const Environment& env) {
+  const auto section = config.plugin.find(file.about.name);
+  return {file, section == config.plugin.end() ? "{}" : section->second.dump(), env.get("PATH")};
+}
+
+std::string none_works(const PluginFiles& files, Strings reasons) {
+  for (const PluginFile& file : files) {
+    if (file.state != PluginFile::State::broken) continue;
+    reasons.push_back(unusable(file, file.about.problem, file.about.fix));
+  }
+  if (reasons.empty()) return "no sandbox plugin is installed. Reinstall odh.";
+  return "no sandbox backend works here:\n  " + join(reasons, "\n  ");
+}
+
+}  // namespace
+
+Host::Host(Locations locations, const Install& install)
+    : locations_(std::move(locations)),
+      install_(install),
+      memory_(locations_.state_dir + "/plugins.json", install),
+      loader_(install) {}
+
+/// A remembered failure may steer the choice, but is never the reason why a command fails.
+template <class Choose>
+auto Host::choose_from_files(const config::Config& config, Choose choose) {
+  memory_.refresh();
+  const bool had_failures = memory_.has_failures();
+  try {
+    return choose(scan(config, locations_, install_, memory_));
+  } catch (const Error&) {
+    if (!had_failures) throw;
+  }
+  memory_.forget_failures();
+  return choose(scan(config, locations_, install_, memory_));
+}
+
+Probe Host::probe(const Recipe& recipe) {
+  Probe result;
+  try {
+    result = SandboxAdapter(loader_.fresh(recipe)).probe();
+  } catch (const Problem& problem) {
+    result = {false, problem.reason, problem.fix};
+  }
+  memory_.remember(recipe.file.path, recipe.key(), result);
+  return result;
+}
+
+std::shared_ptr<const SandboxBackend> Host::working_backend(const Recipe& recipe,
+                                                            Strings& reasons) {
+  std::optional<Probe> result = memory_.probe(recipe.file.path, recipe.key());
+  if (!result) result = probe(recipe);
+  try {
+    if (result->works) {
+      return std::make_shared<SandboxAdapter>(loader_.shared(recipe), std::move(result->enforces));
+    }
+    reasons.push_back(unusable(recipe.file, result->detail, result->fix));
+  } catch (const Problem& problem) {
+    reasons.push_back(unusable(recipe.file, problem.reason, problem.fix));
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const SandboxBackend> Host::select_sandbox(const config::Config& config,
+                                                           const Strings& names,
+                                                           const Environment& env) {
+  return choose_from_files(config, [&](const PluginFiles& files) {
+    Strings reasons;
+    if (names == Strings{"auto"}) {
+      for (const PluginFile* file : by_priority(files)) {
+        if (auto found = working_backend(recipe_for(*file, config, env), reasons)) return found;
+      }
+      throw Error(none_works(files, reasons));
+    }
+    for (const std::string& name : names) {
+      const PluginFile* file = find_named(files, name, ODH_SANDBOX_ID);
+      if (file == nullptr) {
+        reasons.push_back(unknown_plugin(files, name, ODH_SANDBOX_ID));
+      } else if (auto found = working_backend(recipe_for(*file, config, env), reasons)) {
+        return found;
+      }
+    }
+    throw Error(reasons.size() == 1 ? reasons.front() : none_works({}, reasons));
+  });
+}
+
+std::shared_ptr<const Instance> Host::open(const config::Config& config, const std::string& name,
+                                           std::string_view interface, const Environment& env) {
+  return choose_from_files(config, [&](const PluginFiles& files) {
+    const PluginFile* file = find_named(files, name, interface);
+    if (file == nullptr) throw Error(unknown_plugin(files, name, interface));
+    try {
+      return loader_.shared(recipe_for(*file, config, env));
+    } catch (const Problem& problem) {
+      throw Error(unusable(*file, problem.reason, problem.fix));
+    }
+  });
+}
+
+PluginFiles Host::list(const config::Config& config, const Environment& env) {
+  memory_.refresh();
+  PluginFiles files = scan(config, locations_, install_, memory_);
+  for (PluginFile& file : files) {
+    if (file.state != PluginFile::State::ok) continue;
+    try {
+      // The folders above a remembered file may have changed hands since.
+      open_trusted(file.path, install_);
+      if (file.about.offers(ODH_SANDBOX_ID)) file.probe = probe(recipe_for(file, config, env));
+    } catch (const Problem& problem) {
+      file.state = PluginFile::State::broken;
+      file.about.problem = problem.reason;
+      file.about.fix = problem.fix;
+    }
+  }
+  return files;
+}
+
+Environment without_path_entries_in(Environment env, const std::string& folder) {
+  if (folder == "/") return env;
+  const std::string path = env.get("PATH");
+  Strings kept;
+  for (const std::string_view entry : split(path, ':')) {
+    if (entry.starts_with('/') && !is_within(absolute_path(entry, "/"), folder)) {
+      kept.emplace_back(entry);
+    }
+  }
+  env.set("PATH", join(kept, ":"));
+  return env;
+}
+
+}  // namespace odh::plugin_host

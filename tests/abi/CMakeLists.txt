@@ -1,0 +1,55 @@
+set(fixtures ${CMAKE_CURRENT_BINARY_DIR}/fixtures)
+add_custom_target(abi_fixtures)
+
+# The C fixtures see only the frozen headers of ABI 1.0, as a plugin built back then would.
+function(odh_fixture name)
+  add_library(fixture_${name} MODULE fixtures/sample.c)
+  target_include_directories(fixture_${name} PRIVATE frozen/1.0)
+  target_compile_definitions(fixture_${name} PRIVATE NAME="${name}" FAULT_${name} ${ARGN})
+  target_compile_options(fixture_${name} PRIVATE -O0)
+  set_target_properties(fixture_${name} PROPERTIES
+                        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${fixtures})
+  add_dependencies(abi_fixtures fixture_${name})
+endfunction()
+
+odh_fixture(low PRIORITY=1)
+odh_fixture(top PRIORITY=2)
+foreach(name sample newer wrong_major short_struct short_table null_member null_function bad_name
+             no_entry unresolved crash hang exit)
+  odh_fixture(${name})
+endforeach()
+# Bound lazily, so that only the host's own flags can catch the missing symbol.
+target_link_options(fixture_unresolved PRIVATE LINKER:-z,lazy)
+odh_add_plugin(wrapped SOURCES fixtures/wrapped.cc OUTPUT_DIR ${fixtures})
+add_dependencies(abi_fixtures plugin_wrapped)
+
+# Each header compiles alone: the C ones as C11 and C++20, the wrapper's as C++20.
+set(sdk ${PROJECT_SOURCE_DIR}/sdk/include)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${sdk} ${sdk}/odh/*)
+add_library(abi_headers OBJECT layout.c)
+foreach(header IN LISTS headers)
+  set(sources alone/${header}.cc)
+  if(header MATCHES "\\.h$")
+    list(APPEND sources alone/${header}.c)
+  endif()
+  foreach(source IN LISTS sources)
+    file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
+    target_sources(abi_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${source})
+  endforeach()
+endforeach()
+target_link_libraries(abi_headers PRIVATE odh_sdk)
+target_compile_options(abi_headers PRIVATE -pedantic -Werror)
+set_target_properties(abi_headers PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.cc)
+add_executable(abi_test ${tests})
+target_compile_options(abi_test PRIVATE -O0)
+target_compile_definitions(abi_test PRIVATE FIXTURES="${fixtures}" LIBEXEC="${ODH_LIBEXEC_DIR}")
+target_include_directories(abi_test PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
+target_link_libraries(abi_test PRIVATE odh_plugin_host GTest::gmock GTest::gtest_main)
+add_dependencies(abi_test abi_fixtures abi_headers odh-inspect)
+add_test(NAME abi.host COMMAND abi_test)
+
+add_test(NAME abi.one_export
+         COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DPLUGINS=${ODH_PLUGIN_DIR}
+                 -DWRAPPED=$<TARGET_FILE:plugin_wrapped> -P ${CMAKE_CURRENT_SOURCE_DIR}/one_export.cmake)

@@ -1,0 +1,106 @@
+/* The released layout, on 64-bit systems. A change here breaks every plugin that exists, so
+ * assertions are only ever added. Compiling this file is the test. */
+#include <odh/sandbox.h>
+#include <odh/services.h>
+
+#define AT(type, member, offset, member_type)                                  \
+  _Static_assert(offsetof(type, member) == (offset) &&                         \
+                     _Generic(((type*)0)->member, member_type: 1, default: 0), \
+                 #type "." #member)
+#define SIZE(type, comparison) _Static_assert(sizeof(type) comparison, #type)
+
+typedef const odh_sink* sink;
+
+AT(odh_str, data, 0, const char*);
+AT(odh_str, size, 8, uint64_t);
+SIZE(odh_str, == 16);
+AT(odh_str_list, items, 0, const odh_str*);
+AT(odh_str_list, count, 8, uint64_t);
+SIZE(odh_str_list, == 16);
+AT(odh_sink, context, 0, void*);
+AT(odh_sink, write, 8, void (*)(void*, odh_str));
+SIZE(odh_sink, == 16);
+
+/* A struct that may grow starts with its size and has no tail padding to grow into. */
+#define GROWS(type, last)             \
+  AT(type, struct_size, 0, uint32_t); \
+  SIZE(type, == offsetof(type, last) + sizeof(((type*)0)->last))
+
+GROWS(odh_host, query);
+AT(odh_host, abi_minor, 4, uint32_t);
+AT(odh_host, context, 8, void*);
+AT(odh_host, query, 16, const void* (*)(const odh_host*, odh_str));
+
+GROWS(odh_plugin, query);
+AT(odh_plugin, abi_major, 4, uint32_t);
+AT(odh_plugin, abi_minor, 8, uint32_t);
+AT(odh_plugin, name, 16, odh_str);
+AT(odh_plugin, version, 32, odh_str);
+AT(odh_plugin, description, 48, odh_str);
+AT(odh_plugin, create, 64, int32_t (*)(const odh_host*, odh_str, odh_instance**, sink));
+AT(odh_plugin, destroy, 72, void (*)(odh_instance*));
+AT(odh_plugin, query, 80, const void* (*)(odh_str));
+
+GROWS(odh_spawn_request, files);
+AT(odh_spawn_request, timeout_ms, 4, uint32_t);
+AT(odh_spawn_request, argv, 8, odh_str_list);
+AT(odh_spawn_request, env, 24, odh_str_list);
+AT(odh_spawn_request, files, 40, odh_str_list);
+
+GROWS(odh_spawn_result, err);
+AT(odh_spawn_result, exit_status, 4, int32_t);
+AT(odh_spawn_result, timed_out, 8, uint32_t);
+AT(odh_spawn_result, out, 16, sink);
+AT(odh_spawn_result, err, 24, sink);
+
+GROWS(odh_spawn, run);
+AT(odh_spawn, run, 8,
+   int32_t (*)(const odh_host*, const odh_spawn_request*, odh_spawn_result*, sink));
+
+GROWS(odh_locations, find_program);
+AT(odh_locations, libexec_dir, 8, odh_str);
+AT(odh_locations, share_dir, 24, odh_str);
+AT(odh_locations, find_program, 40, int32_t (*)(const odh_host*, odh_str, sink, sink));
+
+GROWS(odh_path_rule, source);
+AT(odh_path_rule, access, 4, uint32_t);
+AT(odh_path_rule, kind, 8, uint32_t);
+AT(odh_path_rule, path, 16, odh_str);
+AT(odh_path_rule, source, 32, odh_str);
+
+GROWS(odh_sandbox_request, terminal);
+AT(odh_sandbox_request, uid, 4, uint32_t);
+AT(odh_sandbox_request, gid, 8, uint32_t);
+AT(odh_sandbox_request, network_ready, 12, uint32_t);
+AT(odh_sandbox_request, paths, 16, const odh_path_rule* const*);
+AT(odh_sandbox_request, path_count, 24, uint64_t);
+AT(odh_sandbox_request, argv, 32, odh_str_list);
+AT(odh_sandbox_request, terminal, 48, odh_str);
+
+GROWS(odh_launch_plan, files);
+AT(odh_launch_plan, argv, 8, sink);
+AT(odh_launch_plan, env, 16, sink);
+AT(odh_launch_plan, files, 24, sink);
+
+GROWS(odh_probe_result, enforces);
+AT(odh_probe_result, works, 4, uint32_t);
+AT(odh_probe_result, detail, 8, sink);
+AT(odh_probe_result, fix, 16, sink);
+AT(odh_probe_result, enforces, 24, sink);
+
+GROWS(odh_sandbox, plan);
+AT(odh_sandbox, priority, 4, int32_t);
+AT(odh_sandbox, probe, 8, int32_t (*)(odh_instance*, odh_probe_result*, sink));
+AT(odh_sandbox, plan, 16,
+   int32_t (*)(odh_instance*, const odh_sandbox_request*, const odh_launch_plan*, sink));
+
+#define IS(constant, value) _Static_assert((constant) == (value), #constant)
+
+IS(ODH_ABI_MAJOR, 1);
+IS(ODH_OK, 0);
+IS(ODH_ACCESS_HIDDEN, 0);
+IS(ODH_ACCESS_READ, 1);
+IS(ODH_ACCESS_WRITE, 2);
+IS(ODH_KIND_FOLDER, 0);
+IS(ODH_KIND_FILE, 1);
+IS(ODH_KIND_LINK, 2);
