@@ -4,6 +4,8 @@
 namespace odh::cli {
 
 // Each group of commands is defined in a file of its own.
+Commands config_commands();
+Commands plugin_commands();
 
 namespace {
 
@@ -21,6 +23,8 @@ Commands run_commands() {
 Commands all_commands() {
   const std::vector<Commands> groups = {
       run_commands(),
+      plugin_commands(),
+      config_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

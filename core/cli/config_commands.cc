@@ -1,0 +1,146 @@
+#include <fcntl.h>
+
+#include <filesystem>
+
+#include "base/files.h"
+#include "base/path.h"
+#include "cli/report.h"
+#include "cli/setup.h"
+#include "config/load.h"
+#include "config/project.h"
+
+namespace odh::cli {
+namespace {
+
+Json file_or_null(const std::string& file) {
+  return file.empty() ? Json() : file;
+}
+
+Json to_json(const std::vector<config::Setting>& settings) {
+  Json::Object members;
+  for (const config::Setting& setting : settings) {
+    Json::Object member = {{"value", setting.value}, {"source", setting.origin}};
+    if (setting.value.is_array()) member.emplace_back("item_sources", setting.item_origins);
+    members.emplace_back(setting.key, std::move(member));
+  }
+  return members;
+}
+
+std::string plain(const Json& value) {
+  return value.is_string() && !value.as_string().empty() ? value.as_string() : value.dump();
+}
+
+/// A list gets a row for each run of items that have one source and fit the column.
+void add_rows(const config::Setting& setting, std::vector<Strings>& rows) {
+  constexpr std::size_t kWidth = 42;
+  if (setting.item_origins.empty()) {
+    rows.push_back({setting.key, plain(setting.value), setting.origin});
+  }
+  for (std::size_t at = 0; at < setting.item_origins.size(); ++at) {
+    const std::string item = plain(setting.value.as_array()[at]);
+    const std::string& origin = setting.item_origins[at];
+    if (at > 0 && rows.back()[2] == origin && rows.back()[1].size() + item.size() <= kWidth) {
+      rows.back()[1] += ", " + item;
+    } else {
+      rows.push_back({at == 0 ? setting.key : "", item, origin});
+    }
+  }
+}
+
+void print_settings(const std::vector<config::Setting>& settings) {
+  std::vector<Strings> rows;
+  for (const config::Setting& setting : settings) add_rows(setting, rows);
+  print_rows(rows);
+}
+
+std::optional<config::ProjectFile> current_project(const Invocation& invocation) {
+  return config::load_project(current_workspace(), invocation.locations.home);
+}
+
+int show(const Invocation& invocation) {
+  const config::Config config = load_config(invocation);
+  const auto project = current_project(invocation);
+  if (invocation.json) {
+    Json asked;
+    if (project) {
+      asked = Json::Object{{"file", project->file}, {"settings", to_json(project->settings)}};
+    }
+    print_json(Json::Object{{"file", file_or_null(config.file)},
+                            {"settings", to_json(config.settings)},
+                            {"project", asked}});
+    return 0;
+  }
+  print_settings(config.settings);
+  if (project) {
+    print_lines(
+        "This project also asks for the following. What loosens the policy needs approval.");
+    print_settings(project->settings);
+  }
+  return 0;
+}
+
+int check_files(const Invocation& invocation) {
+  Strings files;
+  try {
+    if (const std::string file = load_config(invocation).file; !file.empty()) files.push_back(file);
+    if (const auto project = current_project(invocation)) files.push_back(project->file);
+  } catch (const UsageError& error) {
+    if (invocation.json) print_json(Json::Object{{"ok", false}, {"error", error.what()}});
+    throw;
+  }
+  if (invocation.json) {
+    print_json(Json::Object{{"ok", true}, {"files", files}});
+    return 0;
+  }
+  if (files.empty()) print_lines("There is no config file, so the defaults apply.");
+  for (const std::string& file : files) print_lines(file + " is valid.");
+  return 0;
+}
+
+int init(const Invocation& invocation) {
+  std::string path =
+      config::named_file(invocation.env, invocation.config_flag, std::filesystem::current_path());
+  const bool ini = invocation.has("--ini") || to_lower(path).ends_with(".ini");
+  if (ini && to_lower(name_of(path)).find(".json") != std::string::npos) {
+    throw UsageError("--ini does not go with " + path + ". Leave it out, or name an .ini file.");
+  }
+  const std::string usual = invocation.locations.config_dir + "/odh";
+  if (path.empty()) path = usual + (ini ? ".ini" : ".json");
+  const bool is_usual = path == usual + ".json" || path == usual + ".ini";
+  for (const std::string& rival :
+       is_usual ? Strings{usual + ".json", usual + ".ini"} : Strings{path}) {
+    if (file_type(rival) == FileType::missing) continue;
+    throw Error(rival + " already exists, and is left as it is. Edit it, or remove it first.");
+  }
+  make_folders(std::string(parent_of(path)));
+  const Fd file(check(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
+                      "cannot create " + path));
+  write_all(file.get(), ini ? config::kExampleIni : config::kExampleJson);
+  if (invocation.json) {
+    print_json(Json::Object{{"file", path}});
+  } else {
+    print_lines("Wrote " + path);
+  }
+  return 0;
+}
+
+}  // namespace
+
+Commands config_commands() {
+  return {{.name = "config", .summary = "Show, check or start the config"},
+          {.name = "config show",
+           .summary = "Print every effective value and its source",
+           .json = true,
+           .run = show},
+          {.name = "config check",
+           .summary = "Check the config file and this project's .odh.json",
+           .json = true,
+           .run = check_files},
+          {.name = "config init",
+           .summary = "Write a commented config file; never overwrites",
+           .options = {{"--ini", "", "Write INI, not JSON"}},
+           .json = true,
+           .run = init}};
+}
+
+}  // namespace odh::cli

@@ -1,0 +1,100 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "cli/doctor.h"
+#include "config/project.h"
+
+namespace odh::cli {
+namespace {
+
+using enum Finding::Status;
+using plugin_host::PluginFile;
+
+void check_config(const Examination& at, Findings& found) {
+  found.push_back(
+      {"config", ok, at.config.file.empty() ? "no file: the defaults" : at.config.file});
+}
+
+void check_project(const Examination& at, Findings& found) {
+  if (const auto project = config::load_project(at.workspace, at.invocation.locations.home)) {
+    found.push_back({"project config", ok, project->file});
+  }
+}
+
+void check_state_folder(const Examination& at, Findings& found) {
+  const std::string& folder = at.invocation.locations.state_dir;
+  make_folders(folder);
+  if (::access((folder + "/.").c_str(), W_OK) == 0) {
+    found.push_back({"state folder", ok, folder});
+  } else {
+    found.push_back({"state folder", failed, "cannot write in " + folder,
+                     "Make it a folder of your own, or point XDG_STATE_HOME elsewhere."});
+  }
+}
+
+void check_plugin_settings(const Examination& at, Findings& found) {
+  for (const std::string& folder : at.config.plugins.dirs) {
+    if (::access((folder + "/.").c_str(), R_OK) == 0) continue;
+    found.push_back({"plugins.dirs", warning, folder + " is not a readable folder",
+                     "Create it, or take it out of the config."});
+  }
+  for (const auto& section : at.config.plugin) {
+    const std::string& name = section.first;
+    if (std::ranges::any_of(at.plugins, [&](auto& it) { return it.about.name == name; })) continue;
+    found.push_back({"plugin." + name, warning, "no plugin has this name, so nothing reads it",
+                     "Install the plugin, or correct the name."});
+  }
+}
+
+void check_plugin_files(const Examination& at, Findings& found) {
+  for (const PluginFile& file : at.plugins) {
+    const std::string name = "plugin " + file.about.name;
+    if (file.state != PluginFile::State::ok) {
+      found.push_back({name, failed, file.path + ": " + file.about.problem, file.about.fix});
+    } else if (file.probe && !file.probe->works) {
+      found.push_back({name, warning, file.probe->detail, file.probe->fix});
+    } else {
+      found.push_back({name, ok, file.probe ? file.probe->detail : file.path});
+    }
+  }
+}
+
+void check_sandbox(const Examination& at, Findings& found) {
+  if (!at.config.sandbox.enabled) {
+    found.push_back({"sandbox", warning, "switched off: commands run unconfined",
+                     "Set sandbox.enabled to true."});
+    return;
+  }
+  const auto backend = at.host.select_sandbox(at.config, at.config.plugins.sandbox, at.backend_env);
+  found.push_back({"sandbox", ok, "commands run in " + backend->name()});
+}
+
+constexpr struct {
+  const char* name;  ///< For the failure, if it throws.
+  void (*run)(const Examination&, Findings&);
+} kChecks[] = {
+    {"config", check_config},
+    {"project config", check_project},
+    {"state folder", check_state_folder},
+    {"plugin settings", check_plugin_settings},
+    {"plugins", check_plugin_files},
+    {"sandbox", check_sandbox},
+};
+
+}  // namespace
+
+Findings run_checks(const Examination& examination) {
+  Findings found;
+  for (const auto& check : kChecks) {
+    try {
+      check.run(examination, found);
+    } catch (const Error& error) {
+      found.push_back({check.name, failed, error.what()});
+    }
+  }
+  return found;
+}
+
+}  // namespace odh::cli

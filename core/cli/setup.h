@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command.h"
+#include "config/config.h"
+
+namespace odh::cli {
+
+/// The config that a command was told to use. Throws UsageError.
+config::Config load_config(const Invocation& invocation);
+
+/// The root of the git checkout that holds the current folder, else the current folder.
+std::string current_workspace();
+
+}  // namespace odh::cli
