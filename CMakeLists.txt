@@ -17,3 +17,5 @@ odh_add_folders(sdk core/* plugins/* web)
 if(ODH_TESTS)
   odh_add_folders(tests/*)
 endif()
+
+include(cmake/Install.cmake)

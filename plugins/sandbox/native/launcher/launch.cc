@@ -40,16 +40,11 @@ void raise_loopback() {
   must(sys(SYS_ioctl, fd, SIOCSIFFLAGS, &request), what);
 }
 
-/// Leaves exactly the guard's two capabilities after exec, for root as for anyone else.
+/// Leaves exactly the guard's two capabilities after exec. Ambient ones survive it for an ordinary
+/// user, and no-new-privileges keeps root from regaining the rest.
 void limit_capabilities() {
   constexpr unsigned kKept = 1U << CAP_SYS_ADMIN | 1U << CAP_SYS_PTRACE;
   const char* what = "limit capabilities";
-  for (int capability = 0;; ++capability) {
-    if (capability == CAP_SYS_ADMIN || capability == CAP_SYS_PTRACE) continue;
-    const long result = sys(SYS_prctl, PR_CAPBSET_DROP, capability);
-    if (result == -EINVAL) break;  // Past the last that this kernel knows.
-    must(result, what);
-  }
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
   static constexpr __user_cap_data_struct kSets[2] = {{kKept, kKept, kKept}, {}};
   must(sys(SYS_capset, &header, kSets), what);
