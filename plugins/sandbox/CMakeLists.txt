@@ -27,3 +27,12 @@ add_dependencies(plugin_native odh-native)
 set(ODH_PREFIX ${PROJECT_BINARY_DIR})
 configure_file(${PROJECT_SOURCE_DIR}/config/apparmor/odh.in
                ${PROJECT_BINARY_DIR}/share/odh/apparmor/odh @ONLY)
+
+if(ODH_TESTS)
+  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/sandbox_plugins/*.cc)
+  add_executable(sandbox_plugins_test ${tests})
+  target_compile_options(sandbox_plugins_test PRIVATE -O0)
+  target_link_libraries(sandbox_plugins_test PRIVATE odh_sandbox_common GTest::gmock
+                                                     GTest::gtest_main)
+  add_test(NAME unit.sandbox_plugins COMMAND sandbox_plugins_test)
+endif()
