@@ -10,6 +10,8 @@
 // An exception from any member becomes a failure with its message.
 #pragma once
 
+#include <memory>
+
 #include "host.hpp"
 #include "plugin.h"
 
@@ -26,7 +28,8 @@ struct Exported {
   static int32_t create(const odh_host* host, odh_str config, odh_instance** instance,
                         const odh_sink* error) noexcept {
     return to_status(error, [&] {
-      *instance = reinterpret_cast<odh_instance*>(new Plugin(Host(host), view(config)));
+      auto plugin = std::make_unique<Plugin>(Host(host), view(config));
+      *instance = reinterpret_cast<odh_instance*>(plugin.release());
     });
   }
 
