@@ -30,11 +30,11 @@ Json typed(const std::string& text, Key::Type type) {
   return text;
 }
 
-/// odh's own keys may be in any case. A plugin's keys stay as they were written.
+/// Keys may be in any case. What is nested in a plugin's key, such as a header, stays as written.
 Strings key_parts(std::string_view name) {
   Strings parts;
   for (const std::string_view part : split(name, '.')) {
-    const bool own = parts.size() < 2 || parts.front() != "plugin";
+    const bool own = parts.size() < 3 || parts.front() != "plugin";
     parts.push_back(own ? to_lower(trim(part)) : std::string(trim(part)));
   }
   if (parts.size() > kDeepest) throw Error("a key has more than 16 parts. Shorten it.");

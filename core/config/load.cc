@@ -17,7 +17,7 @@ struct File {
 };
 
 std::string default_file(const std::string& folder) {
-  const std::string json = folder + "/odh.json", ini = folder + "/odh.ini";
+  std::string json = folder + "/odh.json", ini = folder + "/odh.ini";
   // A dangling link counts as present: it must not look like a wish for the defaults.
   if (file_type(ini) == FileType::missing) return json;
   if (file_type(json) == FileType::missing) return ini;

@@ -68,6 +68,9 @@ Strings expand_alternatives(const std::string& pattern) {
 /// Absolute, or relative to a folder that the caller knows.
 std::string plain_path(std::string_view text, const Source& source) {
   if (text.empty()) throw Error("it names no path. Remove it.");
+  for (const char* joint : {" ~/", ",~/", " /", ",/"}) {
+    if (text.find(joint) != kNowhere) throw Error("it looks like two paths. Make each an item.");
+  }
   if (text.starts_with('$') || text.find("${") != kNowhere) {
     throw Error("variables are not expanded. Write ~ for the home folder, or the whole path.");
   }
@@ -92,11 +95,16 @@ void check_pattern(std::string_view pattern) {
     throw Error("patterns match inside the workspace. For a path outside, use sandbox.deny_read.");
   }
   for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] == '\\' && ++at == pattern.size()) {
+    if (pattern[at] == '\\') {
+      if (++at < pattern.size()) continue;
       throw Error("it ends in a backslash. Remove that, and separate folders with /.");
     }
-    if (pattern[at] == '[' && pattern.substr(0, at).ends_with('\\')) continue;
-    if (pattern[at] == '[' && (at = pattern.find(']', at + 2)) == kNowhere) {
+    if (pattern.substr(at, 2) == " *" || pattern.substr(at, 2) == ",*") {
+      throw Error(
+          "it looks like two patterns. Make each an item, or write \\ before the separator.");
+    }
+    if (pattern[at] == '[') at = pattern.find(']', at + 2);
+    if (at == kNowhere) {
       throw Error("a [ is not closed. Close it, or write \\[ for the character itself.");
     }
   }

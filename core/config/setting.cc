@@ -42,7 +42,11 @@ bool fits(const Key& key, const Json& value) {
 Strings normal_texts(const Key& key, const std::string& text, const Source& source) {
   if (!key.choices.empty()) return {to_lower(text)};
   if (text.size() > kLongestText) throw Error("it is longer than 4096 bytes. Shorten it.");
-  if (printable(text) != text) {
+  if (valid_utf8(text) != text) throw Error("it is not UTF-8. Save the file as UTF-8.");
+  if (text.starts_with("\u201C") || text.starts_with("\u2018")) {
+    throw Error("it starts with a typographic quote. Use a straight one.");
+  }
+  if (printable(text) != text || text.starts_with("\u00A0") || text.ends_with("\u00A0")) {
     throw Error("it holds an invisible character. Retype it; in JSON, double a backslash.");
   }
   if (trim(text) != text) throw Error("it starts or ends with a space. Remove that.");

@@ -13,6 +13,7 @@ namespace {
 int32_t run(const odh_host*, const odh_spawn_request* request, odh_spawn_result* result,
             const odh_sink* error) noexcept {
   return sdk::to_status(error, [&] {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of the pointer is what is meant.
     if (!ODH_HAS(odh_spawn_request, request, files) || !ODH_HAS(odh_spawn_result, result, err)) {
       throw Error(ODH_SPAWN_ID ": a struct_size is too small");
     }

@@ -30,7 +30,7 @@ TEST(Ini, ReadsWhatPeopleType) {
 
 TEST(Ini, GivesPluginsText) {
   const Config config =
-      ini("[plugin.Hook]\nurl = http://a/?b=1;c#d\nn = 5\nl = a, b\nr = 1\nr = 2\nhead.X-Y = z");
+      ini("[plugin.Hook]\nURL = http://a/?b=1;c#d\nn = 5\nl = a, b\nr = 1\nr = 2\nhead.X-Y = z");
   EXPECT_EQ(config.plugin.at("hook").dump(),
             R"({"url":"http://a/?b=1;c#d","n":"5","l":"a, b","r":["1","2"],"head":{"X-Y":"z"}})");
 }
@@ -39,6 +39,12 @@ TEST(Ini, RefusesWhatItCouldMisread) {
   const char* const cases[][2] = {{"deny_read = [\"a\", \"b\"]", "no brackets"},
                                   {"deny_read = [~/a]", "no brackets"},
                                   {"deny_read = []", "no brackets"},
+                                  {"deny_read = ~/a ~/b", "two paths"},
+                                  {"deny_read = \"/a, /b\"", "two paths"},
+                                  {"deny_workspace_patterns = *.pem *.key", "two patterns"},
+                                  {"deny_read = \u00A0~/a", "invisible"},
+                                  {"deny_read = \u201C~/a\u201D", "typographic"},
+                                  {"deny_read = /caf\xE9", "UTF-8"},
                                   {"deny_read = ~/a; ~/b", "commas"},
                                   {"deny_read = \"a", "not closed"},
                                   {"deny_read = a{, b", "not closed"},
