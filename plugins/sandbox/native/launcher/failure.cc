@@ -1,6 +1,6 @@
 #include "native/launcher/failure.h"
 
-#include <cerrno>
+#include <errno.h>
 
 #include "native/launcher/line.h"
 

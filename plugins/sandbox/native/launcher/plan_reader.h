@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cerrno>
+#include <errno.h>
 
 #include "native/launcher/failure.h"
 #include "native/launcher/system.h"
