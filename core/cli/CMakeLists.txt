@@ -2,6 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 odh_layer(cli
   USES
+    api
     base
     config
     plugin_host

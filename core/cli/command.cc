@@ -1,8 +1,7 @@
 #include "cli/command.h"
 
-#include <charconv>
-
 #include "base/error.h"
+#include "base/number.h"
 
 namespace odh::cli {
 
@@ -19,9 +18,8 @@ std::optional<std::int64_t> Invocation::number(const std::string& name, std::int
                                                std::int64_t most) const {
   if (!has(name)) return std::nullopt;
   const std::string text = value(name);
-  std::int64_t result = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
-  if (error != std::errc() || end != text.data() + text.size() || result < least || result > most) {
+  const auto result = parse_integer(text);
+  if (!result || *result < least || *result > most) {
     throw UsageError(name + " cannot be \"" + text + "\". Give a whole number from " +
                      std::to_string(least) + " to " + std::to_string(most) + ".");
   }

@@ -6,6 +6,8 @@ namespace odh::cli {
 // Each group of commands is defined in a file of its own.
 Commands config_commands();
 Commands plugin_commands();
+Commands server_commands();
+Commands log_commands();
 
 namespace {
 
@@ -22,9 +24,7 @@ Commands run_commands() {
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
-      run_commands(),
-      plugin_commands(),
-      config_commands(),
+      run_commands(), server_commands(), log_commands(), plugin_commands(), config_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "base/locations.h"
+
+namespace odh::access {
+
+/// Throws Error if the token is missing, damaged, or open to other users.
+std::string read_token(const Locations& locations);
+
+/// Writes a new random token, and returns it.
+std::string reset_token(const Locations& locations);
+
+/// Reads the token, making one first if there is none.
+std::string ensure_token(const Locations& locations);
+
+}  // namespace odh::access

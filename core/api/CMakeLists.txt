@@ -1,0 +1,1 @@
+odh_layer(api USES access http store)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "api/event_feed.h"
+#include "api/route.h"
+#include "base/locations.h"
+#include "http/server.h"
+
+namespace odh::api {
+
+/// What the routes report on. It must outlive the Api.
+struct Sources {
+  store::RunLog& log;
+  store::EventBus& events;
+  std::function<Json()> describe_plugins;
+};
+
+/// Serves the dashboard and the API from construction to destruction.
+class Api {
+ public:
+  Api(http::Loopback loopback, const Locations& locations, const Sources& sources);
+
+ private:
+  EventFeed feed_;
+  http::Server server_;
+};
+
+}  // namespace odh::api

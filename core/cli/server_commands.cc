@@ -1,0 +1,121 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "access/server_lock.h"
+#include "access/token_file.h"
+#include "api/api.h"
+#include "cli/browser.h"
+#include "cli/command.h"
+#include "cli/services.h"
+#include "cli/setup.h"
+
+namespace odh::cli {
+namespace {
+
+/// Threads inherit the mask, so this must come before the first of them.
+sigset_t block_stop_signals() {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, SIGINT);
+  ::sigaddset(&signals, SIGTERM);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+void raise_descriptor_limit() {
+  rlimit limit{};
+  check(::getrlimit(RLIMIT_NOFILE, &limit), "cannot read the limit on open files");
+  limit.rlim_cur = limit.rlim_max;
+  check(::setrlimit(RLIMIT_NOFILE, &limit), "cannot raise the limit on open files");
+}
+
+http::Loopback listen_on(std::uint16_t port) try {
+  return http::Loopback::listen(port);
+} catch (const SystemError& error) {
+  throw Error(std::string(error.what()) + ". Choose another port with --port or server.port.");
+}
+
+std::function<Json()> plugin_lister(const Invocation& call, Services& services) {
+  return [&call, &services, cwd = std::filesystem::current_path().string(),
+          env = plugin_host::without_path_entries_in(call.env, current_workspace())] {
+    const auto config = services.configs.get(call.env, call.config_flag, cwd);
+    return to_json(services.plugins.list(*config, env));
+  };
+}
+
+int serve(const Invocation& call) {
+  const auto port_flag = call.number("--port", 0, 65535);
+  const config::Config config = load_config(call);
+  const sigset_t stop_signals = block_stop_signals();
+  raise_descriptor_limit();
+
+  const access::ServerLock lock(call.locations);
+  http::Loopback loopback = listen_on(port_flag.value_or(config.port));
+  const access::Secrets secrets{access::ensure_token(call.locations), loopback.port};
+  lock.announce(secrets.port);
+
+  Services services(call.locations);
+  const api::Api api(std::move(loopback), call.locations,
+                     {services.log, services.events, plugin_lister(call, services)});
+
+  write_all(STDOUT_FILENO, "odh running at " + secrets.link() + "\n");
+  if (!call.has("--no-open")) open_in_browser(secrets, call.env);
+  int received = 0;
+  ::sigwait(&stop_signals, &received);
+  return 0;
+}
+
+/// The link hands the token to whoever listens on the port, so they must know it already.
+void require_proof(const access::Secrets& secrets) {
+  const std::string nonce = access::random_secret();
+  const std::string answer = http::get_from_loopback(secrets.port, "/challenge?nonce=" + nonce);
+  if (!access::same_secret(answer, secrets.proof(nonce))) {
+    throw Error("the program on port " + std::to_string(secrets.port) +
+                " is not your odh, so it does not get the link. Stop it, and start `odh serve`.");
+  }
+}
+
+int open_dashboard(const Invocation& call) {
+  load_config(call);
+  const auto port = access::server_port(call.locations);
+  if (!port) throw Error("odh is not running. Start it with `odh serve`.");
+  const access::Secrets secrets{access::read_token(call.locations), *port};
+  require_proof(secrets);
+  write_all(STDOUT_FILENO, "odh running at " + secrets.link() + "\n");
+  if (!call.has("--no-open")) open_in_browser(secrets, call.env);
+  return 0;
+}
+
+int replace_token(const Invocation& call) {
+  const config::Config config = load_config(call);
+  const std::uint16_t port = access::server_port(call.locations).value_or(config.port);
+  const access::Secrets secrets{access::reset_token(call.locations), port};
+  write_all(STDOUT_FILENO, "The token is replaced. The new link is " + secrets.link() + "\n");
+  return 0;
+}
+
+}  // namespace
+
+Commands server_commands() {
+  const Option no_open{"--no-open", "", "Print the link without starting a browser"};
+  return {
+      {.name = "serve",
+       .summary = "Run the server and open its dashboard",
+       .options = {{"--port", "N", "Listen on this port; 0 takes a free one"}, no_open},
+       .run = serve},
+      {.name = "open",
+       .summary = "Print and open the link of the running server",
+       .options = {no_open},
+       .run = open_dashboard},
+      {.name = "token",
+       .summary = "Replace the access token",
+       .options = {{"--reset", "", "Sign every browser and script out, and print the new link",
+                    true}},
+       .run = replace_token},
+  };
+}
+
+}  // namespace odh::cli
