@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "base/denial.h"
 #include "base/fd.h"
 #include "config/config.h"
+#include "egress/socket_address.h"
 
 namespace odh::egress {
 
@@ -42,13 +44,30 @@ class Gate {
   virtual std::vector<std::string> expose(Fd dialer) = 0;
 };
 
-/// One event loop for every run's traffic. Thread-safe; must outlive its gates.
+struct ProxyOptions {
+  std::size_t connections_per_gate = 512;
+  int handshake_ms = 30'000;  ///< For a client to say where it wants to go.
+  int idle_ms = 120'000;      ///< Between requests on a kept-alive HTTP connection.
+  int connect_ms = 30'000;    ///< To resolve a name and connect, an upstream proxy included.
+  /// Runs on a thread of its own, which may outlive the proxy.
+  std::function<Addresses(const std::string& name)> look_up = egress::look_up;
+};
+
+struct Engine;
+
+/// One event loop for every run's traffic, started by the first gate. Thread-safe; must outlive its
+/// gates. A gate's callbacks must not open, use or close a gate.
 class Proxy {
  public:
-  Proxy();
+  explicit Proxy(ProxyOptions options = {});
   ~Proxy();
 
   std::unique_ptr<Gate> open(GateOptions options);
+
+ private:
+  ProxyOptions options_;
+  std::once_flag started_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace odh::egress

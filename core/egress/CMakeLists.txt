@@ -1,0 +1,1 @@
+odh_layer(egress USES base config)

@@ -1,0 +1,123 @@
+#include "egress/exposed_ports.h"
+
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/error.h"
+#include "egress/socket_address.h"
+
+namespace odh::egress {
+namespace {
+
+constexpr std::size_t kMaxDialling = 128;
+constexpr int kDialMs = 5000;
+
+/// Receives one byte, and the descriptor that it carries, if any.
+ssize_t receive_descriptor(int socket, Fd& carried) {
+  char byte = 0;
+  iovec data{&byte, 1};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+  msghdr message{nullptr, 0, &data, 1, control, CMSG_LEN(sizeof(int)), 0};
+  const ssize_t count = ::recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
+  const cmsghdr* part = count >= 0 ? CMSG_FIRSTHDR(&message) : nullptr;
+  if (part && part->cmsg_type == SCM_RIGHTS && part->cmsg_len == CMSG_LEN(sizeof(int))) {
+    int number = -1;
+    std::memcpy(&number, CMSG_DATA(part), sizeof number);
+    carried.reset(number);
+  }
+  return count;
+}
+
+/// 127.0.0.1, and ::1 where the host has it, since "localhost" may mean either.
+std::vector<Fd> listen_on_loopback(std::uint16_t port) {
+  std::vector<Fd> listeners;
+  for (const Address& address : localhost_addresses()) {
+    try {
+      listeners.push_back(listen_tcp(address, port));
+    } catch (const SystemError& error) {
+      if (address.is_v4() || error.code() == EADDRINUSE) throw;
+    }
+  }
+  return listeners;
+}
+
+}  // namespace
+
+Dialer::Dialer(Loop& loop, Fd socket, Adopt adopt_pair)
+    : adopt(std::move(adopt_pair)),
+      socket_(loop, std::move(socket)),
+      receiving_(receive_replies()) {}
+
+Future<Fd> Dialer::dial(std::uint16_t port) {
+  Future<Fd> future(socket_.loop());
+  if (!receiving_.done() && pending_.size() < kMaxDialling &&
+      ::send(socket_.fd(), &port, sizeof port, MSG_NOSIGNAL) > 0) {
+    pending_.push_back(future);
+  } else {
+    future.set({});
+  }
+  return future;
+}
+
+Task<> Dialer::receive_replies() {
+  for (;;) {
+    Fd carried;
+    const ssize_t count = receive_descriptor(socket_.fd(), carried);
+    if (count < 0 && errno == EAGAIN) {
+      co_await socket_.readable.wait();
+    } else if (count > 0 && !pending_.empty()) {
+      pending_.front().set(std::move(carried));
+      pending_.pop_front();
+    } else {
+      co_return fail_pending();
+    }
+  }
+}
+
+void Dialer::fail_pending() {
+  for (const Future<Fd>& future : std::exchange(pending_, {})) future.set({});
+}
+
+void ExposedPorts::add(std::uint16_t port, const std::shared_ptr<Dialer>& dialer) {
+  std::vector<Fd> listeners;
+  if (!ports_.contains(port)) listeners = listen_on_loopback(port);
+  Port& shared = ports_[port];
+  shared.dialers.push_front(dialer);
+  for (Fd& listener : listeners) {
+    shared.accepting.push_back(
+        accept_all(loop_, std::move(listener), [this, port, &shared](StreamPtr outside) {
+          shared.dialling.remove_if([](const Task<>& task) { return task.done(); });
+          if (shared.dialling.size() >= kMaxDialling) return;
+          shared.dialling.push_back(hand_over(std::move(outside), port, shared.dialers));
+        }));
+  }
+}
+
+void ExposedPorts::prune() {
+  for (auto& [number, port] : ports_) {
+    port.dialers.remove_if([](const auto& dialer) { return dialer.expired(); });
+  }
+  std::erase_if(ports_, [](const auto& port) { return port.second.dialers.empty(); });
+}
+
+// Any of the runs that expose the port may be the one that listens on it.
+Task<> ExposedPorts::hand_over(StreamPtr outside, std::uint16_t port,
+                               std::list<std::weak_ptr<Dialer>> dialers) {
+  StreamPtr client = std::move(outside);  // A local, so that it closes when we give up.
+  for (const std::weak_ptr<Dialer>& dialer : dialers) {
+    if (dialer.expired()) continue;
+    const Future<Fd> future = dialer.lock()->dial(port);
+    Task<Fd> reply = future.get();
+    Task<> timer = loop_.sleep(kDialMs);
+    co_await Either(reply, timer);
+    Fd inside = reply.done() ? reply.await_resume() : Fd();
+    if (inside && !dialer.expired()) {
+      dialer.lock()->adopt(std::move(client), tcp_stream(loop_, std::move(inside)));
+      break;
+    }
+  }
+}
+
+}  // namespace odh::egress

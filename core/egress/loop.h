@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "base/fd.h"
+#include "egress/task.h"
+#include "egress/wait_queue.h"
+
+namespace odh::egress {
+
+/// Who waits on one descriptor. Only changes wake them, so try the operation before waiting.
+struct Watch {
+  WaitQueue readable, writable, failed;
+};
+
+/// Carries work from any thread to the loop. It may outlive the loop; the work is then dropped.
+class Mailbox {
+ public:
+  Mailbox();
+  void post(std::function<void()> work);
+
+ private:
+  friend class Loop;
+  void ring() const;
+  void close();
+  std::vector<std::function<void()>> collect();
+
+  Fd bell_;
+  std::mutex mutex_;
+  std::vector<std::function<void()>> work_;
+};
+
+/// A thread that runs coroutines. Other threads may use only `enter`, `stop` and `mailbox`.
+class Loop {
+ public:
+  Loop();
+  ~Loop() { stop(); }
+  void stop();
+
+  /// Runs `work` on the calling thread while the loop stands still. No thread switch is needed,
+  /// which keeps opening and closing a gate cheap.
+  void enter(const std::function<void()>& work);
+  const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
+
+  void watch(int fd, Watch& watch);
+  void forget(int fd);
+
+  void wake(WaitQueue& queue) { queue.move_to(ready_); }
+  /// Lets everything else that is ready have a turn.
+  WaitQueue::Wait yield() { return ready_.wait(); }
+  Task<> sleep(int ms);
+
+ private:
+  std::unique_lock<std::mutex> lock();
+  int idle_ms() const;
+  void run();
+
+  Fd poller_;
+  std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+  std::mutex turnstile_, mutex_;
+  std::unordered_map<int, Watch*> watches_;
+  std::multimap<std::int64_t, WaitQueue*> timers_;
+  WaitQueue ready_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+/// The task's result, or `late` thrown if it takes longer than `ms`.
+template <class T, class Exception>
+Task<T> within(Loop& loop, int ms, Task<T> task, Exception late) {
+  Task<T> running = std::move(task);  // A local, so that a timeout cancels it at once.
+  Task<> timer = loop.sleep(ms);
+  co_await Either(running, timer);
+  if (!running.done()) throw std::move(late);
+  co_return running.await_resume();
+}
+
+/// A value that arrives later. The first one counts.
+template <class T>
+class Future {
+ public:
+  explicit Future(Loop& loop) : loop_(&loop), mailbox_(loop.mailbox()) {}
+
+  /// From any thread, at any time, on any copy.
+  void set(T value) const {
+    mailbox_->post([loop = loop_, state = state_, box = std::make_shared<T>(std::move(value))] {
+      if (!state->value) state->value = std::move(*box);
+      loop->wake(state->waiters);
+    });
+  }
+
+  Task<T> get() const {
+    const std::shared_ptr<State> state = state_;
+    if (!state->value) co_await state->waiters.wait();
+    co_return std::move(*state->value);
+  }
+
+ private:
+  struct State {
+    std::optional<T> value;
+    WaitQueue waiters;
+  };
+  Loop* loop_;
+  std::shared_ptr<Mailbox> mailbox_;
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+};
+
+}  // namespace odh::egress
