@@ -157,3 +157,10 @@ def test_a_request_that_drips_is_cut_off(user):
                 break
             connection.sendall(b"a")
     assert reply == b"HTTP/1.1 408"
+
+
+def test_a_broken_plugin_is_listed_and_stops_nothing(user):
+    user.write(user.home / ".local/share/opendevhub/plugins/torn.so", "\x7fELF")
+    plugins = {plugin["name"]: plugin for plugin in api(user.serve(), "/api/plugins")}
+    assert plugins["torn"]["state"] == "broken" and plugins["torn"]["fix"]
+    assert plugins["native"]["state"] == "ok" and plugins["native"]["probe"]["detail"]

@@ -1,0 +1,21 @@
+find_program(NPM npm REQUIRED)
+
+set(packages ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json)
+add_custom_command(OUTPUT ${packages}
+  COMMAND ${NPM} ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+  DEPENDS package-lock.json
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Installing the dashboard's packages"
+  VERBATIM)
+
+set(out ${PROJECT_BINARY_DIR}/share/odh/web)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* static/*)
+add_custom_command(OUTPUT ${out}/app.js ${out}/app.css ${out}/index.html ${out}/icon.svg
+  COMMAND node_modules/.bin/esbuild src/main.tsx --bundle --minify --format=esm --target=es2022
+          --log-level=warning --outfile=${out}/app.js
+  COMMAND ${CMAKE_COMMAND} -E copy_directory static ${out}
+  DEPENDS ${packages} ${sources} tsconfig.json
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Bundling the dashboard"
+  VERBATIM)
+add_custom_target(dashboard ALL DEPENDS ${out}/app.js)

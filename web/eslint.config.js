@@ -1,0 +1,22 @@
+// Paths are relative to the repository's root, so that the browser tests are covered too.
+import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default typescript.config(
+  js.configs.recommended,
+  {
+    files: ["web/src/**/*.{ts,tsx}"],
+    extends: typescript.configs.strictTypeChecked,
+    languageOptions: { parserOptions: { project: "web/tsconfig.json" } },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  {
+    files: ["tests/browser/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+);

@@ -1,0 +1,9 @@
+import { render } from "preact";
+import { acceptLink } from "./client";
+import { App } from "./components/app";
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./styles/lists.css";
+
+const linkRefused = await acceptLink();
+render(<App linkRefused={linkRefused} />, document.body);
