@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/report.h"
+#include "cli/setup.h"
 #include "store/database.h"
 #include "store/run_log.h"
 
@@ -68,6 +69,7 @@ std::string as_text(const std::vector<RunRecord>& newest_first) {
 
 int show_log(const Invocation& call) {
   const std::int64_t limit = call.number("--limit", 1, store::RunLog::kMaxRuns).value_or(20);
+  load_config(call);
   store::Database database(call.locations.database_file());
   const auto runs = store::RunLog(database).list(limit);
   if (call.json) {

@@ -18,7 +18,7 @@ namespace {
 
 /// SQLite gives its side files the mode of the main one. An existing file is not opened here,
 /// because closing it would drop the locks that this process holds on it.
-const std::string& owner_only_file(const std::string& path) {
+std::string owner_only_file(const std::string& path) {
   struct stat info;
   if (::stat(path.c_str(), &info) < 0) {
     make_folders(std::string(parent_of(path)));
