@@ -1,3 +1,4 @@
+#include <odh/approval.h>
 #include <odh/sandbox.h>
 
 #include <odh/types.hpp>
@@ -49,12 +50,19 @@ void check_sandbox(const void* table, Inspection& found) {
   found.priority = sandbox->priority;
 }
 
+void check_approval(const void* table, Inspection& /*found*/) {
+  const auto* approval = static_cast<const odh_approval*>(table);
+  require(ODH_HAS(odh_approval, approval, decide), "its " ODH_APPROVAL_ID " table is too short");
+  require(approval->decide != nullptr, "its " ODH_APPROVAL_ID " table's decide is null");
+}
+
 /// Every interface that the host calls. A table is used only after it has passed its check.
 constexpr struct {
   std::string_view id;
   void (*check)(const void* table, Inspection& found);
 } kInterfaces[] = {
     {ODH_SANDBOX_ID, check_sandbox},
+    {ODH_APPROVAL_ID, check_approval},
 };
 
 }  // namespace

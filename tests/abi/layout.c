@@ -1,5 +1,6 @@
 /* The released layout, on 64-bit systems. A change here breaks every plugin that exists, so
  * assertions are only ever added. Compiling this file is the test. */
+#include <odh/approval.h>
 #include <odh/sandbox.h>
 #include <odh/services.h>
 
@@ -94,6 +95,29 @@ AT(odh_sandbox, probe, 8, int32_t (*)(odh_instance*, odh_probe_result*, sink));
 AT(odh_sandbox, plan, 16,
    int32_t (*)(odh_instance*, const odh_sandbox_request*, const odh_launch_plan*, sink));
 
+GROWS(odh_change, value);
+AT(odh_change, key, 8, odh_str);
+AT(odh_change, value, 24, odh_str);
+
+GROWS(odh_approval_request, is_cancelled);
+AT(odh_approval_request, timeout_ms, 4, uint32_t);
+AT(odh_approval_request, kind, 8, odh_str);
+AT(odh_approval_request, project, 24, odh_str);
+AT(odh_approval_request, fingerprint, 40, odh_str);
+AT(odh_approval_request, changes, 56, const odh_change* const*);
+AT(odh_approval_request, change_count, 64, uint64_t);
+AT(odh_approval_request, cancel_context, 72, void*);
+AT(odh_approval_request, is_cancelled, 80, uint32_t (*)(void*));
+
+GROWS(odh_approval_result, reason);
+AT(odh_approval_result, verdict, 4, uint32_t);
+AT(odh_approval_result, wait_ms, 8, uint32_t);
+AT(odh_approval_result, reason, 16, sink);
+
+GROWS(odh_approval, decide);
+AT(odh_approval, decide, 8,
+   int32_t (*)(odh_instance*, const odh_approval_request*, odh_approval_result*, sink));
+
 #define IS(constant, value) _Static_assert((constant) == (value), #constant)
 
 IS(ODH_ABI_MAJOR, 1);
@@ -104,3 +128,7 @@ IS(ODH_ACCESS_WRITE, 2);
 IS(ODH_KIND_FOLDER, 0);
 IS(ODH_KIND_FILE, 1);
 IS(ODH_KIND_LINK, 2);
+IS(ODH_VERDICT_DENY, 0);
+IS(ODH_VERDICT_ALLOW, 1);
+IS(ODH_VERDICT_ASK, 2);
+IS(ODH_VERDICT_ABSTAIN, 3);

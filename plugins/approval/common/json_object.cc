@@ -1,0 +1,71 @@
+#include "common/json_object.h"
+
+#include <algorithm>
+#include <boost/json/src.hpp>
+#include <charconv>
+
+namespace odh::approval {
+namespace {
+
+namespace json = boost::json;
+
+std::optional<sdk::Strings> texts_of(const json::value& value) {
+  sdk::Strings texts;
+  for (const json::value& item : value.is_array() ? value.get_array() : json::array(1, value)) {
+    if (!item.is_string() && !item.is_number()) return std::nullopt;
+    texts.push_back(item.is_string() ? std::string(item.get_string()) : json::serialize(item));
+  }
+  return texts;
+}
+
+}  // namespace
+
+JsonObject::JsonObject(std::string_view text) {
+  json::error_code code;
+  const json::value parsed = json::parse(text, code);
+  if (code || !parsed.is_object()) throw std::runtime_error("a JSON object was expected");
+  for (const auto& member : parsed.get_object()) members_[member.key()] = texts_of(member.value());
+}
+
+const JsonObject& JsonObject::only(const sdk::Strings& known_keys) const {
+  for (const auto& [key, value] : members_) {
+    if (std::ranges::count(known_keys, key) > 0) continue;
+    std::string message = "it has no setting " + json_string(key) + ", only";
+    for (const std::string& known : known_keys) message += " " + json_string(known);
+    throw std::runtime_error(message);
+  }
+  return *this;
+}
+
+sdk::Strings JsonObject::list(const std::string& key) const {
+  const auto found = members_.find(key);
+  if (found == members_.end()) return {};
+  if (!found->second) throw std::runtime_error(json_string(key) + " must hold text");
+  return *found->second;
+}
+
+std::string JsonObject::text(const std::string& key) const {
+  const sdk::Strings texts = list(key);
+  if (texts.size() > 1) throw std::runtime_error(json_string(key) + " takes one value");
+  return texts.empty() ? "" : texts.front();
+}
+
+std::uint32_t JsonObject::duration_ms(const std::string& key, int fallback_seconds,
+                                      int most_seconds) const {
+  const std::string written = text(key);
+  if (written.empty()) return fallback_seconds * 1000;
+  double seconds = 0;
+  const char* end = written.data() + written.size();
+  const bool is_number = std::from_chars(written.data(), end, seconds).ptr == end;
+  if (is_number && seconds >= 0.001 && seconds <= most_seconds) {
+    return static_cast<std::uint32_t>(seconds * 1000);
+  }
+  throw std::runtime_error(json_string(key) + " must be a number above 0 and at most " +
+                           std::to_string(most_seconds));
+}
+
+std::string json_string(std::string_view text) {
+  return json::serialize(json::string_view(text));
+}
+
+}  // namespace odh::approval
