@@ -45,8 +45,8 @@ bool Router::is_forbidden(std::uint16_t port) const {
 Task<bool> Router::admit(const Target& target) {
   Verdict verdict = judge_host(*options_.settings, target);
   if (verdict.allowed) co_return false;
-  const bool local = target.is_localhost_name() || (target.address && is_loopback(*target.address));
-  if (local && is_forbidden(target.port)) refuse(target, forbidden_port_verdict(target.port));
+  if (target.is_loopback() && is_forbidden(target.port))
+    refuse(target, forbidden_port_verdict(target.port));
   if (!verdict.unlisted || !options_.ask) refuse(target, verdict);
 
   const Future<std::pair<bool, std::string>> future(engine_.loop);

@@ -44,6 +44,10 @@ bool Target::is_localhost_name() const {
   return host == "localhost" || host.ends_with(".localhost");
 }
 
+bool Target::is_loopback() const {
+  return is_localhost_name() || (address && egress::is_loopback(*address));
+}
+
 bool Target::host_matches(const config::HostPattern& pattern) const {
   if (pattern.kind == Kind::any) return true;
   if (pattern.kind == Kind::address) return address && address == Address::parse(pattern.host);

@@ -26,6 +26,7 @@ struct Target {
   std::string text(std::uint16_t implied_port = 0) const;
   /// Whether this is "localhost" or a name under it, which are never looked up.
   bool is_localhost_name() const;
+  bool is_loopback() const;
   /// Whether the pattern covers this host, whatever the ports are.
   bool host_matches(const config::HostPattern& pattern) const;
 

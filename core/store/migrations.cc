@@ -36,6 +36,33 @@ constexpr std::array kMigrations = {
          rule TEXT NOT NULL,
          remedy TEXT NOT NULL);
        CREATE INDEX denials_by_run ON denials (run);)",
+    R"(CREATE TABLE approvals (
+         id INTEGER PRIMARY KEY AUTOINCREMENT,
+         kind TEXT NOT NULL,
+         project TEXT NOT NULL,
+         fingerprint TEXT NOT NULL UNIQUE,
+         changes TEXT NOT NULL,
+         at INTEGER NOT NULL);
+       CREATE TABLE questions (
+         id INTEGER PRIMARY KEY AUTOINCREMENT,
+         kind TEXT NOT NULL,
+         project TEXT NOT NULL,
+         fingerprint TEXT NOT NULL,
+         changes TEXT NOT NULL,
+         at INTEGER NOT NULL,
+         expires_at INTEGER NOT NULL,
+         asker INTEGER,
+         answer TEXT NOT NULL DEFAULT '');
+       CREATE TABLE decisions (
+         id INTEGER PRIMARY KEY,
+         kind TEXT NOT NULL,
+         project TEXT NOT NULL,
+         fingerprint TEXT NOT NULL,
+         changes TEXT NOT NULL,
+         at INTEGER NOT NULL,
+         allowed INTEGER NOT NULL,
+         decided_by TEXT NOT NULL,
+         reason TEXT NOT NULL);)",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 
