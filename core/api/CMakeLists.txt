@@ -1,1 +1,1 @@
-odh_layer(api USES access http store)
+odh_layer(api USES access approvals http store)

@@ -36,6 +36,7 @@ http::Server start_server(http::Loopback loopback, const Locations& locations,
   for (const Routes& group : {
            page_routes(Install::current().share_dir() + "/web"),
            run_routes(sources.log),
+           approval_routes(sources.approvals),
            event_routes(feed),
            plugin_routes(sources.describe_plugins),
        }) {
@@ -50,7 +51,8 @@ http::Server start_server(http::Loopback loopback, const Locations& locations,
 }  // namespace
 
 Api::Api(http::Loopback loopback, const Locations& locations, const Sources& sources)
-    : feed_(sources.log, sources.events, [locations] { return current_token(locations); }),
+    : feed_(sources.log, sources.events, sources.approvals,
+            [locations] { return current_token(locations); }),
       server_(start_server(std::move(loopback), locations, sources, feed_)) {}
 
 }  // namespace odh::api

@@ -13,6 +13,7 @@ namespace odh::api {
 struct Sources {
   store::RunLog& log;
   store::EventBus& events;
+  approvals::Service& approvals;
   std::function<Json()> describe_plugins;
 };
 

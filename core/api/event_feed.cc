@@ -2,11 +2,12 @@
 
 namespace odh::api {
 
-EventFeed::EventFeed(store::RunLog& log, store::EventBus& events,
+EventFeed::EventFeed(store::RunLog& log, store::EventBus& events, approvals::Service& approvals,
                      std::function<std::string()> current_token)
     : log_(log),
       events_(events),
       current_token_(std::move(current_token)),
+      questions_(approvals, events),
       streams_([this] { tick(); }) {}
 
 EventFeed::~EventFeed() {
@@ -23,6 +24,7 @@ void EventFeed::attach(Fd socket, const std::string& head, const std::string& to
       streams_.broadcast(topic, data);
     });
   }
+  questions_.repeat();
   streams_.add(std::move(socket), head, token);
 }
 
@@ -30,6 +32,7 @@ void EventFeed::tick() {
   const std::lock_guard lock(mutex_);
   if (subscription_ && streams_.size() > 0) {
     follower_->poll();
+    questions_.poll();
     streams_.close_all_but(current_token_());
   } else {
     subscription_.reset();

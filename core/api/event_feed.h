@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "approvals/question_follower.h"
 #include "http/event_streams.h"
 #include "store/event_bus.h"
 #include "store/run_follower.h"
@@ -15,7 +16,7 @@ namespace odh::api {
 /// stream once the token that let it in has been replaced.
 class EventFeed {
  public:
-  EventFeed(store::RunLog& log, store::EventBus& events,
+  EventFeed(store::RunLog& log, store::EventBus& events, approvals::Service& approvals,
             std::function<std::string()> current_token);
   ~EventFeed();
 
@@ -30,6 +31,7 @@ class EventFeed {
   std::function<std::string()> current_token_;
   std::mutex mutex_;
   std::optional<store::RunFollower> follower_;
+  approvals::QuestionFollower questions_;
   std::optional<store::EventBus::Subscription> subscription_;
   http::EventStreams streams_;
 };

@@ -3,6 +3,9 @@
 #include "api/route.h"
 #include "base/json.h"
 
+namespace odh::approvals {
+class Service;
+}
 namespace odh::store {
 class RunLog;
 }
@@ -15,6 +18,7 @@ class EventFeed;
 /// The dashboard's files, signing in, and the challenge: all that is open to anyone.
 Routes page_routes(const std::string& web_dir);
 Routes run_routes(store::RunLog& log);
+Routes approval_routes(approvals::Service& service);
 Routes event_routes(EventFeed& feed);
 Routes plugin_routes(std::function<Json()> describe_plugins);
 

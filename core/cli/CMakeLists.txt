@@ -3,6 +3,7 @@ find_package(CLI11 CONFIG REQUIRED)
 odh_layer(cli
   USES
     api
+    approvals
     base
     config
     plugin_host

@@ -8,6 +8,7 @@ Commands config_commands();
 Commands plugin_commands();
 Commands server_commands();
 Commands log_commands();
+Commands approval_commands();
 
 namespace {
 
@@ -24,7 +25,8 @@ Commands run_commands() {
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
-      run_commands(), server_commands(), log_commands(), plugin_commands(), config_commands(),
+      run_commands(),      server_commands(), log_commands(),
+      approval_commands(), plugin_commands(), config_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

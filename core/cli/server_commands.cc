@@ -58,8 +58,9 @@ int serve(const Invocation& call) {
   lock.announce(secrets.port);
 
   Services services(call.locations);
-  const api::Api api(std::move(loopback), call.locations,
-                     {services.log, services.events, plugin_lister(call, services)});
+  const api::Api api(
+      std::move(loopback), call.locations,
+      {services.log, services.events, services.approvals, plugin_lister(call, services)});
 
   write_all(STDOUT_FILENO, "odh running at " + secrets.link() + "\n");
   if (!call.has("--no-open")) open_in_browser(secrets, call.env);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "approvals/service.h"
 #include "base/locations.h"
 #include "config/load.h"
 #include "plugin_host/host.h"
@@ -20,6 +21,7 @@ struct Services {
   store::RunLog log{database, &events};
   config::Cache configs;
   plugin_host::Host plugins;
+  approvals::Service approvals{database, plugins};
 };
 
 }  // namespace odh::cli

@@ -6,9 +6,9 @@ const KEY = "odh-key";
 export class SignedOut extends Error {}
 export class Unreachable extends Error {}
 
-async function get(path: string, key: string | null, signal?: AbortSignal): Promise<Response> {
+async function send(path: string, key: string | null, init?: RequestInit): Promise<Response> {
   if (!key) throw new SignedOut();
-  const response = await fetch(path, { headers: { "X-Odh-Key": key }, signal }).catch(() => {
+  const response = await fetch(path, { ...init, headers: { "X-Odh-Key": key } }).catch(() => {
     throw new Unreachable("The server is not answering.");
   });
   if (response.status === 401) throw new SignedOut();
@@ -24,7 +24,7 @@ export async function acceptLink(): Promise<boolean> {
   if (key === null) return refused;
   try {
     // Any page can send the browser here with a key, so a wrong one must not replace the right one.
-    await get("/api/runs?limit=1", key);
+    await send("/api/runs?limit=1", key);
     localStorage.setItem(KEY, key);
     return false;
   } catch {
@@ -33,12 +33,16 @@ export async function acceptLink(): Promise<boolean> {
 }
 
 export async function getJson<T>(path: string, signal?: AbortSignal): Promise<T> {
-  return (await (await get(path, localStorage.getItem(KEY), signal)).json()) as T;
+  return (await (await send(path, localStorage.getItem(KEY), { signal })).json()) as T;
+}
+
+export async function postJson(path: string, body: unknown): Promise<void> {
+  await send(path, localStorage.getItem(KEY), { method: "POST", body: JSON.stringify(body) });
 }
 
 /** Resolves once the server is listening for us. EventSource cannot send the key, hence fetch. */
 export async function openEvents(signal: AbortSignal): Promise<AsyncIterable<ServerEvent>> {
-  const { body } = await get("/api/events", localStorage.getItem(KEY), signal);
+  const { body } = await send("/api/events", localStorage.getItem(KEY), { signal });
   if (!body) throw new Error("The event stream has no body.");
   return readEvents(body.pipeThrough(new TextDecoderStream()).getReader());
 }
@@ -52,7 +56,7 @@ async function* readEvents(
     const blocks = (pending + chunk.value).split("\n\n");
     pending = blocks.pop() ?? "";
     for (const block of blocks) {
-      const [, topic, data] = /^event: (run|denial)\ndata: (.*)$/s.exec(block) ?? [];
+      const [, topic, data] = /^event: (run|denial|questions)\ndata: (.*)$/s.exec(block) ?? [];
       if (data) yield { topic, data: JSON.parse(data) as unknown } as ServerEvent;
     }
   }

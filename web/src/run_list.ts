@@ -1,9 +1,9 @@
-import type { Run, RunPage, ServerEvent } from "./types";
+import type { Run, RunEvent, RunPage } from "./types";
 
 /** Past this many rows, each new run pushes the oldest off the page. */
 const LIVE_ROWS = 200;
 
-export function withEvent(page: RunPage, event: ServerEvent): RunPage {
+export function withEvent(page: RunPage, event: RunEvent): RunPage {
   if (event.topic === "run") return withRun(page, event.data);
   const { run: id, number, denial } = event.data;
   const run = page.runs.find((it) => it.id === id);

@@ -28,9 +28,20 @@ export interface RunPage {
   next: number | null;
 }
 
-export type ServerEvent =
+export type RunEvent =
   | { topic: "run"; data: Run }
   | { topic: "denial"; data: { run: number; number: number; denial: Denial } };
+
+export type ServerEvent = RunEvent | { topic: "questions"; data: number[] };
+
+export interface Question {
+  id: number;
+  kind: string;
+  project: string;
+  changes: { key: string; value: string }[];
+  expires_at: number;
+  blocking: boolean;
+}
 
 export interface Plugin {
   name: string;

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { getJson, messageOf, openEvents, SignedOut, Unreachable } from "./client";
 import { withEvent, withOlder } from "./run_list";
-import type { RunPage } from "./types";
+import type { Question, RunPage } from "./types";
 
 export type Connection = "connecting" | "live" | "reconnecting" | "failed" | "signed-out";
 
@@ -10,6 +10,7 @@ export interface LiveRuns {
   /** Why the connection is "failed". */
   error: string;
   page: RunPage | null;
+  questions: Question[];
   loadOlder: (before: number) => Promise<void>;
 }
 
@@ -31,6 +32,7 @@ export function useLiveRuns(): LiveRuns {
   const [connection, setConnection] = useState<Connection>("connecting");
   const [error, setError] = useState("");
   const [page, setPage] = useState<RunPage | null>(null);
+  const [questions, setQuestions] = useState<Question[]>([]);
   const visible = useVisible();
 
   useEffect(() => {
@@ -43,9 +45,18 @@ export function useLiveRuns(): LiveRuns {
     async function follow(signal: AbortSignal): Promise<never> {
       const events = await openEvents(signal);
       setPage(await getJson<RunPage>("/api/runs", signal));
+      setQuestions([]); // The server announces any that wait.
       setConnection("live");
       delay = FIRST_RETRY_MS;
-      for await (const event of events) setPage((old) => old && withEvent(old, event));
+      for await (const event of events) {
+        if (event.topic === "questions") {
+          setQuestions(
+            (await getJson<{ questions: Question[] }>("/api/approvals", signal)).questions,
+          );
+        } else {
+          setPage((old) => old && withEvent(old, event));
+        }
+      }
       throw new Unreachable();
     }
 
@@ -79,5 +90,5 @@ export function useLiveRuns(): LiveRuns {
     setPage((old) => old && withOlder(old, before, older));
   }
 
-  return { connection, error, page, loadOlder };
+  return { connection, error, page, questions, loadOlder };
 }

@@ -6,6 +6,7 @@ import { useAction } from "../use_action";
 import { type Connection, type LiveRuns, useLiveRuns } from "../use_live_runs";
 import { Badge, Notice, type State } from "./parts";
 import { Plugins } from "./plugins";
+import { Questions } from "./questions";
 import { Runs } from "./runs";
 
 const CONNECTIONS: Record<Connection, State> = {
@@ -36,6 +37,7 @@ function Dashboard({ live }: { live: LiveRuns }): JSX.Element {
 
   return (
     <main class="dashboard">
+      <Questions questions={live.questions} />
       {live.connection === "reconnecting" && (
         <Notice
           tone="warn"

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { commandLine, duration, moment, printable } from "../format";
 import type { Denial, Run } from "../types";
+import { useNow } from "../use_now";
 import { Badge, Prose, type State } from "./parts";
 
 const OUTCOMES: Record<string, State> = {
@@ -21,11 +22,7 @@ function stateOf(run: Run): State {
 }
 
 function Elapsed({ since }: { since: number }): JSX.Element {
-  const [now, setNow] = useState(Date.now());
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
+  const now = useNow();
   const seconds = Math.floor((now - since) / 1000);
   return <>{seconds < 1 ? "0 s" : duration(seconds * 1000)}</>;
 }
