@@ -22,6 +22,13 @@ void set_option(int socket, int level, int name, int value) {
   ::setsockopt(socket, level, name, &value, sizeof value);
 }
 
+/// For loopback sockets. Where BBR is the default, its pacing timers halve the rate there.
+void stop_pacing(int socket) {
+  constexpr std::string_view kAlwaysAvailable = "reno";
+  ::setsockopt(socket, IPPROTO_TCP, TCP_CONGESTION, kAlwaysAvailable.data(),
+               kAlwaysAvailable.size());
+}
+
 /// Appends what has arrived. Not a coroutine, to keep the scratch space out of every frame.
 ssize_t receive(int socket, std::string& buffer) {
   char scratch[65536];
@@ -37,6 +44,7 @@ Task<> discard_input(Stream& stream) {
 Task<StreamPtr> connect_one(Loop& loop, Address address, std::uint16_t port) {
   const SocketAddress remote(address, port);
   StreamPtr stream = tcp_stream(loop, remote.new_socket());
+  if (is_loopback(address)) stop_pacing(stream->fd());
   // Asking again reports how the first attempt went.
   while (::connect(stream->fd(), remote.get(), remote.size()) < 0 && errno != EISCONN) {
     if (errno != EINPROGRESS && errno != EALREADY) {
@@ -175,6 +183,7 @@ Task<StreamPtr> connect_any(Loop& loop, std::span<const Address> addresses, std:
 }
 
 Task<> accept_all(Loop& loop, Fd listener, std::function<void(StreamPtr)> handle) {
+  stop_pacing(listener.get());  // Its connections inherit this.
   return accept_from(std::make_unique<Stream>(loop, std::move(listener)), std::move(handle));
 }
 

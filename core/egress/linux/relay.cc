@@ -12,7 +12,7 @@ namespace odh::egress {
 namespace {
 
 constexpr std::size_t kMaxPipes = 16;
-constexpr std::uint64_t kPipeSize = 1 << 20;
+constexpr std::uint64_t kPipeSize = 256 << 10;
 
 ssize_t splice_some(int from, int to, std::size_t size) {
   return ::splice(from, nullptr, to, nullptr, size, SPLICE_F_NONBLOCK | SPLICE_F_MOVE);
