@@ -7,12 +7,19 @@ namespace odh::approvals {
 struct HostAskers::Run {
   using Target = std::pair<std::string, std::uint16_t>;
   static constexpr std::size_t kMaxRemembered = 1024;
+  static constexpr std::size_t kMaxWaiting = 1024;  ///< Connections that gave up stay counted.
 
   Decide decide;
   std::stop_source stop;
   std::mutex mutex;
   std::map<Target, std::vector<Answer>> pending;
   std::map<Target, Decision> decided;
+
+  bool has_room_for(const Target& target) const {
+    const auto waiting = pending.find(target);
+    if (waiting == pending.end()) return pending.size() < kMaxPendingPerRun;
+    return waiting->second.size() < kMaxWaiting;
+  }
 
   void work_on(const Target& target) {
     Decision decision;
@@ -52,8 +59,8 @@ AskHost HostAskers::for_run(Decide decide) {
     Decision decision{.reason = "too many questions are waiting for an answer"};
     if (const auto known = run->decided.find(target); known != run->decided.end()) {
       decision = known->second;
-    } else if (run->pending.contains(target) || (run->pending.size() < kMaxPendingPerRun &&
-                                                 start([run, target] { run->work_on(target); }))) {
+    } else if (run->has_room_for(target) &&
+               (run->pending.contains(target) || start([run, target] { run->work_on(target); }))) {
       run->pending[target].push_back(std::move(answer));
       return;
     }

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include <future>
 #include <odh/approval.hpp>
+#include <semaphore>
 #include <thread>
 
 #include "plugin_host/instance.h"
@@ -14,7 +14,7 @@ namespace {
 using ::testing::HasSubstr;
 using enum Decision::Verdict;
 
-std::promise<void> saw_cancel;
+std::binary_semaphore saw_cancel(0);
 
 /// Does what the request's project says.
 struct Faulty {
@@ -26,7 +26,7 @@ struct Faulty {
     if (request.project == "unknown") return {sdk::Verdict{9}};
     if (request.project == "hang") {
       while (!request.is_cancelled()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      saw_cancel.set_value();
+      saw_cancel.release();
     }
     return {sdk::Verdict::allow, request.changes.at(0).value};
   }
@@ -47,7 +47,7 @@ TEST(Consult, FaultsDeny) {
     EXPECT_TRUE(decision.verdict == deny && !decision.deliberate);
     EXPECT_THAT(decision.reason, HasSubstr(reason));
   }
-  saw_cancel.get_future().wait();
+  saw_cancel.acquire();
 }
 
 TEST(Combine, DenyBeatsAllowBeatsAsk) {

@@ -111,7 +111,9 @@ TEST_F(Tunnel, StuckLookUpsOfOneGateHoldUpNoOther) {
 
 TEST_F(Tunnel, WaitsForAnAnswerAboutAnUnlistedHost) {
   Record<std::function<void(bool, std::string)>> answers;
-  gate_options.ask = [&](const std::string&, std::uint16_t, auto answer) { answers.add(answer); };
+  gate_options.ask = [&](const std::string&, std::uint16_t, auto answer) {
+    answers.add(std::move(answer));
+  };
   settings.deny_domains = entries({"denied.test"});
   EXPECT_THAT(client(connect("denied.test:1")).rest(), HasSubstr("deny_domains"));
 
