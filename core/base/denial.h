@@ -15,4 +15,7 @@ struct Denial {
   void fields(auto& visit) { visit(kind, target, rule, remedy); }
 };
 
+class Json;
+Json to_json(const Denial& denial);
+
 }  // namespace odh

@@ -107,6 +107,11 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
 }
 
 ResolvedPath resolve_path(const std::string& path) {
+  return resolve_path(path, file_type);
+}
+
+ResolvedPath resolve_path(const std::string& path,
+                          const std::function<FileType(const std::string&)>& type_of) {
   constexpr std::size_t kMaxLinks = 40;
   ResolvedPath out{"/", FileType::folder, {}};
   Strings pending;
@@ -120,7 +125,7 @@ ResolvedPath resolve_path(const std::string& path) {
     pending.pop_back();
     if (name == ".") continue;
     std::string next = name == ".." ? std::string(parent_of(out.real)) : join_path(out.real, name);
-    if (out.type != FileType::missing || name == "..") out.type = file_type(next);
+    if (out.type != FileType::missing || name == "..") out.type = type_of(next);
     if (out.type == FileType::link) {
       const auto target = read_link(next);
       if (!target || out.links.size() == kMaxLinks) return {next, FileType::missing, out.links};

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,6 +49,9 @@ struct ResolvedPath {
 };
 /// Follows every link in an absolute path, dangling ones too. A loop resolves to a missing file.
 ResolvedPath resolve_path(const std::string& path);
+/// The same with a stand-in for file_type, such as one that remembers its answers.
+ResolvedPath resolve_path(const std::string& path,
+                          const std::function<FileType(const std::string&)>& type_of);
 
 /// Changes whenever the file at `path` is edited, replaced, created or removed. Follows links.
 struct FileStamp {

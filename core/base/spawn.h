@@ -36,9 +36,10 @@ struct Captured {
   std::string out, err;  ///< The first MiB of each.
 };
 
-/// Runs a program to its end with `input` on stdin. Kills its process group at the timeout.
+/// Runs a program to its end with `input` on stdin, and `files` open as descriptors 3, 4, ...
+/// Kills its process group at the timeout.
 Captured run_captured(const Strings& argv, const Strings& env, int timeout_ms,
-                      std::string_view input = {});
+                      std::string_view input = {}, const Strings& files = {});
 
 /// The first executable `name` in the absolute folders of a PATH value.
 std::optional<std::string> find_program(std::string_view name, std::string_view path_variable);

@@ -1,5 +1,7 @@
 #include "plugin_host/host.h"
 
+#include <algorithm>
+
 #include <odh/sandbox.h>
 
 #include "base/path.h"
@@ -128,11 +130,13 @@ PluginFiles Host::list(const config::Config& config, const Environment& env) {
 }
 
 Environment without_path_entries_in(Environment env, const std::string& folder) {
-  if (folder == "/") return env;
   const std::string path = env.get("PATH");
+  const auto inside = [&](const std::string& place) { return is_within(place, folder); };
   Strings kept;
   for (const std::string_view entry : split(path, ':')) {
-    if (entry.starts_with('/') && !is_within(absolute_path(entry, "/"), folder)) {
+    const ResolvedPath resolved = resolve_path(std::string(entry));
+    if (entry.starts_with('/') && !inside(resolved.real) &&
+        std::ranges::none_of(resolved.links, inside)) {
       kept.emplace_back(entry);
     }
   }

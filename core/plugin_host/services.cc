@@ -5,7 +5,7 @@
 #include <odh/types.hpp>
 
 #include "base/error.h"
-#include "plugin_host/child.h"
+#include "base/spawn.h"
 
 namespace odh::plugin_host {
 namespace {
@@ -23,7 +23,7 @@ int32_t run(const odh_host*, const odh_spawn_request* request, odh_spawn_result*
     }
     const int timeout_ms = std::min<std::uint32_t>(request->timeout_ms, INT_MAX);
     const Captured child =
-        run_with_files(argv, sdk::copy(request->env), sdk::copy(request->files), timeout_ms);
+        run_captured(argv, sdk::copy(request->env), timeout_ms, {}, sdk::copy(request->files));
     result->exit_status = child.status;
     result->timed_out = child.timed_out ? 1 : 0;
     sdk::write(result->out, child.out);

@@ -17,13 +17,6 @@ Json array_of(const std::vector<T>& items) {
 
 }  // namespace
 
-Json to_json(const Denial& denial) {
-  return Json::Object{{"kind", denial.kind},
-                      {"target", denial.target},
-                      {"rule", denial.rule},
-                      {"remedy", denial.remedy}};
-}
-
 Json to_json(const RunRecord& run) {
   return Json::Object{{"id", run.id},
                       {"started_at", run.started_at},

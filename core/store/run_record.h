@@ -27,7 +27,6 @@ struct RunRecord {
   bool running() const { return outcome == "running"; }
 };
 
-Json to_json(const Denial& denial);
 Json to_json(const RunRecord& run);
 Json to_json(const std::vector<RunRecord>& runs);
 

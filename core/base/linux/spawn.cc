@@ -91,11 +91,16 @@ int wait_for(pid_t child) {
 }
 
 Captured run_captured(const Strings& argv, const Strings& env, int timeout_ms,
-                      std::string_view input) {
+                      std::string_view input, const Strings& files) {
   constexpr std::size_t kKept = 1 << 20;
   Pipe out = make_pipe(), err = make_pipe();
   const Fd in = memory_file(input);
-  const pid_t child = spawn({argv, env, {in.get(), out.write.get(), err.write.get()}, true});
+  SpawnOptions options{argv, env, {in.get(), out.write.get(), err.write.get()}, true};
+  std::vector<Fd> open;
+  for (const std::string& file : files) {
+    options.fds.push_back(open.emplace_back(memory_file(file)).get());
+  }
+  const pid_t child = spawn(options);
   out.write.reset();
   err.write.reset();
   const Fd exited(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
