@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "policy/file_rules.h"
+
+// Which files make git run a program. They are recognised by where they lie, in any folder that
+// git would accept as a repository, so that a new or a bare one is covered like the workspace's.
+namespace odh::policy {
+
+enum class GitRole : std::uint8_t {
+  none,
+  config,
+  hooks_folder,
+  hook,
+  commondir,  ///< Makes git take the config and hooks from another folder.
+  pointer,    ///< A ".git" that is not a folder, or a worktree's "gitdir".
+};
+
+/// Whether git could take `folder` for a repository once `added`, a name, is in it too.
+bool is_git_dir(const std::string& folder, std::string_view added = {});
+
+/// Whether a new entry of this name can turn its folder into a repository.
+bool marks_git_dir(std::string_view name);
+
+/// Looks at the file system only for the few names that can have a role.
+GitRole git_role(const std::string& path, bool is_folder);
+
+/// Whether `path` lies below a folder named ".git".
+bool inside_dot_git(std::string_view path);
+
+const Reason& git_runs_it();
+
+}  // namespace odh::policy

@@ -1,0 +1,70 @@
+#include "policy/pattern.h"
+
+#include <fnmatch.h>
+
+#include "base/text.h"
+
+namespace odh::policy {
+
+Pattern::Pattern(std::string_view text) {
+  using Kind = Segment::Kind;
+  lifts_ = text.starts_with('!');
+  if (lifts_) text.remove_prefix(1);
+  folders_only_ = text.ends_with('/');
+  if (folders_only_) text.remove_suffix(1);
+  if (text.find('/') == std::string_view::npos) segments_.push_back({Kind::any_folders});
+  for (const std::string_view name : split(text, '/')) {
+    const std::size_t special = name.find_last_of("*?[\\");
+    if (name == ".") continue;
+    if (name.size() > 1 && name.find_first_not_of('*') == std::string_view::npos) {
+      segments_.push_back({Kind::any_folders});
+    } else if (special == std::string_view::npos) {
+      segments_.push_back({Kind::literal, std::string(name)});
+    } else if (special == 0 && name[0] == '*') {
+      segments_.push_back({Kind::suffix, std::string(name.substr(1))});
+    } else {
+      segments_.push_back({Kind::glob, std::string(name)});
+    }
+  }
+  // "a/**" is everything inside a, and not a itself.
+  if (!segments_.empty() && segments_.back().kind == Kind::any_folders) {
+    segments_.push_back({Kind::suffix, ""});
+  }
+}
+
+bool Pattern::Segment::matches(std::string_view name) const {
+  if (kind == Kind::literal) return name == text;
+  if (kind == Kind::suffix) return name.ends_with(text);
+  return ::fnmatch(text.c_str(), std::string(name).c_str(), 0) == 0;
+}
+
+bool Pattern::matches(Names path, bool is_folder) const {
+  if (path.empty() || segments_.empty() || (folders_only_ && !is_folder)) return false;
+  if (!segments_.back().matches(path.back())) return false;
+  // Only the latest "**" is ever retried, which keeps the time to names x segments.
+  std::size_t segment = 0, name = 0, retry_segment = 0, retry_name = 0;
+  while (name < path.size()) {
+    const bool more = segment < segments_.size();
+    if (more && segments_[segment].kind == Segment::Kind::any_folders) {
+      retry_segment = ++segment;
+      retry_name = name;
+    } else if (more && segments_[segment].matches(path[name])) {
+      ++segment;
+      ++name;
+    } else if (retry_segment != 0) {
+      segment = retry_segment;
+      name = ++retry_name;
+    } else {
+      return false;
+    }
+  }
+  return segment == segments_.size();
+}
+
+int last_match(const std::vector<Pattern>& patterns, Names path, bool is_folder) {
+  int position = static_cast<int>(patterns.size()) - 1;
+  while (position >= 0 && !patterns[position].matches(path, is_folder)) --position;
+  return position;
+}
+
+}  // namespace odh::policy
