@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fd.h"
+
+namespace odh::guard {
+
+/// The thread whose call is being answered, as /proc shows it. Failures throw Errno.
+class Caller {
+ public:
+  /// Handles stay open for as long as the same thread keeps calling.
+  void become(pid_t thread);
+
+  pid_t thread() const { return thread_; }
+  pid_t process();
+
+  /// An O_PATH handle on what `fd`, or AT_FDCWD, refers to.
+  Fd handle_on(int fd);
+  /// The caller's own open file.
+  Fd borrow(int fd);
+
+  /// Makes the guard create files as the caller would.
+  void adopt_umask();
+
+  /// A hint that any program can forge: it only ever decides between harmless outcomes.
+  bool is_git() { return status("Name") == "git"; }
+
+  /// One line's value from /proc/PID/status.
+  std::string status(std::string_view field);
+
+ private:
+  int open_entry(const char* name, int flags);
+
+  pid_t thread_ = 0;
+  Fd folder_, status_;
+};
+
+/// The value of "field:" in one of /proc's "key: value" files; empty if there is none.
+std::string_view proc_field(std::string_view text, std::string_view field);
+
+/// Every process in the sandbox but the guard.
+std::vector<pid_t> sandbox_processes();
+
+}  // namespace odh::guard

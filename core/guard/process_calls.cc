@@ -1,0 +1,41 @@
+#include "guard/process_calls.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "base/path.h"
+
+namespace odh::guard {
+
+Reply run_program(Context& context, const std::string& path) {
+  if (name_of(path) == "ssh") {
+    for (const Denial& denial : context.spec.ssh_lacks) context.reporter.denied(denial);
+  }
+  if (context.features.mounts && context.judge.rules().programs.empty()) return Reply::proceed();
+  const Place place = context.lookup.target(AT_FDCWD, path);
+  if (place.type() != FileType::file || place.info.st_nlink == 0) return Reply::proceed();
+  policy::Ruling ruling = context.judge.judge(place.path, false).read;
+  for (const std::string_view name : {name_of(path), name_of(place.path)}) {
+    if (const policy::Reason* reason = context.judge.denied_program(name)) ruling = {false, reason};
+  }
+  if (ruling.allowed) return Reply::proceed();
+  context.reporter.denied(policy::explain("exec", place.path, ruling));
+  throw Errno{EACCES};
+}
+
+Reply signal_group(Context& context, int signal) {
+  // A group that was made outside has no number in here.
+  if (::getpgid(context.caller.thread()) != 0) return Reply::proceed();
+  const pid_t self = context.caller.process();
+  if (signal < 0 || signal > SIGRTMAX) throw Errno{EINVAL};
+  for (const pid_t process : sandbox_processes()) {
+    if (process != self && ::getpgid(process) == 0) ::kill(process, signal);
+  }
+  if (context.features.killable) return Reply::of(::kill(self, signal));
+  // Here the signal would interrupt this very call, and the kernel would start it again.
+  return {.afterwards = [=] { ::kill(self, signal); }};
+}
+
+}  // namespace odh::guard

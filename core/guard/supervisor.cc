@@ -1,0 +1,195 @@
+#include "guard/supervisor.h"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/clock.h"
+#include "base/spawn.h"
+#include "guard/loopback.h"
+#include "guard/usage.h"
+
+namespace odh::guard {
+namespace {
+
+constexpr std::int64_t kCheckMs = 10;
+
+sigset_t only(int signal) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, signal);
+  return set;
+}
+
+/// Takes a pending signal. True if it came from outside the sandbox.
+bool take_from_outside(const sigset_t& signals) {
+  siginfo_t info{};
+  const timespec now{};
+  return ::sigtimedwait(&signals, &info, &now) > 0 && info.si_pid == 0;
+}
+
+}  // namespace
+
+Supervisor::Supervisor(Context& context, Channel& channel, Covers& covers, Command command,
+                       Fd dialer)
+    : context_(context),
+      channel_(channel),
+      covers_(covers),
+      command_(command.pid),
+      desk_(context, std::move(command.listener)),
+      dialer_(std::move(dialer)),
+      started_ms_(steady_ms()),
+      next_check_ms_(started_ms_ + kCheckMs) {
+  const sigset_t children = only(SIGCHLD);
+  children_.reset(
+      check(::signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch the command"));
+  // What the group got before the command existed must still be forwarded.
+  sigset_t earlier;
+  sigfillset(&earlier);
+  sigdelset(&earlier, SIGCHLD);
+  while (take_from_outside(earlier)) {
+  }
+}
+
+void Supervisor::run() {
+  enum { kCovers, kChildren, kCall, kMessage, kDialer, kCount };
+  int calls = desk_.fd();
+  for (;;) {
+    pollfd ready[kCount] = {{covers_.fd(), POLLIN},
+                            {children_.get(), POLLIN},
+                            {calls, POLLIN},
+                            {channel_.fd(), POLLIN},
+                            {dialer_.get(), POLLIN}};
+    ::poll(ready, kCount, next_timeout_ms());
+    if (ready[kCovers].revents != 0) covers_.renew();
+    if (ready[kMessage].revents != 0) on_message();
+    if (ready[kChildren].revents != 0) on_children();
+    if ((ready[kCall].revents & POLLIN) != 0) on_call();
+    if ((ready[kCall].revents & POLLHUP) != 0) calls = -1;
+    if (ready[kDialer].revents != 0) {
+      context_.used_network = true;
+      if (!dial_for_server(dialer_.get())) dialer_.reset();
+    }
+    on_time();
+  }
+}
+
+int Supervisor::next_timeout_ms() const {
+  const protocol::Limits& limits = context_.spec.limits;
+  const bool checks = covers_.fd() < 0 || desk_.has_waiting() || limits.memory_mb != 0 ||
+                      limits.processes != 0 || imposed_;
+  const bool has_deadline = limits.wall_ms != 0 && command_ != 0 && !imposed_;
+  if (!checks && !has_deadline) return -1;
+  std::int64_t wake = checks ? next_check_ms_ : INT64_MAX;
+  if (has_deadline) wake = std::min(wake, started_ms_ + limits.wall_ms);
+  return static_cast<int>(std::clamp<std::int64_t>(wake - steady_ms(), 0, INT32_MAX));
+}
+
+void Supervisor::on_time() {
+  const protocol::Limits& limits = context_.spec.limits;
+  const std::int64_t now = steady_ms(), overdue = now - started_ms_ - limits.wall_ms;
+  if (limits.wall_ms != 0 && command_ != 0 && overdue >= 0) {
+    if (!imposed_) {
+      imposed_ = {"timeout", protocol::kTimedOut};
+      context_.reporter.denied(wall_limit(limits), true);
+      ::kill(-1, SIGTERM);
+      ::kill(-1, SIGCONT);
+    }
+    if (overdue >= protocol::kGraceMs) ::kill(-1, SIGKILL);
+  }
+  if (now < next_check_ms_) return;
+  if (!std::exchange(watching_, true)) covers_.watch();
+  if (covers_.fd() < 0) covers_.renew();
+  desk_.tend();
+  stop_at_limit(process_limit_hit(limits));
+  stop_at_limit(memory_limit_hit(limits));
+  // However many processes and covers there are, checking takes a small share of the time.
+  next_check_ms_ = now + std::max(kCheckMs, 10 * (steady_ms() - now));
+}
+
+void Supervisor::stop_at_limit(const std::optional<Denial>& limit) {
+  if (!limit) return;
+  context_.reporter.denied(*limit, true);
+  if (!imposed_) imposed_ = {"limit", 128 + SIGKILL};
+  ::kill(-1, SIGKILL);
+}
+
+void Supervisor::on_call() {
+  std::optional<Call> call = desk_.take();
+  if (!call) return;
+  if (!std::exchange(first_call_, false) && call->number() == SYS_execve) {
+    // A new program never sees a file that the host replaced before it started.
+    covers_.renew();
+    stop_at_limit(process_limit_hit(context_.spec.limits));
+  }
+  desk_.answer(std::move(*call));
+}
+
+void Supervisor::on_message() {
+  const std::optional<Message> message = channel_.receive();
+  if (!message || message->is<protocol::EndScope>()) {
+    if (command_ != 0) return command_ended(128 + SIGKILL, false);
+    end_everything();
+    ::_exit(0);
+  }
+  if (message->is<protocol::Signal>()) forward(message->as<protocol::Signal>().number);
+  if (message->is<protocol::Hide>()) covers_.hide(message->as<protocol::Hide>().paths);
+}
+
+void Supervisor::forward(int signal) {
+  if (signal == SIGTERM || signal == SIGINT || signal == SIGHUP) told_to_end_ = true;
+  // If the guard got it too, it went to the whole group, and the command has it already.
+  const bool group_wide = take_from_outside(only(signal));
+  if (command_ != 0 && (!group_wide || ::getpgid(command_) != 0)) ::kill(command_, signal);
+}
+
+void Supervisor::on_children() {
+  signalfd_siginfo ignored;
+  while (::read(children_.get(), &ignored, sizeof ignored) > 0) {
+  }
+  std::optional<int> ended;
+  int status = 0;
+  pid_t child = 0;
+  while ((child = ::waitpid(-1, &status, WNOHANG | WUNTRACED | __WALL)) > 0) {
+    if (child != command_) continue;
+    if (WIFSTOPPED(status)) {
+      channel_.send(protocol::Signal{WSTOPSIG(status)});
+    } else {
+      ended = shell_status(status);
+    }
+  }
+  if (ended) return command_ended(*ended, child == 0);
+  if (child < 0) ::_exit(0);
+}
+
+void Supervisor::end_everything() {
+  ::kill(-1, SIGKILL);
+  while (::waitpid(-1, nullptr, __WALL) > 0) {
+  }
+}
+
+void Supervisor::command_ended(int status, bool others_left) {
+  command_ = 0;
+  protocol::Exited exit = imposed_.value_or(protocol::Exited{.status = status});
+  exit.lingers = context_.spec.scoped && others_left && !imposed_ && !told_to_end_;
+  exit.network_unused = !context_.used_network;
+  if (!exit.lingers) end_everything();
+  channel_.send(exit);
+  while (exit.lingers) {
+    std::optional<Message> message = channel_.receive();
+    if (!message || message->is<protocol::EndScope>()) break;
+    if (message->is<protocol::Hide>()) covers_.hide(message->as<protocol::Hide>().paths);
+    if (message->is<protocol::Handover>()) {
+      channel_ = Channel(std::move(message->fds.at(0)));
+      return;
+    }
+  }
+  ::_exit(0);
+}
+
+}  // namespace odh::guard

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "guard/call_desk.h"
+#include "guard/command.h"
+#include "guard/context.h"
+#include "guard/covers.h"
+
+namespace odh::guard {
+
+/// The guard's main loop. The guard is process 1 of the sandbox: when it ends, everything does.
+class Supervisor {
+ public:
+  /// `channel` leads to the runner, and after a handover to the server.
+  Supervisor(Context& context, Channel& channel, Covers& covers, Command command, Fd dialer);
+
+  [[noreturn]] void run();
+
+ private:
+  int next_timeout_ms() const;
+  void on_time();
+  void on_call();
+  void on_message();
+  void on_children();
+  void forward(int signal);
+  void stop_at_limit(const std::optional<Denial>& limit);
+  void command_ended(int status, bool others_left);
+  /// Kills every process of the sandbox, and waits until they have gone.
+  void end_everything();
+
+  Context& context_;
+  Channel& channel_;
+  Covers& covers_;
+  pid_t command_;  ///< 0 once it has ended.
+  CallDesk desk_;
+  Fd dialer_, children_;
+  std::int64_t started_ms_, next_check_ms_;
+  bool watching_ = false, first_call_ = true, told_to_end_ = false;
+  std::optional<protocol::Exited> imposed_;  ///< How the run ends, once a limit has been hit.
+};
+
+}  // namespace odh::guard

@@ -1,0 +1,192 @@
+#include "guard/warden.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "base/path.h"
+#include "guard/call.h"
+#include "guard/git_files.h"
+
+namespace odh::guard {
+
+using policy::GitRole;
+
+void Warden::refuse(const std::string& path, const policy::Ruling& ruling, const char* kind) {
+  Denial denial = policy::explain(kind, path, ruling);
+  const std::string& workspace = judge_.rules().workspace;
+  const bool in_workspace = is_within(path, workspace);
+  if (in_workspace && denial.kind == "write" && !policy::inside_dot_git(path) && caller_.is_git()) {
+    denial.remedy =
+        "git could not update it. To finish, outside the sandbox: repeat the git "
+        "command if it stopped, or else run: git restore -- " +
+        shell_quote(relative_to(path, workspace));
+  }
+  const bool urgent = denial.kind == "write" && (in_workspace || policy::inside_dot_git(path));
+  reporter_.denied(denial, urgent);
+  throw Errno{EACCES};
+}
+
+void Warden::refuse_git(const std::string& path, const std::string& setting) {
+  if (setting.empty()) refuse(path, {false, &policy::git_runs_it()});
+  const policy::Reason reason{
+      "the git setting " + setting + " is not known to be harmless (default)",
+      "Set it outside the sandbox, or for one command with git -c."};
+  refuse(path, {false, &reason});
+}
+
+GitRole Warden::role(const std::string& path, bool is_folder) const {
+  const GitRole role = policy::git_role(path, is_folder);
+  return role == GitRole::none || judge_.is_lifted(path) ? GitRole::none : role;
+}
+
+void Warden::require_writable(const std::string& path, bool is_folder) {
+  const policy::Ruling ruling = judge_.judge(path, is_folder).write;
+  if (!ruling.allowed) refuse(path, ruling);
+}
+
+void Warden::explain_failure(const std::string& path) {
+  const policy::Ruling ruling = judge_.judge(path, false).write;
+  if (!ruling.allowed) reporter_.denied(policy::explain("write", path, ruling));
+}
+
+void Warden::require_unpinned(const std::string& path) {
+  if (const policy::PathEntry* entry = judge_.rule_below(path)) {
+    const policy::Reason reason{"it holds " + entry->path + ", which must stay where it is: " +
+                                    judge_.rules().reasons[entry->reason].rule,
+                                "Make this change outside the sandbox."};
+    refuse(path, {false, &reason});
+  }
+}
+
+void Warden::require_vetted(int folder, const std::string& path) {
+  if (judge_.is_lifted(path)) return;
+  if (const auto name = vet_git_dir(folder, path)) refuse_git(join_path(path, *name));
+}
+
+void Warden::may_read(const Place& place) {
+  if (place.path.starts_with(protocol::kGuardFolder)) return;
+  const policy::Ruling ruling = judge_.judge(place.path, place.type() == FileType::folder).read;
+  // Folders on the way to something readable are the backend's own, and hold nothing else.
+  const bool on_the_way =
+      place.type() == FileType::folder &&
+      (place.path == "/" || judge_.rule_below(place.path, policy::Effect::allow_read) ||
+       judge_.rule_below(place.path, policy::Effect::allow_write)) &&
+      !is_within(place.path, judge_.rules().workspace);
+  if (!ruling.allowed && !on_the_way) refuse(place.path, ruling, "read");
+}
+
+void Warden::may_write(const Place& place) {
+  const bool is_folder = place.type() == FileType::folder;
+  require_writable(place.path, is_folder);
+  const GitRole found = role(place.path, is_folder);
+  if (found == GitRole::none || found == GitRole::hooks_folder) return;
+  if (found != GitRole::pointer || !caller_.is_git()) refuse_git(place.path);
+}
+
+void Warden::may_create(const Place& place, FileType type, std::string_view link_text) {
+  const bool is_folder = type == FileType::folder;
+  require_writable(place.path, is_folder);
+  if (type == FileType::link) {
+    require_unpinned(place.path);
+    // The host's git would write through a link in its folder. "testing" is git's own probe.
+    if (policy::inside_dot_git(place.path) && link_text != "testing" &&
+        !judge_.is_lifted(place.path)) {
+      refuse_git(place.path);
+    }
+  }
+  // A pointer can only lead to a repository, and every repository is vetted.
+  const GitRole found = role(place.path, is_folder);
+  const bool harmless = found == GitRole::none || (found == GitRole::hooks_folder && is_folder) ||
+                        (found == GitRole::pointer && type == FileType::file && caller_.is_git());
+  if (!harmless) refuse_git(place.path);
+
+  if (!policy::marks_git_dir(place.name)) return;
+  ::flock(lock_, LOCK_EX);
+  const std::string folder = path_through(place.folder.get());
+  if (name_of(parent_of(place.path)) != ".git" && !policy::is_git_dir(folder) &&
+      policy::is_git_dir(folder, place.name)) {
+    require_vetted(place.folder.get(), std::string(parent_of(place.path)));
+  }
+}
+
+void Warden::may_remove(const Place& place) {
+  const bool is_folder = place.type() == FileType::folder;
+  require_writable(place.path, is_folder);
+  const GitRole found = role(place.path, is_folder);
+  const std::string folder(parent_of(place.path));
+  // A repository with nothing protected in it may go as a whole, its config included.
+  if (found == GitRole::hook || (found == GitRole::config && judge_.rule_below(folder))) {
+    refuse_git(place.path);
+  }
+  // Linked worktrees would go on using a folder that no longer looks like a repository.
+  if (policy::marks_git_dir(place.name) && name_of(folder) != ".git" &&
+      file_type(folder + "/worktrees") != FileType::missing && policy::is_git_dir(folder) &&
+      !judge_.is_lifted(folder)) {
+    refuse_git(place.path);
+  }
+}
+
+void Warden::may_arrive(const Place& from, const Place& to) {
+  const bool is_folder = from.type() == FileType::folder;
+  if (role(to.path, is_folder) != GitRole::none) refuse_git(to.path);
+  may_create(to, from.type());
+}
+
+void Warden::may_link(const Place& from, const Place& to) {
+  if (!from.object) {
+    const policy::Verdict verdict = judge_.judge(from.path, false);
+    // What is only readable lies on another mount, and tools answer this error by copying.
+    if (verdict.read.allowed && !verdict.write.allowed) throw Errno{EXDEV};
+    require_writable(from.path, false);
+    if (role(from.path, false) != GitRole::none) refuse_git(from.path);
+  }
+  may_arrive(from, to);
+}
+
+void Warden::may_move(const Place& from, const Place& to) {
+  const bool is_folder = from.type() == FileType::folder;
+  may_remove(from);
+  if (role(from.path, is_folder) != GitRole::none) refuse_git(from.path);
+  may_arrive(from, to);
+  if (!is_folder) return;
+
+  require_unpinned(from.path);
+  require_unpinned(to.path);
+  // A worktree's entry finds its repository two folders up, so the three cannot part.
+  const auto holds = [&](const char* name) {
+    return file_type(join_path(from.path, name)) != FileType::missing;
+  };
+  const bool ties_worktree =
+      (holds("commondir") && policy::is_git_dir(from.path)) ||
+      (from.name == "worktrees" && policy::is_git_dir(std::string(parent_of(from.path)))) ||
+      (from.name == ".git" && holds("worktrees"));
+  if (ties_worktree && !judge_.is_lifted(from.path)) refuse_git(from.path);
+
+  const bool enters_git = to.name == ".git" || policy::inside_dot_git(to.path);
+  if (!enters_git && !is_within(to.path, judge_.rules().workspace) &&
+      !is_within(from.path, judge_.rules().workspace)) {
+    return;
+  }
+  const Fd folder = open_without_links(from.folder.get(), from.name, O_RDONLY | O_DIRECTORY);
+  may_move_contents(or_fail(folder.get()), from.path, to.path);
+  if (to.name == ".git" && !policy::is_git_dir(from.path)) require_vetted(folder.get(), to.path);
+}
+
+void Warden::may_move_contents(int folder, const std::string& from, const std::string& to) {
+  for (const FolderEntry& entry : list_folder(folder)) {
+    const std::string was = join_path(from, entry.name), becomes = join_path(to, entry.name);
+    const bool is_folder = entry.type == FileType::folder;
+    require_writable(was, is_folder);
+    require_writable(becomes, is_folder);
+    if (entry.type != FileType::file && !is_folder && policy::inside_dot_git(becomes) &&
+        !policy::inside_dot_git(was)) {
+      refuse_git(becomes);
+    }
+    if (!is_folder) continue;
+    // A folder that cannot be listed could hold anything.
+    const Fd inner = open_without_links(folder, entry.name, O_RDONLY | O_DIRECTORY);
+    may_move_contents(or_fail(inner.get()), was, becomes);
+  }
+}
+
+}  // namespace odh::guard

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "guard/caller.h"
+#include "guard/lookup.h"
+#include "guard/reporter.h"
+#include "policy/file_judge.h"
+#include "policy/git_layout.h"
+
+namespace odh::guard {
+
+/// Decides each change to the file system. A refusal is reported, and thrown as Errno.
+class Warden {
+ public:
+  Warden(const policy::FileJudge& judge, Caller& caller, Reporter& reporter, int lock)
+      : judge_(judge), caller_(caller), reporter_(reporter), lock_(lock) {}
+
+  void may_read(const Place& place);
+  /// Changing an existing file.
+  void may_write(const Place& place);
+  /// `link_text` is what a new link points to.
+  void may_create(const Place& place, FileType type, std::string_view link_text = {});
+  void may_remove(const Place& place);
+  void may_link(const Place& from, const Place& to);
+  void may_move(const Place& from, const Place& to);
+
+  /// Fails the call unless the policy, git's files aside, lets `path` be written.
+  void require_writable(const std::string& path, bool is_folder);
+  /// Explains a failure to create something at `path`, if the policy is its cause.
+  void explain_failure(const std::string& path);
+
+  policy::GitRole role(const std::string& path, bool is_folder) const;
+  [[noreturn]] void refuse_git(const std::string& path, const std::string& setting = {});
+
+ private:
+  [[noreturn]] void refuse(const std::string& path, const policy::Ruling& ruling,
+                           const char* kind = "write");
+  void require_unpinned(const std::string& path);
+  void require_vetted(int folder, const std::string& path);
+  void may_arrive(const Place& from, const Place& to);
+  void may_move_contents(int folder, const std::string& from, const std::string& to);
+
+  const policy::FileJudge& judge_;
+  Caller& caller_;
+  Reporter& reporter_;
+  int lock_;
+};
+
+}  // namespace odh::guard

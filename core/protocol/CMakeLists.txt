@@ -1,0 +1,1 @@
+odh_layer(protocol USES policy)

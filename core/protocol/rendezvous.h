@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "base/locations.h"
+
+// How a runner finds a server that can answer for it.
+namespace odh::protocol {
+
+/// Equal for two processes that come from one build and see the same files and network.
+std::string identity();
+
+std::string scopes_folder(const Locations& locations);
+
+/// Where the server that holds a scope listens. Throws UsageError for an unusable name.
+std::string scope_socket(const Locations& locations, const std::string& name);
+
+}  // namespace odh::protocol
