@@ -1,0 +1,215 @@
+#include "resolve/host_rules.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "policy/file_judge.h"
+#include "resolve/defaults.h"
+#include "resolve/digest.h"
+#include "resolve/layout.h"
+
+namespace odh::resolve {
+namespace {
+
+using policy::Effect;
+
+void add_temp_folders(RuleList& list, const Inputs& inputs) {
+  const auto why = list.reason("the temp folder (default)");
+  for (const std::string& path : defaults().temp)
+    list.allow_existing(path, Effect::allow_write, why);
+  const std::string chosen = inputs.env.get("TMPDIR");
+  if (chosen.starts_with('/') && !is_within(list.home(), list.resolve(chosen).real)) {
+    list.allow_existing(chosen, Effect::allow_write, why);
+  }
+}
+
+/// The paths that the grants so far make writable, the home folder and those above it aside.
+Strings named_as_writable(const RuleList& list) {
+  Strings paths;
+  for (const policy::PathEntry& entry : list.rules.paths) {
+    if (entry.effect == Effect::allow_write && !is_within(list.home(), entry.path)) {
+      paths.push_back(entry.path);
+    }
+  }
+  return paths;
+}
+
+void add_home(RuleList& list, const Inputs& inputs) {
+  const auto granted = [&](Effect effect) {
+    return std::ranges::any_of(list.rules.paths, [&](const policy::PathEntry& entry) {
+      return entry.effect == effect && entry.path == list.home();
+    });
+  };
+  if (list.home() == "/") return;
+  if (!granted(Effect::allow_write)) {
+    const auto why = list.reason("the home folder is hidden and read-only (default)",
+                                 "Add the path to sandbox.allow_read or sandbox.allow_write in "
+                                 "odh's config.");
+    list.rules.paths.push_back(
+        {list.home(), granted(Effect::allow_read) ? Effect::deny_write : Effect::deny_read, false,
+         why});
+    return;
+  }
+  const auto runs = list.reason(policy::host_runs_it().rule, policy::host_runs_it().remedy);
+  for (const Strings* names : {&defaults().root_names, &defaults().agent_names}) {
+    for (const std::string& name : *names) list.deny("~/" + name, Effect::deny_write, runs);
+  }
+  if (inputs.workspace != list.home()) return;
+  for (const std::string& path : defaults().home_start_up)
+    list.deny(path, Effect::deny_write, runs);
+  const auto personal = list.reason("personal data in the home folder (default)",
+                                    "Add \"!{}\" to sandbox.deny_read in odh's config.");
+  for (const std::string& path : defaults().home_private)
+    list.deny(path, Effect::deny_read, personal);
+}
+
+void add_toolchains(RuleList& list, const Inputs& inputs, const Strings& writable) {
+  const auto why = list.reason("toolchains are read-only (default)",
+                               "Install it outside the sandbox, or add {} to sandbox.allow_write "
+                               "in odh's config.");
+  const auto add = [&](std::string_view path, bool readable) {
+    const ResolvedPath resolved = list.resolve(path);
+    const auto holds = [&](const std::string& folder) { return is_within(resolved.real, folder); };
+    if (resolved.type == FileType::missing || is_within(list.home(), resolved.real) ||
+        contains(defaults().temp, resolved.real)) {
+      return;
+    }
+    if (readable) list.allow(resolved, Effect::allow_read, why);
+    // The host runs what is in them, also where they lie in the temp folder.
+    if (std::ranges::none_of(writable, holds)) list.deny(path, Effect::deny_write, why);
+  };
+  for (const std::string& path : defaults().toolchains) add(path, true);
+  for (const std::string& name : defaults().toolchain_variables) {
+    if (const std::string path = inputs.env.get(name); path.starts_with('/')) add(path, true);
+  }
+  const std::string path_variable = inputs.env.get("PATH");
+  for (const std::string_view folder : split(path_variable, ':')) {
+    const std::string_view name = name_of(folder.substr(0, folder.find_last_not_of('/') + 1));
+    if (folder.starts_with('/')) add(folder, name.ends_with("bin") || name == "shims");
+  }
+}
+
+void add_caches(RuleList& list, const Inputs& inputs, const Strings& writable) {
+  const auto why = list.reason("a tool cache, private to this project (default)");
+  const std::string folder = list.resolve(project_folder(inputs.locations, inputs.workspace)).real;
+  for (const std::string& path : defaults().caches) {
+    const ResolvedPath resolved = list.resolve(path);
+    const auto holds = [&](const std::string& other) { return is_within(resolved.real, other); };
+    const bool is_folder = resolved.type == FileType::missing || resolved.type == FileType::folder;
+    if (!is_folder || std::ranges::any_of(writable, holds) ||
+        contains(defaults().temp, resolved.real) || is_within(list.home(), resolved.real)) {
+      continue;
+    }
+    std::string name = path.substr(2);
+    std::ranges::replace(name, '/', '-');
+    list.sources[resolved.real] = join_path(folder, name);
+    list.allow(resolved, Effect::allow_write, why);
+  }
+}
+
+}  // namespace
+
+std::string project_folder(const Locations& locations, const std::string& workspace) {
+  return locations.cache_dir + "/projects/" + std::string(name_of(workspace).substr(0, 40)) + "-" +
+         to_hex(sha256(workspace)).substr(0, 32);
+}
+
+void add_user_rules(RuleList& list, const Inputs& inputs) {
+  const auto describe = [](const char* key, const config::Entry& entry) {
+    return std::string("sandbox.") + key + " \"" + entry.value + "\" (" + entry.origin + ")";
+  };
+  const auto add = [&](const char* key, const config::Entries& entries, Effect effect) {
+    const bool grants = effect == Effect::allow_read || effect == Effect::allow_write;
+    for (const config::Entry& entry : entries) {
+      if (entry.value.starts_with('!')) {
+        list.lift(entry.value.substr(1), effect);
+        continue;
+      }
+      const auto why = list.reason(describe(key, entry), "Remove that entry from the config.");
+      if (grants) {
+        list.allow(list.resolve(entry.value), effect, why);
+      } else {
+        list.unlift(entry.value, effect);
+        list.deny(entry.value, effect, why);
+      }
+    }
+  };
+  const config::Sandbox& settings = inputs.settings;
+  add("allow_read", settings.allow_read, Effect::allow_read);
+  add("allow_write", settings.allow_write, Effect::allow_write);
+  add("allow_unix_sockets", settings.allow_unix_sockets, Effect::allow_read);
+  add("deny_write", settings.deny_write, Effect::deny_write);
+  add("deny_read", settings.deny_read, Effect::deny_read);
+}
+
+void add_default_rules(RuleList& list, const Inputs& inputs) {
+  list.allow(list.resolve(inputs.workspace), Effect::allow_write,
+             list.reason("the workspace (default)"));
+  const Strings writable = named_as_writable(list);
+  add_home(list, inputs);
+  add_temp_folders(list, inputs);
+  const auto system = list.reason("a system folder (default)");
+  for (const std::string& path : defaults().system) {
+    list.allow_existing(path, Effect::allow_read, system);
+  }
+  // Every backend provides these; the entries let the guard and `odh why` know.
+  const auto own = list.reason("the sandbox's own devices and processes (default)");
+  list.rules.paths.push_back({"/proc", Effect::allow_read, false, own});
+  for (const std::string_view path : kOwnDevices)
+    list.rules.paths.push_back({std::string(path), Effect::allow_write, false, own});
+  add_toolchains(list, inputs, writable);
+  add_caches(list, inputs, writable);
+  const auto secret = list.reason(
+      "credentials are hidden (default)",
+      "Add \"!{}\" to sandbox.deny_read, and {} to sandbox.allow_read, in odh's config.");
+  for (const std::string& path : defaults().credentials) list.deny(path, Effect::deny_read, secret);
+}
+
+void add_own_files(RuleList& list, const Inputs& inputs) {
+  const auto why = list.reason("odh's own files are out of reach (built in)",
+                               "No rule can allow this. Do it outside the sandbox.");
+  // Another odh, started without the XDG variables, would use the usual places.
+  Environment plain;
+  plain.set("HOME", inputs.locations.home);
+  const Locations usual = Locations::from(plain);
+  for (const Locations* places : {&inputs.locations, &usual}) {
+    for (const std::string* folder :
+         {&places->state_dir, &places->cache_dir, &places->config_dir}) {
+      list.deny(*folder, Effect::deny_read, why, true);
+    }
+    list.deny(places->data_dir, Effect::deny_write, why, true);
+    if (usual == inputs.locations) break;
+  }
+  const Install& install = Install::current();
+  Strings fixed = inputs.config.plugins.dirs;
+  fixed.insert(fixed.end(), {install.plugin_dir(), install.share_dir(), install.libexec_dir(),
+                             install.bin_dir() + "/odh"});
+  if (!inputs.config.file.empty()) fixed.push_back(inputs.config.file);
+  for (const std::string& path : fixed) list.deny(path, Effect::deny_write, why, true);
+  // The guard starts from here, and a nested `odh run` can say why it does not.
+  list.allow_existing(install.libexec_dir(), Effect::allow_read, why);
+  list.allow_existing(install.bin_dir() + "/odh", Effect::allow_read, why);
+}
+
+void add_root_rules(RuleList& list, index::IndexPool& indexes) {
+  const auto closed_to_others = [] {
+    const auto choose = [](std::span<const std::string_view> names, FileType type) {
+      std::string path = "/etc";
+      for (const std::string_view name : names) path = join_path(path, name);
+      struct stat info{};
+      const bool closed = type != FileType::link && ::lstat(path.c_str(), &info) == 0 &&
+                          (info.st_mode & S_IROTH) == 0;
+      return index::Choice{closed, !closed};
+    };
+    return index::Filter{choose, true};
+  };
+  const auto why = list.reason("only root may read it (default)",
+                               "Add \"!{}\" to sandbox.deny_read in odh's config.");
+  for (const std::string& path : defaults().root_only) list.deny(path, Effect::deny_read, why);
+  const index::Snapshot closed = indexes.get("/etc", "closed", closed_to_others)->current();
+  for (const index::Found& found : *closed) list.deny(found.path, Effect::deny_read, why);
+}
+
+}  // namespace odh::resolve

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "base/environment.h"
+#include "base/locations.h"
+#include "config/config.h"
+
+namespace odh::resolve {
+
+/// What a run's policy is made from.
+struct Inputs {
+  const config::Config& config;
+  const config::Sandbox& settings;  ///< The config's, merged with the project's own.
+  const Environment& env;           ///< The caller's.
+  Locations locations;
+  std::string workspace;  ///< Real.
+};
+
+}  // namespace odh::resolve

@@ -1,0 +1,104 @@
+#include "resolve/resolver.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "resolve/git_rules.h"
+#include "resolve/host_rules.h"
+#include "resolve/program_rules.h"
+#include "resolve/workspace_names.h"
+#include "resolve/workspace_rules.h"
+
+namespace odh::resolve {
+namespace {
+
+constexpr std::size_t kMostCovers = 30'000;
+
+std::string as_ignore_line(std::string_view path) {
+  std::string line = "/";
+  for (const char c : path) {
+    if (std::string_view("*?[\\ ").find(c) != std::string_view::npos) line += '\\';
+    line += c == '\n' || c == '\r' ? '?' : c;
+  }
+  return line + "\n";
+}
+
+/// Without this, `git add -A` would stop at the first hidden file that nothing ignores.
+std::string git_excludes(const Layout& layout, const Strings& checkouts, const Inputs& inputs,
+                         const GitConfig& user) {
+  std::string lines;
+  for (const protocol::Cover& cover : layout.covers) {
+    if (!cover.hidden || !is_within(cover.path, inputs.workspace)) continue;
+    std::string_view root = inputs.workspace;
+    for (const std::string& checkout : checkouts) {
+      if (is_within(parent_of(cover.path), checkout)) root = checkout;
+    }
+    lines += as_ignore_line(relative_to(cover.path, root));
+  }
+  if (lines.empty()) return {};
+  const std::string& home = inputs.locations.home;
+  const Strings chosen = user.paths("core", "excludesfile", home);
+  const std::string own = chosen.empty() ? home + "/.config/git/ignore" : chosen.back();
+  return read_untrusted(own, policy::kMaxGitConfigBytes) + "\n" + lines;
+}
+
+Strings allowed_sockets(RuleList& list, const Inputs& inputs) {
+  Strings sockets;
+  for (const config::Entry& entry : inputs.settings.allow_unix_sockets) {
+    const bool lifts = entry.value.starts_with('!');
+    const ResolvedPath socket = list.resolve(entry.value.substr(lifts ? 1 : 0));
+    const auto trusted = [&](const std::string& link) { return list.links.contains(link); };
+    if (lifts) {
+      std::erase(sockets, socket.real);
+    } else if (std::ranges::all_of(socket.links, trusted)) {
+      sockets.push_back(socket.real);
+    }
+  }
+  return sockets;
+}
+
+}  // namespace
+
+FilePolicy Resolver::resolve(const Inputs& inputs) {
+  const std::string& workspace = inputs.workspace;
+  if (workspace == "/" || is_within(workspace, "/proc") || is_within(workspace, "/sys")) {
+    throw Error(workspace + " cannot be a workspace. Run odh in a project, or pass --workspace.");
+  }
+  RuleList list(inputs);
+  add_user_rules(list, inputs);
+  add_default_rules(list, inputs);
+  add_own_files(list, inputs);
+  add_program_rules(list, inputs);
+  if (::geteuid() == 0) add_root_rules(list, indexes_);
+  const GitConfig user = user_git_config(list.home());
+  add_git_identity(list, user);
+
+  auto index = indexes_.get(workspace, WorkspaceNames::key(inputs.settings),
+                            [&] { return WorkspaceNames(inputs.settings).filter(); });
+  index::Snapshot indexed = index->current();
+  if (indexed->size() > kMostCovers) {
+    throw Error("more than " + std::to_string(kMostCovers) + " files in " + workspace +
+                " are hidden or protected one by one. Hide whole folders, with patterns that end "
+                "in a slash.");
+  }
+  const WorkspaceFindings findings = add_workspace_rules(list, inputs, *indexed, user, tracking_);
+
+  policy::FileJudge judge(list.finish());
+  if (const policy::Ruling root = judge.judge(workspace, true).read; !root.allowed) {
+    throw Error("the workspace " + workspace + " is itself hidden: " + root.reason->rule);
+  }
+  Layout layout = lay_out(judge, list);
+  for (protocol::Cover& cover : layout.covers) {
+    const auto known = findings.hidden.find(cover.path);
+    if (cover.hidden && known != findings.hidden.end()) cover = known->second.cover;
+  }
+  std::string excludes = git_excludes(layout, findings.checkouts, inputs, user);
+  return {std::move(judge),        std::move(layout),
+          std::move(list.sources), allowed_sockets(list, inputs),
+          std::move(excludes),     std::move(list.notices),
+          std::move(index),        std::move(indexed)};
+}
+
+}  // namespace odh::resolve
