@@ -19,3 +19,13 @@ add_custom_command(OUTPUT ${out}/app.js ${out}/app.css ${out}/index.html ${out}/
   COMMENT "Bundling the dashboard"
   VERBATIM)
 add_custom_target(dashboard ALL DEPENDS ${out}/app.js)
+
+# Loaded by every Node process in a sandbox. It shares the dashboard's compiler and linter.
+set(preload ${ODH_LIBEXEC_DIR}/node-proxy.cjs)
+add_custom_command(OUTPUT ${preload}
+  COMMAND node_modules/.bin/esbuild preload/node_proxy.ts --format=cjs --target=node12
+          --log-level=warning --outfile=${preload}
+  DEPENDS ${packages} preload/node_proxy.ts
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  VERBATIM)
+add_custom_target(node-proxy ALL DEPENDS ${preload})

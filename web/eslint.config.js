@@ -6,9 +6,11 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   js.configs.recommended,
   {
-    files: ["web/src/**/*.{ts,tsx}"],
+    files: ["web/{src,preload}/**/*.{ts,tsx}"],
     extends: typescript.configs.strictTypeChecked,
-    languageOptions: { parserOptions: { project: "web/tsconfig.json" } },
+    languageOptions: {
+      parserOptions: { project: ["web/tsconfig.json", "web/preload/tsconfig.json"] },
+    },
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],

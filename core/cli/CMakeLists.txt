@@ -7,6 +7,7 @@ odh_layer(cli
     base
     config
     plugin_host
+    runs
   LIBS CLI11::CLI11)
 
 add_executable(odh-core main.cc)

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "cli/doctor.h"
+#include "cli/services.h"
 #include "config/project.h"
 
 namespace odh::cli {
@@ -71,6 +72,27 @@ void check_sandbox(const Examination& at, Findings& found) {
   found.push_back({"sandbox", ok, "commands run in " + backend->name()});
 }
 
+/// Hiding a file does not hide what git has stored of it.
+void check_hidden_files(const Examination& at, Findings& found) {
+  const Invocation& call = at.invocation;
+  Services services(call.locations);
+  const auto project = services.approvals.project_sandbox(
+      std::make_shared<const config::Config>(at.config), call.env, at.workspace);
+  if (at.workspace == "/" || !project.settings->enabled) return;
+  const resolve::FilePolicy files = resolve::Resolver().resolve(
+      {at.config, *project.settings, call.env, call.locations, at.workspace});
+  for (const Strings* notices : {&project.notices, &files.notices}) {
+    for (const std::string& notice : *notices) found.push_back({"policy", warning, notice});
+  }
+  for (const protocol::Cover& cover : files.layout.covers) {
+    if (!cover.tracked) continue;
+    found.push_back({"hidden file", warning,
+                     cover.path + " is tracked: git holds its content, and `git show` in the "
+                                  "sandbox can print what was committed",
+                     "Replace the secrets in it, and take it out of git's history."});
+  }
+}
+
 constexpr struct {
   const char* name;  ///< For the failure, if it throws.
   void (*run)(const Examination&, Findings&);
@@ -81,6 +103,7 @@ constexpr struct {
     {"plugin settings", check_plugin_settings},
     {"plugins", check_plugin_files},
     {"sandbox", check_sandbox},
+    {"policy", check_hidden_files},
 };
 
 }  // namespace

@@ -58,6 +58,7 @@ int serve(const Invocation& call) {
   lock.announce(secrets.port);
 
   Services services(call.locations);
+  services.runs.listen();
   const api::Api api(
       std::move(loopback), call.locations,
       {services.log, services.events, services.approvals, plugin_lister(call, services)});
@@ -67,6 +68,21 @@ int serve(const Invocation& call) {
   int received = 0;
   ::sigwait(&stop_signals, &received);
   return 0;
+}
+
+/// What `odh run` starts when no server answers. Its connection is descriptor 3.
+int serve_privately(const Invocation& call) {
+  Fd connection(3);
+  try {
+    check(::chdir("/"), "cannot leave the current folder");
+    raise_descriptor_limit();
+    Services services(call.locations);
+    services.runs.serve_privately(std::move(connection));
+    return 0;
+  } catch (const Error& error) {
+    runs::send_refusal(connection, error.what());
+    return 1;
+  }
 }
 
 /// The link hands the token to whoever listens on the port, so they must know it already.
@@ -107,6 +123,7 @@ Commands server_commands() {
        .summary = "Run the server and open its dashboard",
        .options = {{"--port", "N", "Listen on this port; 0 takes a free one"}, no_open},
        .run = serve},
+      {.name = "private-server", .hidden = true, .run = serve_privately},
       {.name = "open",
        .summary = "Print and open the link of the running server",
        .options = {no_open},

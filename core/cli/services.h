@@ -4,6 +4,7 @@
 #include "base/locations.h"
 #include "config/load.h"
 #include "plugin_host/host.h"
+#include "runs/service.h"
 #include "store/database.h"
 #include "store/event_bus.h"
 #include "store/run_log.h"
@@ -14,7 +15,9 @@ namespace odh::cli {
 /// Each member may use those above it.
 struct Services {
   explicit Services(const Locations& locations)
-      : database(locations.database_file()), plugins(locations) {}
+      : database(locations.database_file()),
+        plugins(locations),
+        runs({locations, log, configs, plugins, approvals}) {}
 
   store::Database database;
   store::EventBus events;
@@ -22,6 +25,7 @@ struct Services {
   config::Cache configs;
   plugin_host::Host plugins;
   approvals::Service approvals{database, plugins};
+  runs::Service runs;
 };
 
 }  // namespace odh::cli

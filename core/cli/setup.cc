@@ -2,9 +2,8 @@
 
 #include <filesystem>
 
-#include "base/files.h"
-#include "base/path.h"
 #include "config/load.h"
+#include "resolve/workspace.h"
 
 namespace odh::cli {
 
@@ -13,11 +12,7 @@ config::Config load_config(const Invocation& invocation) {
 }
 
 std::string current_workspace() {
-  std::string current = std::filesystem::current_path();
-  for (std::string folder = current; folder != "/"; folder = parent_of(folder)) {
-    if (file_type(folder + "/.git") != FileType::missing) return folder;
-  }
-  return current;
+  return resolve::find_workspace("", std::filesystem::current_path(), Environment::current());
 }
 
 }  // namespace odh::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "protocol/messages.h"
+
+namespace odh::runner {
+
+extern const char* const kHelp;
+
+struct Options {
+  protocol::Request request;  ///< The command and the flags; nothing about the caller yet.
+  std::string report;
+  bool help = false;
+};
+
+/// Nothing if `args`, which follow the program's name, are not `odh run`. Throws UsageError.
+std::optional<Options> parse_options(const Strings& args);
+
+}  // namespace odh::runner

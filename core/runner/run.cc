@@ -1,0 +1,95 @@
+#include "runner/run.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdio>
+
+#include "base/clock.h"
+#include "base/environment.h"
+#include "runner/confined.h"
+#include "runner/server_link.h"
+#include "runner/unconfined.h"
+
+namespace odh::runner {
+namespace {
+
+using namespace protocol;
+
+void check_streams() {
+  for (int stream = 0; stream < 3; ++stream) {
+    struct stat info{};
+    // A closed stream's number must not go to one of odh's own descriptors.
+    if (::fstat(stream, &info) < 0) ::open("/dev/null", O_RDWR);
+    if (S_ISDIR(info.st_mode)) {
+      throw Error(
+          "a standard stream is a folder, which would lead out of the sandbox. "
+          "Redirect it from a file.");
+    }
+  }
+}
+
+void run_command(Request& request, Outcome& outcome) {
+  if (::access(kGuardFolder, F_OK) == 0) {
+    throw Error(
+        "this is already inside an odh sandbox, and they cannot be nested. Run the command "
+        "without `odh run`: it is confined anyway.");
+  }
+  char cwd[PATH_MAX];
+  if (::getcwd(cwd, sizeof cwd) == nullptr) throw_errno("cannot find the current folder");
+  const Terminal terminal;
+  request.cwd = cwd;
+  request.env = current_environment_entries();
+  request.terminal = terminal.device();
+
+  auto [server, reply] = ask_server(request);
+  const Signals signals;
+  while (reply.is<Plan>()) {
+    const auto failure = run_confined(server, reply, signals, !request.terminal.empty(), outcome);
+    if (!failure) return;
+    if (std::exchange(request.second_try, true)) {
+      server.send(Failed{*failure});
+    } else {
+      server.send(request);
+    }
+    std::optional<Message> next = await_reply(server);
+    if (!next) throw Error(*failure);
+    reply = std::move(*next);
+  }
+  const auto refusal = reply.as<Refusal>();
+  if (!refusal.run_unconfined) throw Error(refusal.reason);
+  say("running unconfined: " + refusal.reason);
+  outcome.backend = "none";
+  outcome.exit = {"unconfined", run_unconfined(request, refusal.wall_ms, signals)};
+  record(server, outcome);
+}
+
+}  // namespace
+
+int run(Options options) {
+  const std::int64_t started = steady_ms();
+  Outcome outcome;
+  std::optional<Report> report;
+  try {
+    check_streams();
+    report.emplace(options.report);
+    run_command(options.request, outcome);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    outcome.error = error.what();
+    say(outcome.error);
+  }
+  outcome.duration_ms = steady_ms() - started;
+  std::fputs(note_for(outcome).c_str(), stderr);
+  try {
+    if (report) report->write(outcome);
+  } catch (const Error& error) {
+    say(error.what());
+  }
+  return outcome.exit.status;
+}
+
+}  // namespace odh::runner

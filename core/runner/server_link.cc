@@ -1,0 +1,69 @@
+#include "runner/server_link.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "base/files.h"
+#include "base/spawn.h"
+#include "protocol/rendezvous.h"
+
+namespace odh::runner {
+namespace {
+
+std::optional<Answer> ask(Fd socket, const protocol::Request& request) {
+  if (!socket) return std::nullopt;
+  Channel server(std::move(socket));
+  // A server that cannot start says why without reading, so a failure to send proves nothing.
+  server.send(protocol::Hello{protocol::identity()});
+  server.send(request);
+  std::optional<Message> reply = await_reply(server);
+  if (!reply) return std::nullopt;
+  return Answer{std::move(server), std::move(*reply)};
+}
+
+Fd start_private_server(const protocol::Request& request) {
+  auto [ours, theirs] = socket_pair();
+  spawn({.argv = {Install::current().libexec_dir() + "/odh-core", "private-server"},
+         .env = request.env,
+         .fds = {-1, -1, -1, theirs.get()},
+         .new_session = true});
+  return std::move(ours);
+}
+
+}  // namespace
+
+std::optional<Message> await_reply(const Channel& server) {
+  constexpr int kPatienceMs = 120'000;  // The first search of a very large workspace is slow.
+  for (;;) {
+    if (!wait_readable(server.fd(), kPatienceMs)) {
+      throw Error("odh's server did not answer within two minutes. Restart it.");
+    }
+    std::optional<Message> reply = server.receive();
+    if (!reply || reply->is<protocol::Plan>() || reply->is<protocol::Refusal>()) return reply;
+  }
+}
+
+Answer ask_server(const protocol::Request& request) {
+  const Locations locations = Locations::from(Environment(request.env));
+  Fd lock;
+  if (!request.scope.empty()) {
+    const std::string socket = protocol::scope_socket(locations, request.scope);
+    if (auto answer = ask(connect_unix(socket), request)) return std::move(*answer);
+    // Of several first runs, only one may start the scope.
+    const std::string folder = protocol::scopes_folder(locations);
+    make_folders(folder);
+    lock.reset(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    check(::flock(lock.get(), LOCK_EX), "cannot lock " + folder);
+    if (auto answer = ask(connect_unix(socket), request)) return std::move(*answer);
+    if (connect_unix(socket)) {
+      throw Error("the scope " + request.scope +
+                  " belongs to another build of odh. End it with: odh scope end " + request.scope);
+    }
+  }
+  if (auto answer = ask(connect_unix(locations.control_socket()), request))
+    return std::move(*answer);
+  if (auto answer = ask(start_private_server(request), request)) return std::move(*answer);
+  throw Error("odh's server ended before it answered. Run `odh doctor` to see why.");
+}
+
+}  // namespace odh::runner

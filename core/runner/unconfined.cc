@@ -1,0 +1,42 @@
+#include "runner/unconfined.h"
+
+#include <poll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/clock.h"
+#include "base/exec.h"
+#include "base/spawn.h"
+
+namespace odh::runner {
+
+int run_unconfined(const protocol::Request& request, std::int64_t wall_ms, const Signals& signals) {
+  ::signal(SIGCHLD, SIG_DFL);
+  const pid_t child = check(::fork(), "cannot start the command");
+  if (child == 0) exec_command(request.argv, request.env, signals.caller_mask());
+  const Fd ended(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
+  std::int64_t deadline = wall_ms == 0 ? INT64_MAX : steady_ms() + wall_ms;
+  bool timed_out = false;
+  for (;;) {
+    pollfd ready[] = {{ended.get(), POLLIN}, {signals.fd(), POLLIN}};
+    ::poll(ready, 2,
+           static_cast<int>(std::clamp<std::int64_t>(deadline - steady_ms(), 0, INT32_MAX)));
+    if (ready[0].revents != 0) break;
+    if (ready[1].revents != 0) {
+      const Signals::Caught caught = signals.take();
+      if (!caught.from_terminal) ::kill(child, caught.number);
+      if (caught.number == SIGTSTP) stop_like_command(SIGTSTP);
+    }
+    if (steady_ms() >= deadline) {
+      ::kill(child, std::exchange(timed_out, true) ? SIGKILL : SIGTERM);
+      deadline += protocol::kGraceMs;
+    }
+  }
+  const int status = wait_for(child);
+  return timed_out ? protocol::kTimedOut : status;
+}
+
+}  // namespace odh::runner

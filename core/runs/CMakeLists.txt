@@ -1,0 +1,1 @@
+odh_layer(runs USES access approvals egress resolve store)

@@ -1,0 +1,118 @@
+#include "runs/command_environment.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/number.h"
+#include "base/path.h"
+#include "egress/rules.h"
+
+namespace odh::runs {
+namespace {
+
+bool is_whitelisted(const config::Entries& whitelist, std::string_view name) {
+  return std::ranges::any_of(whitelist, [&](const config::Entry& entry) {
+    const std::string_view allowed = entry.value;
+    return allowed.ends_with('*') ? name.starts_with(allowed.substr(0, allowed.size() - 1))
+                                  : name == allowed;
+  });
+}
+
+bool agent_is_allowed(const resolve::Inputs& inputs, const resolve::FilePolicy& files) {
+  const std::string agent = inputs.env.get("SSH_AUTH_SOCK");
+  return !agent.empty() && std::ranges::any_of(files.unix_sockets, [&](const std::string& allowed) {
+    return is_within(resolve_path(agent).real, allowed);
+  });
+}
+
+void append(Environment& env, const std::string& name, const std::string& words) {
+  const std::string before = env.get(name);
+  env.set(name, before.empty() ? words : before + " " + words);
+}
+
+void add_git_setting(Environment& env, const std::string& key, const std::string& value) {
+  const std::int64_t count = parse_integer(env.get("GIT_CONFIG_COUNT")).value_or(0);
+  env.set("GIT_CONFIG_KEY_" + std::to_string(count), key);
+  env.set("GIT_CONFIG_VALUE_" + std::to_string(count), value);
+  env.set("GIT_CONFIG_COUNT", std::to_string(count + 1));
+}
+
+/// One word in a command line that ssh expands and then hands to a shell.
+std::string ssh_word(const std::string& word) {
+  std::string escaped;
+  for (const char c : shell_quote(word)) escaped.append(c == '%' ? 2 : 1, c);
+  return escaped;
+}
+
+std::string node_word(const std::string& word) {
+  std::string quoted = "\"";
+  for (const char c : word) quoted.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+  return quoted + "\"";
+}
+
+void add_proxy(Environment& env, const resolve::Inputs& inputs, const std::string& port) {
+  // The sandbox has a loopback of its own, unless all of the host's is listed.
+  const bool own_loopback = !egress::lists_whole_loopback(inputs.settings);
+  const auto set_both_cases = [&](const std::string& name, const std::string& value) {
+    env.set(name, value);
+    env.set(to_lower(name), value);
+  };
+  for (const char* name : {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"}) {
+    set_both_cases(name, "http://127.0.0.1:" + port);
+  }
+  set_both_cases("NO_PROXY", own_loopback ? "localhost,.localhost,127.0.0.1,::1,0.0.0.0" : "");
+
+  const std::string libexec = Install::current().libexec_dir();
+  env.set("NODE_USE_ENV_PROXY", "1");
+  append(env, "NODE_OPTIONS", "--require " + node_word(libexec + "/node-proxy.cjs"));
+  append(env, "JAVA_TOOL_OPTIONS",
+         "-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=" + port +
+             " -Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=" + port +
+             " -Daether.connector.http.useSystemProperties=true" +
+             (own_loopback ? "" : " -Dhttp.nonProxyHosts="));
+  // ssh rejects the system's config, whose owner it cannot recognise from in here.
+  env.set("GIT_SSH_COMMAND",
+          "ssh -F /dev/null -o 'UserKnownHostsFile=\"${HOME}/.ssh/known_hosts\"' -o " +
+              shell_quote("ProxyCommand=" + ssh_word(libexec + "/odh-guard") + " tunnel " + port +
+                          " %h %p"));
+}
+
+}  // namespace
+
+Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
+                            std::uint16_t proxy_port) {
+  Environment env;
+  for (const auto& [name, value] : inputs.env) {
+    if (is_whitelisted(inputs.settings.env_whitelist, name)) env.set(name, value);
+  }
+  if (const std::string temp = env.get("TMPDIR"); !temp.empty()) {
+    if (!files.judge.judge(resolve_path(temp).real, true).write.allowed) env.set("TMPDIR", "/tmp");
+  }
+  if (agent_is_allowed(inputs, files)) env.set("SSH_AUTH_SOCK", inputs.env.get("SSH_AUTH_SOCK"));
+  add_proxy(env, inputs, std::to_string(proxy_port));
+  // Root has no say over owners in here, and tar would fail on the attempt.
+  if (::geteuid() == 0) append(env, "TAR_OPTIONS", "--no-same-owner");
+
+  // A background gc would be killed with the run, and leave its locks behind.
+  add_git_setting(env, "gc.autoDetach", "false");
+  if (!files.git_excludes.empty()) add_git_setting(env, "core.excludesFile", kGitExcludes);
+  if (std::ranges::any_of(files.layout.covers, &protocol::Cover::tracked)) {
+    // A cover can have a tracked file's size and time, but not its inode.
+    add_git_setting(env, "core.checkStat", "minimal");
+    add_git_setting(env, "core.trustCtime", "false");
+  }
+  return env.entries();
+}
+
+std::vector<Denial> ssh_lacks(const resolve::Inputs& inputs, const resolve::FilePolicy& files) {
+  if (agent_is_allowed(inputs, files)) return {};
+  const std::string agent = inputs.env.get("SSH_AUTH_SOCK");
+  return {{"socket", agent.empty() ? "an ssh-agent" : agent,
+           "ssh's keys are hidden, and the ssh-agent's socket is out of reach (default)",
+           agent.empty() ? "Start an ssh-agent, and add its socket to sandbox.allow_unix_sockets "
+                           "in odh's config."
+                         : "Add " + agent + " to sandbox.allow_unix_sockets in odh's config."}};
+}
+
+}  // namespace odh::runs

@@ -1,0 +1,124 @@
+#include "runs/launch.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/memory_file.h"
+#include "base/path.h"
+#include "egress/rules.h"
+#include "resolve/host_rules.h"
+#include "resolve/workspace.h"
+#include "runs/command_environment.h"
+
+namespace odh::runs {
+namespace {
+
+using plugin_host::PathRule;
+
+std::shared_ptr<const plugin_host::SandboxBackend> choose_backend(Facilities& facilities,
+                                                                  const protocol::Request& request,
+                                                                  const Terms& terms) {
+  if (request.second_try) facilities.plugins.forget_probes();
+  auto backend = facilities.plugins.select_sandbox(
+      *terms.config,
+      request.backend.empty() ? terms.config->plugins.sandbox : Strings{request.backend},
+      terms.host_env);
+  for (const char* needed : {"writes", "reads", "network", "guard"}) {
+    if (!contains(backend->enforces(), needed)) {
+      throw Error("the backend " + backend->name() + " does not enforce \"" + needed +
+                  "\", which every run needs. Choose another with plugins.sandbox or --backend.");
+    }
+  }
+  return backend;
+}
+
+std::vector<PathRule> tree_for(const resolve::FilePolicy& files, const std::string& project) {
+  std::vector<PathRule> paths = files.layout.paths;
+  resolve::make_private_folders(paths, files.private_folders);
+  paths.push_back({protocol::kGuardFolder, PathRule::Access::hidden});
+  if (!files.git_excludes.empty()) {
+    const std::string file = resolve_path(project + "/git-excludes").real;
+    if (resolve::read_untrusted(file, files.git_excludes.size()) != files.git_excludes) {
+      replace_file(file, files.git_excludes);
+    }
+    paths.push_back({kGitExcludes, PathRule::Access::read, PathRule::Kind::file, file});
+  }
+  std::ranges::sort(paths, {}, &PathRule::path);
+  return paths;
+}
+
+}  // namespace
+
+Terms::Terms(Facilities& facilities, const protocol::Request& request)
+    : env(request.env),
+      locations(Locations::from(env)),
+      config(facilities.configs.get(env, request.config, request.cwd)),
+      workspace(resolve::find_workspace(request.workspace, request.cwd, env)),
+      host_env(plugin_host::without_path_entries_in(env, workspace)) {
+  approvals::ProjectSandbox project =
+      facilities.approvals.project_sandbox(config, host_env, workspace);
+  settings = std::move(project.settings);
+  notices = std::move(project.notices);
+  const config::Limits& set = settings->limits;
+  limits = {static_cast<std::int64_t>(set.wall_seconds * 1000 + 0.999), set.memory_mb,
+            set.processes};
+  if (request.timeout_ms != 0 && (limits.wall_ms == 0 || request.timeout_ms < limits.wall_ms)) {
+    limits.wall_ms = request.timeout_ms;
+    limits.wall_is_flag = true;
+  }
+}
+
+Launch::Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
+               Scopes::Member* member)
+    : backend(choose_backend(facilities, request, terms)),
+      files(facilities.resolver.resolve(terms.inputs())),
+      host_ports(egress::loopback_ports(*terms.settings)),
+      ledger(member != nullptr ? Fd::copy_of(member->socket_ledger()) : memory_file("")) {
+  plan.backend = backend->name();
+  plan.notices = terms.notices;
+  plan.notices.insert(plan.notices.end(), files.notices.begin(), files.notices.end());
+  const std::string project = resolve::project_folder(terms.locations, terms.workspace);
+  make_folders(project);
+  lock.reset(check(::open((project + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
+                   "cannot open the lock in " + project));
+
+  protocol::GuardSpec spec{.argv = request.argv, .cwd = request.cwd};
+  if (!files.judge.judge(request.cwd, true).read.allowed) spec.cwd = terms.workspace;
+  spec.proxy_port = member != nullptr ? member->proxy_port() : kProxyPort;
+  spec.env = command_environment(terms.inputs(), files, spec.proxy_port);
+  spec.files = files.judge.rules();
+  spec.covers = files.layout.covers;
+  spec.unix_sockets = files.unix_sockets;
+  spec.ssh_lacks = ssh_lacks(terms.inputs(), files);
+  spec.host_ports = host_ports;
+  spec.exposes_ports = !terms.settings->expose_ports.empty();
+  spec.scoped = member != nullptr;
+  spec.limits = terms.limits;
+  const std::string without = terms.env.get("ODH_WITHOUT");
+  for (const std::string_view feature : split(without, ',')) spec.without.emplace_back(feature);
+  plan.guard_spec = wire::encode(spec);
+
+  if (member != nullptr) {
+    network = member->network();
+  } else if (!request.second_try) {
+    network = facilities.spare_networks.take(backend->name());
+  }
+  plugin_host::LaunchPlan launch = backend->plan({tree_for(files, project),
+                                                  {Install::current().libexec_dir() + "/odh-guard"},
+                                                  request.terminal,
+                                                  ::geteuid(),
+                                                  ::getegid(),
+                                                  network != nullptr});
+  plan.argv = std::move(launch.argv);
+  plan.env = std::move(launch.env);
+  plan.files = std::move(launch.files);
+}
+
+std::vector<int> Launch::descriptors() const {
+  if (!network) return {lock.get(), ledger.get()};
+  return {lock.get(), ledger.get(), network->owner.get(), network->space.get()};
+}
+
+}  // namespace odh::runs

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "protocol/messages.h"
+#include "runs/facilities.h"
+
+namespace odh::runs {
+
+/// The settings that govern one request. Reading them throws, and is never waived by on_failure.
+struct Terms {
+  Terms(Facilities& facilities, const protocol::Request& request);
+
+  resolve::Inputs inputs() const { return {*config, *settings, env, locations, workspace}; }
+
+  Environment env;
+  Locations locations;
+  std::shared_ptr<const config::Config> config;
+  std::string workspace;
+  Environment host_env;  ///< For plugins, which run unconfined.
+  std::shared_ptr<const config::Sandbox> settings;
+  protocol::Limits limits;
+  Strings notices;
+};
+
+/// One attempt to start a sandbox.
+struct Launch {
+  /// Throws Error if the sandbox cannot be set up. `member` is the run's scope, if it has one.
+  Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
+         Scopes::Member* member);
+
+  /// What goes with `plan`.
+  std::vector<int> descriptors() const;
+
+  std::shared_ptr<const plugin_host::SandboxBackend> backend;
+  resolve::FilePolicy files;
+  std::vector<std::uint16_t> host_ports;
+  std::shared_ptr<Network> network;  ///< Null until the guard sends it, if the backend makes it.
+  Fd lock, ledger;
+  protocol::Plan plan;
+};
+
+}  // namespace odh::runs

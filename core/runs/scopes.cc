@@ -1,0 +1,73 @@
+#include "runs/scopes.h"
+
+#include <chrono>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/memory_file.h"
+#include "protocol/rendezvous.h"
+
+namespace odh::runs {
+
+std::unique_ptr<Scopes::Member> Scopes::join(const std::string& name, std::function<void()> stop) {
+  constexpr std::size_t kMostMembers = 1000;
+  const std::string socket = protocol::scope_socket(locations_, name);
+  const std::lock_guard lock(mutex_);
+  if (!scopes_.contains(name)) {
+    auto made = std::make_shared<Scope>();
+    made->ledger = memory_file("");
+    make_folders(protocol::scopes_folder(locations_));
+    made->listening = listen_(socket);
+    scopes_[name] = std::move(made);
+  }
+  const std::shared_ptr<Scope> scope = scopes_[name];
+  if (scope->members.size() >= kMostMembers) {
+    throw Error("the scope " + name + " has " + std::to_string(kMostMembers) +
+                " runs already. Stop them with: odh scope end " + name);
+  }
+  std::uint16_t port = kProxyPort;
+  while (scope->members.contains(port)) ++port;
+  scope->members[port] = std::move(stop);
+  return std::make_unique<Member>(*this, name, scope, port);
+}
+
+bool Scopes::end(const std::string& name) {
+  std::unique_lock lock(mutex_);
+  const auto found = scopes_.find(name);
+  if (found == scopes_.end()) return true;
+  const std::shared_ptr<Scope> scope = found->second;
+  for (const auto& member : scope->members) member.second();
+  return changed_.wait_for(lock, std::chrono::seconds(10), [&] { return scope->members.empty(); });
+}
+
+Scopes::Member::~Member() {
+  const std::lock_guard lock(scopes_.mutex_);
+  scope_->members.erase(port_);
+  if (scope_->maker == this) scope_->maker = nullptr;
+  if (scope_->members.empty()) {
+    scope_->listening.reset();
+    scopes_.scopes_.erase(name_);
+  }
+  scopes_.changed_.notify_all();
+}
+
+std::shared_ptr<Network> Scopes::Member::network() {
+  std::unique_lock lock(scopes_.mutex_);
+  scopes_.changed_.wait(lock, [&] { return scope_->maker == nullptr || scope_->maker == this; });
+  if (!scope_->network) scope_->maker = this;
+  return scope_->network;
+}
+
+void Scopes::Member::set_network(std::shared_ptr<Network> network) {
+  const std::lock_guard lock(scopes_.mutex_);
+  if (scope_->maker != this) return;
+  scope_->network = std::move(network);
+  scope_->maker = nullptr;
+  scopes_.changed_.notify_all();
+}
+
+int Scopes::Member::socket_ledger() const {
+  return scope_->ledger.get();
+}
+
+}  // namespace odh::runs

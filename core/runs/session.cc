@@ -1,0 +1,171 @@
+#include "runs/session.h"
+
+#include <algorithm>
+
+#include "access/server_lock.h"
+#include "base/clock.h"
+#include "runs/explanations.h"
+
+namespace odh::runs {
+
+using namespace protocol;
+
+Session::~Session() {
+  gate_.reset();
+  try {
+    if (run_ != 0) log_finish("lost", 0);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the log shows it as lost anyway.
+  }
+}
+
+void Session::serve() {
+  std::optional<Message> message = channel_.receive();
+  if (message && message->is<EndScope>()) {
+    if (facilities_.scopes.end(message->as<EndScope>().name)) send(EndScope{});
+    return;
+  }
+  if (!message || !message->is<Hello>() || message->as<Hello>().identity != facilities_.identity)
+    return;
+
+  constexpr std::int64_t kLookAgainMs = 20;
+  for (std::int64_t pause = kLookAgainMs;;) {
+    const bool follows_files = gate_ && !terms_->settings->deny_workspace_patterns.empty();
+    if (follows_files && !wait_readable(channel_.fd(), static_cast<int>(pause))) {
+      const std::int64_t before = steady_ms();
+      hide_new_files();
+      pause = std::max(kLookAgainMs, 20 * (steady_ms() - before));  // It may have had to scan.
+      continue;
+    }
+    message = channel_.receive();
+    if (!message) return;
+    if (message->is<Request>()) on_request(message->as<Request>());
+    if (!terms_) return;
+    if (message->is<Ready>()) on_ready(std::move(message->fds));
+    if (message->is<Failed>()) refuse(message->as<Failed>().reason, !gate_);
+    if (message->is<Denied>()) facilities_.log.deny(run_, message->as<Denied>().denial);
+    if (message->is<Dialled>()) {
+      const auto denial =
+          explain_direct(message->as<Dialled>(), *terms_->settings, forbidden_ports_);
+      if (denial) deny(*denial);
+    }
+    if (message->is<Exited>()) on_exit(message->as<Exited>());
+  }
+}
+
+void Session::on_request(Request request) {
+  request_ = std::move(request);
+  if (started_ms_ == 0) started_ms_ = steady_ms();
+  const std::string tried = launch_ ? launch_->backend->name() : "";
+  terms_.reset();
+  launch_.reset();
+  try {
+    terms_.emplace(facilities_, request_);
+    if (!terms_->settings->enabled) return refuse("sandbox.enabled is false", true);
+    if (!request_.scope.empty() && !member_) {
+      member_ = facilities_.scopes.join(request_.scope, [this] { send(EndScope{}); });
+    }
+    launch_.emplace(facilities_, request_, *terms_, member_.get());
+  } catch (const std::exception& error) {
+    return refuse(error.what(), true);
+  }
+  if (run_ != 0 && tried != launch_->backend->name()) {
+    detail_ = "it failed to start, so " + launch_->backend->name() + " was tried";
+    log_finish("setup_failed", kSetupFailed);
+    run_ = 0;
+    finished_ = false;
+    detail_.clear();
+  }
+  log_start();
+  send(launch_->plan, launch_->descriptors());
+}
+
+void Session::refuse(const std::string& reason, bool may_run_unconfined) {
+  unconfined_ = may_run_unconfined && terms_ &&
+                (!terms_->settings->enabled || terms_->settings->run_on_failure);
+  detail_ = reason;
+  member_.reset();
+  log_start();
+  if (!unconfined_) log_finish("setup_failed", kSetupFailed);
+  send(Refusal{reason, unconfined_, terms_ ? terms_->limits.wall_ms : 0});
+}
+
+void Session::on_ready(std::vector<Fd> doors) {
+  if (!launch_->network) launch_->network = Network::adopt(std::move(doors.at(0)));
+  if (member_) member_->set_network(launch_->network);
+
+  forbidden_ports_ = {terms_->config->port};
+  if (const auto port = access::server_port(facilities_.locations))
+    forbidden_ports_.push_back(*port);
+  egress::GateOptions options{terms_->settings, forbidden_ports_,
+                              [this](const Denial& denial) { deny(denial); }};
+  if (terms_->settings->ask_unlisted_domains) {
+    options.ask =
+        facilities_.approvals.ask_host(terms_->config, terms_->host_env, terms_->workspace);
+  }
+  gate_ = facilities_.proxy.open(std::move(options));
+  gate_->serve_proxy(std::move(doors.at(1)));
+  std::size_t next = 2;
+  for (const std::uint16_t port : launch_->host_ports) {
+    finish_listener(doors.at(next).get(), port);
+    gate_->serve_host_port(std::move(doors[next++]), port);
+  }
+  if (next == doors.size()) return;
+  for (const std::string& problem : gate_->expose(std::move(doors[next]))) send(Notice{problem});
+}
+
+void Session::on_exit(const Exited& exit) {
+  if (exit.status != 0 && !unconfined_) {
+    for (const Denial& denial :
+         hidden_files_named(request_, terms_->locations.home, launch_->files)) {
+      deny(denial);
+    }
+  }
+  if (!exit.lingers) gate_.reset();
+  log_finish(unconfined_ ? "unconfined" : exit.outcome, exit.status);
+  if (!member_ && !unconfined_ && exit.network_unused) {
+    facilities_.spare_networks.keep(launch_->backend->name(), std::move(launch_->network));
+  }
+  if (!exit.lingers) member_.reset();
+  const std::lock_guard lock(mutex_);
+  channel_.send(Recorded{denials_});
+}
+
+void Session::deny(const Denial& denial) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::count(denials_, denial) != 0 || denials_.size() >= kMaxDenials) return;
+    denials_.push_back(denial);
+  }
+  try {
+    facilities_.log.deny(run_, denial);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the runner still reports it.
+  }
+}
+
+void Session::hide_new_files() {
+  resolve::FilePolicy& files = launch_->files;
+  const index::Snapshot now = files.index->current();
+  if (now == files.indexed) return;
+  Hide hide;
+  for (const index::Found& found : *now) {
+    if (!std::ranges::binary_search(*files.indexed, found.path, {}, &index::Found::path) &&
+        !files.judge.judge(found.path, found.type == FileType::folder).read.allowed) {
+      hide.paths.push_back(found.path);
+    }
+  }
+  files.indexed = now;
+  if (!hide.paths.empty()) send(hide);
+}
+
+void Session::log_start() {
+  if (run_ != 0) return;
+  run_ = facilities_.log.start({request_.argv, terms_ ? terms_->workspace : request_.cwd,
+                                launch_ ? launch_->backend->name() : "", request_.scope});
+}
+
+void Session::log_finish(const std::string& outcome, int status) {
+  if (std::exchange(finished_, true)) return;
+  facilities_.log.finish(run_, {outcome, status, steady_ms() - started_ms_, detail_});
+}
+
+}  // namespace odh::runs

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "base/channel.h"
+#include "runs/launch.h"
+
+namespace odh::runs {
+
+/// The server's side of one `odh run`, from its request until its last process has gone.
+class Session {
+ public:
+  Session(Facilities& facilities, const Channel& channel)
+      : facilities_(facilities), channel_(channel) {}
+  ~Session();
+
+  /// Returns when the other end hangs up.
+  void serve();
+
+ private:
+  void on_request(protocol::Request request);
+  void on_ready(std::vector<Fd> doors);
+  void on_exit(const protocol::Exited& exit);
+  void refuse(const std::string& reason, bool may_run_unconfined);
+  void log_start();
+  void log_finish(const std::string& outcome, int status);
+  /// Logs a denial that the runner has not seen, and keeps it for the runner's note.
+  void deny(const Denial& denial);
+  /// Tells the guard of files that the host has made since, and that a pattern hides.
+  void hide_new_files();
+
+  template <class T>
+  void send(const T& message, const std::vector<int>& fds = {}) {
+    const std::lock_guard lock(mutex_);
+    channel_.send(message, fds);
+  }
+
+  Facilities& facilities_;
+  const Channel& channel_;
+  std::mutex mutex_;  ///< For sending, and for `denials_`: the proxy and scopes have threads.
+  std::vector<Denial> denials_;
+  protocol::Request request_;
+  std::optional<Terms> terms_;
+  std::optional<Launch> launch_;
+  std::vector<std::uint16_t> forbidden_ports_;
+  std::int64_t run_ = 0, started_ms_ = 0;
+  bool finished_ = false, unconfined_ = false;
+  std::string detail_;
+  std::unique_ptr<Scopes::Member> member_;
+  std::unique_ptr<egress::Gate> gate_;
+};
+
+}  // namespace odh::runs

@@ -1,0 +1,72 @@
+#include "runs/why.h"
+
+#include "access/server_lock.h"
+#include "base/path.h"
+#include "base/spawn.h"
+#include "egress/rules.h"
+#include "policy/git_layout.h"
+#include "resolve/resolver.h"
+
+namespace odh::runs {
+namespace {
+
+Answer why_host(const resolve::Inputs& inputs, const std::string& text) {
+  const auto target = egress::Target::parse(text, 0);
+  if (!target)
+    throw UsageError(printable(text) + " is not HOST or HOST:PORT. Leave out any scheme or path.");
+  egress::Verdict verdict = egress::judge_host(inputs.settings, *target);
+  egress::HostFacts facts{{}, {inputs.config.port}};
+  if (const auto port = access::server_port(inputs.locations))
+    facts.forbidden_ports.push_back(*port);
+  // A name is not looked up: its addresses are judged when a command connects.
+  if (verdict.allowed && (target->address || target->is_localhost_name())) {
+    const egress::Address address = target->address.value_or(egress::localhost_addresses().front());
+    egress::Verdict second = egress::judge_address(inputs.settings, *target, address, facts);
+    if (!second.allowed) verdict = std::move(second);
+  }
+  return {verdict.allowed, {"host", target->text(), verdict.rule, verdict.remedy}};
+}
+
+Answer from_ruling(const std::string& kind, const std::string& path, const policy::Ruling& ruling) {
+  Answer answer{ruling.allowed, policy::explain(kind, path, ruling)};
+  if (ruling.allowed) answer.reason.remedy.clear();
+  return answer;
+}
+
+Answer why_file(const resolve::FilePolicy& files, const std::string& kind,
+                const std::string& path) {
+  const policy::FileJudge& judge = files.judge;
+  const ResolvedPath file = resolve_path(path);
+  const bool is_folder = file.type == FileType::folder;
+  const policy::Verdict verdict = judge.judge(file.real, is_folder);
+  if (kind != "write") return from_ruling(kind, file.real, verdict.read);
+  const bool steers_git = verdict.write.allowed && !judge.is_lifted(file.real) &&
+                          policy::git_role(file.real, is_folder) != policy::GitRole::none;
+  return from_ruling(kind, file.real,
+                     steers_git ? policy::Ruling{false, &policy::git_runs_it()} : verdict.write);
+}
+
+}  // namespace
+
+Answer why(const resolve::Inputs& inputs, const std::string& kind, const std::string& target,
+           const std::string& cwd) {
+  if (!inputs.settings.enabled) return {true, {kind, target, "sandbox.enabled is false"}};
+  if (kind == "host") return why_host(inputs, target);
+  const resolve::FilePolicy files = resolve::Resolver().resolve(inputs);
+  std::string path = target.starts_with("~/")  ? inputs.locations.home + target.substr(1)
+                     : target.starts_with('/') ? target
+                                               : join_path(cwd, target);
+  if (kind != "exec") return why_file(files, kind, path);
+
+  if (const policy::Reason* reason = files.judge.denied_program(name_of(target))) {
+    return from_ruling(kind, target, {false, reason});
+  }
+  if (target.find('/') == std::string::npos) {
+    const auto found = find_program(target, inputs.env.get("PATH"));
+    if (!found) return {true, {kind, target, "no rule denies it, though it is not on the PATH"}};
+    path = *found;
+  }
+  return why_file(files, kind, path);
+}
+
+}  // namespace odh::runs
