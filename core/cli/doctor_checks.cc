@@ -1,3 +1,4 @@
+#include <odh/approval.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -93,6 +94,15 @@ void check_hidden_files(const Examination& at, Findings& found) {
   }
 }
 
+void check_approval(const Examination& at, Findings& found) {
+  const Strings& names = at.config.plugins.approval;
+  for (const std::string& name : names) {
+    at.host.open(at.config, name, ODH_APPROVAL_ID, at.backend_env);
+  }
+  found.push_back(
+      {"approvals", ok, names.empty() ? "all denied" : "decided by " + join(names, ", ")});
+}
+
 constexpr struct {
   const char* name;  ///< For the failure, if it throws.
   void (*run)(const Examination&, Findings&);
@@ -103,6 +113,7 @@ constexpr struct {
     {"plugin settings", check_plugin_settings},
     {"plugins", check_plugin_files},
     {"sandbox", check_sandbox},
+    {"approvals", check_approval},
     {"policy", check_hidden_files},
 };
 

@@ -112,3 +112,11 @@ def test_https_needs_a_trusted_certificate_for_that_host(user, hook, scratch):
         assert "certificate verify failed" in review(user, **settings)["reason"]
     assert hook.calls == []
     assert not review(user, url=named, ca_file=certificate)["needs_approval"]
+
+
+def test_the_doctor_finds_a_webhook_that_cannot_start(user):
+    for settings, status in [({}, "failed"), ({"secret": SECRET}, "ok")]:
+        plugin = {"webhook": {"url": "http://127.0.0.1"} | settings}
+        user.configure(plugins={"approval": ["webhook"]}, plugin=plugin)
+        checks = json.loads(user.odh("doctor", "--json").stdout)["checks"]
+        assert [it["status"] for it in checks if it["name"] == "approvals"] == [status]
