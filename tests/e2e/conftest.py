@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import User
+from box import VARIANTS, Box
+from harness import BUILD, User, need
 
 
 @pytest.fixture
@@ -21,3 +22,34 @@ def user(scratch):
     someone = User(scratch)
     yield someone
     someone.close()
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    """A copy of the built programs that an ordinary user can reach."""
+    path = Path(tempfile.mkdtemp(prefix="odh-prefix-")).resolve()
+    path.chmod(0o755)
+    for folder in ("bin", "lib", "libexec", "share"):
+        shutil.copytree(BUILD / folder, path / folder, symlinks=True)
+    yield path
+    shutil.rmtree(path)
+
+
+def make_box(scratch, prefix, variant):
+    if VARIANTS[variant][0] == "bubblewrap":
+        need("bwrap")
+    someone = Box(scratch, prefix, variant)
+    yield someone
+    someone.close()
+
+
+@pytest.fixture(params=VARIANTS)
+def box(request, scratch, prefix):
+    """Each way to build a sandbox in turn."""
+    yield from make_box(scratch, prefix, request.param)
+
+
+@pytest.fixture
+def native(scratch, prefix):
+    """For what does not depend on how the sandbox is built."""
+    yield from make_box(scratch, prefix, "native")

@@ -1,0 +1,116 @@
+"""A user with a project, who runs commands in the sandbox."""
+
+import http.server
+import json
+import os
+import threading
+
+from harness import User
+
+ORDINARY = 54321
+
+# Backend, whether to be an ordinary user (when the tests run as root), whether a server runs, and
+# the kernel features to do without.
+VARIANTS = {
+    "native": ("native", False, True, ""),
+    "bubblewrap": ("bubblewrap", True, False, ""),
+    "old-kernel": ("native", True, True, "new-kernel"),
+    "no-mounts": ("bubblewrap", False, True, "new-kernel,mounts"),
+}
+
+
+class Box(User):
+    def __init__(self, root, prefix, variant):
+        self.backend, ordinary, served, self.without = VARIANTS[variant]
+        super().__init__(root, prefix, ORDINARY if ordinary and os.geteuid() == 0 else None)
+        self.env["ODH_WITHOUT"] = self.without
+        self.write(
+            self.home / ".gitconfig",
+            "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n",
+        )
+        self.server = self.serve() if served else None
+        self.servers = []
+
+    def policy(self, **settings):
+        self.configure(sandbox=settings)
+
+    def run_argv(self, *args):
+        return self.odh_argv("run", "--backend", self.backend, *args)
+
+    def run(self, script, *flags, **options):
+        return self.call(self.run_argv(*flags, "-c", script), **options)
+
+    def ok(self, script, *flags, **options):
+        result = self.run("set -e\n" + script, *flags, **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    def refused(self, script, *flags, **options):
+        """The command starts, and the script fails. Returns all that it printed."""
+        result = self.run("echo started; set -e\n" + script, *flags, **options)
+        assert result.stdout.startswith("started\n"), result.stderr
+        assert result.returncode != 0, f"{script} succeeded: {result.stdout}{result.stderr}"
+        return result.stdout + result.stderr
+
+    def python(self, source, *flags):
+        result = self.call(self.run_argv(*flags, "--", "python3", "-c", source))
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    def host(self, script, **options):
+        """Runs a script outside the sandbox."""
+        result = self.call(["bash", "-ec", script], **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    def repository(self):
+        self.host("git init -q; echo one > file; git add -A; git commit -qm first")
+
+    def report(self, script, *flags):
+        path = self.root / "report.json"
+        result = self.run(script, "--report", path, *flags)
+        return result, json.loads(path.read_text())
+
+    def paused(self, before, after, *flags):
+        """Starts a run that does `before`, and does `after` once it gets a line on stdin."""
+        process = self.start(self.run_argv(*flags, "-c", f"{before}\necho ready; read -r\n{after}"))
+        assert process.stdout.readline() == "ready\n", process.stderr.read()
+        return process
+
+    def web_server(self, pages=None):
+        """Serves `pages`, or "hello" for any path, on the host's loopback. Returns the port."""
+
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                body = b"hello" if pages is None else pages.get(self.path)
+                self.send_response(404 if body is None else 200)
+                self.send_header("Content-Length", str(len(body or b"")))
+                self.end_headers()
+                self.wfile.write(body or b"")
+
+            def log_message(self, *_):
+                pass
+
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        self.servers.append(server)
+        return server.server_address[1]
+
+    def close(self):
+        for server in self.servers:
+            server.shutdown()
+            server.server_close()
+        super().close()
+
+
+def running(marker):
+    """The processes on the host whose command line holds `marker`."""
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{pid}/cmdline", "rb") as line:
+                if marker.encode() in line.read():
+                    found.append(int(pid))
+        except OSError:
+            pass
+    return found
