@@ -84,6 +84,8 @@ void Covers::place(const protocol::Cover& cover) {
   const Fd target = open_without_links(AT_FDCWD, cover.path, O_PATH);
   // The guard refuses every change to such a name, so a missing one or a link needs no mount.
   if (!target && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)) return;
+  // The guard may not search a folder on the way. The command could unlock it, so it is hidden.
+  if (!target && errno == EACCES) return place({std::string(parent_of(cover.path)), true});
   struct statx info{};
   if (!target || ::statx(target.get(), "", AT_EMPTY_PATH, STATX_TYPE, &info) < 0) {
     throw_errno("cannot protect " + printable(cover.path));

@@ -150,7 +150,7 @@ Reply change_mode(Context& context, const PathArg& path, mode_t mode, int flags)
     if (place.object) place = lookup.by_name(place);
     // Some backends leave the host's own device files writable.
     if (S_ISCHR(place.info.st_mode) && !is_within(place.path, "/dev/pts")) throw Errno{EROFS};
-    context.warden.may_write(place);
+    context.warden.require_writable(place.path, place.type() == FileType::folder);
     place.object = open_without_links(place.folder.get(), place.name, O_PATH);
   }
   return Reply::of(::chmod(path_through(or_fail(place.object.get())).c_str(), mode));

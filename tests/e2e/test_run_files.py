@@ -184,7 +184,7 @@ def test_a_denied_program_cannot_be_run_by_any_route(box):
         "~/bin/alias ran",
         "cp ~/bin/tool copy$$; chmod +x copy$$; ./copy$$ ran",
         "ln -s ~/bin/tool link$$; ./link$$ ran",
-        "$(ls /lib*/ld-linux*.so.? | head -1) ~/bin/tool ran",
+        "$(ldd /bin/sh | grep -o '/[^ ]*/ld-[^ ]*') ~/bin/tool ran",
     ]
     for route in routes:
         assert box.ok(route.replace("$$", "_allowed")) == "ran\n"
