@@ -36,15 +36,31 @@ struct Request {
   }
 };
 
+/// The program that builds a sandbox and starts the guard in it.
+struct Launcher {
+  Strings argv, env, files;
+  bool operator==(const Launcher&) const = default;
+  void fields(auto& visit) { visit(argv, env, files); }
+};
+
+/// Server to runner, before the plan: the launcher that the last such request got. The runner
+/// starts it while the server works, and its guard does nothing until it gets Start.
+/// Descriptors: the namespaces to enter, if any.
+struct Guess {
+  static constexpr std::uint32_t kType = 17;
+  Launcher launcher;
+  void fields(auto& visit) { visit(launcher); }
+};
+
 /// Server to runner. Descriptors: the workspace's lock, the ledger of sockets, and then the
 /// namespaces to enter, if any.
 struct Plan {
   static constexpr std::uint32_t kType = 3;
   std::string backend;
-  Strings argv, env, files;
+  Launcher launcher;       ///< Empty if the guess was right.
   std::string guard_spec;  ///< An encoded GuardSpec, which the runner only passes on.
   Strings notices;
-  void fields(auto& visit) { visit(backend, argv, env, files, guard_spec, notices); }
+  void fields(auto& visit) { visit(backend, launcher, guard_spec, notices); }
 };
 
 /// Server to runner, in place of a plan.

@@ -7,46 +7,10 @@
 
 #include <csignal>
 
-#include "base/memory_file.h"
-#include "base/spawn.h"
-
 namespace odh::runner {
 namespace {
 
 using namespace protocol;
-
-struct Launched {
-  Channel guard;
-  Fd errors;
-};
-
-Launched launch(const Message& message, const Plan& plan, const Signals& signals) {
-  auto [ours, theirs] = socket_pair();
-  Pipe errors = make_pipe();
-  // The caller's streams go to the command alone. A launcher that held them would keep a pipe open.
-  SpawnOptions options{.argv = plan.argv, .env = plan.env, .block_signals = true};
-  options.fds = {-1, -1, errors.write.get(), theirs.get()};
-  std::vector<Fd> files;
-  for (const std::string& file : plan.files) {
-    options.fds.push_back(files.emplace_back(memory_file(file)).get());
-  }
-  for (std::size_t n = 2; n < message.fds.size(); ++n) {
-    options.namespaces.push_back(message.fds[n].get());
-  }
-  spawn(options);
-  theirs.reset();
-  Channel guard(std::move(ours));
-  guard.send(Start{plan.guard_spec, signals.caller_mask()},
-             {0, 1, 2, message.fds.at(0).get(), message.fds.at(1).get()});
-  return {std::move(guard), std::move(errors.read)};
-}
-
-std::string launcher_complaint(const Fd& errors) {
-  char text[2048];
-  const ssize_t size =
-      wait_readable(errors.get(), 1000) ? ::read(errors.get(), text, sizeof text) : 0;
-  return size > 0 ? std::string(trim({text, std::size_t(size)})) : "it ended without a word";
-}
 
 void relay(const Message& message, const Channel& to) {
   std::vector<int> fds;
@@ -78,18 +42,17 @@ void record(const Channel& server, Outcome& outcome, const Channel* guard) {
 }
 
 std::optional<std::string> run_confined(const Channel& server, const Message& plan_message,
-                                        const Signals& signals, bool on_terminal,
+                                        Launched& guessed, const Signals& signals, bool on_terminal,
                                         Outcome& outcome) {
   const Plan plan = plan_message.as<Plan>();
   outcome.backend = plan.backend;
   const std::string failed = "the backend " + plan.backend + " could not start a sandbox: ";
-  Launched launched;
-  try {
-    launched = launch(plan_message, plan, signals);
-  } catch (const SystemError& error) {
-    return failed + error.what();
-  }
-  const Channel& guard = launched.guard;
+  const std::span<const Fd> fds = plan_message.fds;
+  const Launched launched =
+      plan.launcher.argv.empty() ? std::move(guessed) : Launched(plan.launcher, fds.subspan(2));
+  guessed = {};
+  const Channel& guard = launched.guard();
+  guard.send(Start{plan.guard_spec, signals.caller_mask()}, {0, 1, 2, fds[0].get(), fds[1].get()});
 
   // Signals wait until there is a command to get them.
   enum { kGuard, kServer, kSignals, kCount };
@@ -111,8 +74,7 @@ std::optional<std::string> run_confined(const Channel& server, const Message& pl
     const std::optional<Message> message = guard.receive();
     if (!message || message->is<Failed>()) {
       if (!started) {
-        return failed +
-               (message ? message->as<Failed>().reason : launcher_complaint(launched.errors));
+        return failed + (message ? message->as<Failed>().reason : launched.complaint());
       }
       say("the command was killed, because its guard ended" +
           (message ? ": " + message->as<Failed>().reason : ""));

@@ -44,20 +44,22 @@ void run_command(Request& request, Outcome& outcome) {
   request.env = current_environment_entries();
   request.terminal = terminal.device();
 
-  auto [server, reply] = ask_server(request);
+  auto [server, reply, guessed] = ask_server(request);
   const Signals signals;
   while (reply.is<Plan>()) {
-    const auto failure = run_confined(server, reply, signals, !request.terminal.empty(), outcome);
+    const auto failure =
+        run_confined(server, reply, guessed, signals, !request.terminal.empty(), outcome);
     if (!failure) return;
     if (std::exchange(request.second_try, true)) {
       server.send(Failed{*failure});
     } else {
       server.send(request);
     }
-    std::optional<Message> next = await_reply(server);
+    std::optional<Message> next = await_reply(server, guessed);
     if (!next) throw Error(*failure);
     reply = std::move(*next);
   }
+  guessed = {};
   const auto refusal = reply.as<Refusal>();
   if (!refusal.run_unconfined) throw Error(refusal.reason);
   say("running unconfined: " + refusal.reason);

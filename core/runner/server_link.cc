@@ -16,9 +16,10 @@ std::optional<Answer> ask(Fd socket, const protocol::Request& request) {
   // A server that cannot start says why without reading, so a failure to send proves nothing.
   server.send(protocol::Hello{protocol::identity()});
   server.send(request);
-  std::optional<Message> reply = await_reply(server);
+  Launched guessed;
+  std::optional<Message> reply = await_reply(server, guessed);
   if (!reply) return std::nullopt;
-  return Answer{std::move(server), std::move(*reply)};
+  return Answer{std::move(server), std::move(*reply), std::move(guessed)};
 }
 
 Fd start_private_server(const protocol::Request& request) {
@@ -32,7 +33,7 @@ Fd start_private_server(const protocol::Request& request) {
 
 }  // namespace
 
-std::optional<Message> await_reply(const Channel& server) {
+std::optional<Message> await_reply(const Channel& server, Launched& guessed) {
   constexpr int kPatienceMs = 120'000;  // The first search of a very large workspace is slow.
   for (;;) {
     if (!wait_readable(server.fd(), kPatienceMs)) {
@@ -40,6 +41,7 @@ std::optional<Message> await_reply(const Channel& server) {
     }
     std::optional<Message> reply = server.receive();
     if (!reply || reply->is<protocol::Plan>() || reply->is<protocol::Refusal>()) return reply;
+    if (reply->is<protocol::Guess>()) guessed = {reply->as<protocol::Guess>().launcher, reply->fds};
   }
 }
 

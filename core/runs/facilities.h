@@ -6,6 +6,7 @@
 #include "plugin_host/host.h"
 #include "protocol/rendezvous.h"
 #include "resolve/resolver.h"
+#include "runs/guesses.h"
 #include "runs/networks.h"
 #include "runs/scopes.h"
 #include "store/run_log.h"
@@ -30,6 +31,7 @@ struct Facilities : Shared {
   resolve::Resolver resolver;
   egress::Proxy proxy;
   SpareNetworks spare_networks;
+  Guesses guesses;
   Scopes scopes;
 };
 

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "base/memory_file.h"
 #include "base/path.h"
 #include "egress/rules.h"
+#include "resolve/digest.h"
 #include "resolve/host_rules.h"
 #include "resolve/workspace.h"
 #include "runs/command_environment.h"
@@ -34,15 +36,29 @@ std::shared_ptr<const plugin_host::SandboxBackend> choose_backend(Facilities& fa
   return backend;
 }
 
+/// The name follows the content, so that a guessed launcher cannot mount an old list.
+std::string store_excludes(const std::string& project, const std::string& lines) {
+  const std::string prefix = "git-excludes-";
+  std::string file = project + "/" + prefix + to_hex(resolve::sha1(lines));
+  if (file_type(file) == FileType::file) return file;
+  constexpr std::int64_t kKeptMs = 60'000;
+  for (const FolderEntry& entry : list_folder(project)) {
+    const std::string old = join_path(project, entry.name);
+    if (entry.name.starts_with(prefix) &&
+        stamp_of(old).changed_ns / 1'000'000 < unix_time_ms() - kKeptMs) {
+      ::unlink(old.c_str());
+    }
+  }
+  replace_file(file, lines);
+  return file;
+}
+
 std::vector<PathRule> tree_for(const resolve::FilePolicy& files, const std::string& project) {
   std::vector<PathRule> paths = files.layout.paths;
   resolve::make_private_folders(paths, files.private_folders);
   paths.push_back({protocol::kGuardFolder, PathRule::Access::hidden});
   if (!files.git_excludes.empty()) {
-    const std::string file = resolve_path(project + "/git-excludes").real;
-    if (resolve::read_untrusted(file, files.git_excludes.size()) != files.git_excludes) {
-      replace_file(file, files.git_excludes);
-    }
+    const std::string file = resolve_path(store_excludes(project, files.git_excludes)).real;
     paths.push_back({kGitExcludes, PathRule::Access::read, PathRule::Kind::file, file});
   }
   std::ranges::sort(paths, {}, &PathRule::path);
@@ -71,7 +87,7 @@ Terms::Terms(Facilities& facilities, const protocol::Request& request)
 }
 
 Launch::Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
-               Scopes::Member* member)
+               const Scopes::Member* member, bool enters_network)
     : backend(choose_backend(facilities, request, terms)),
       files(facilities.resolver.resolve(terms.inputs())),
       host_ports(egress::loopback_ports(*terms.settings)),
@@ -100,25 +116,13 @@ Launch::Launch(Facilities& facilities, const protocol::Request& request, const T
   for (const std::string_view feature : split(without, ',')) spec.without.emplace_back(feature);
   plan.guard_spec = wire::encode(spec);
 
-  if (member != nullptr) {
-    network = member->network();
-  } else if (!request.second_try) {
-    network = facilities.spare_networks.take(backend->name());
-  }
   plugin_host::LaunchPlan launch = backend->plan({tree_for(files, project),
                                                   {Install::current().libexec_dir() + "/odh-guard"},
                                                   request.terminal,
                                                   ::geteuid(),
                                                   ::getegid(),
-                                                  network != nullptr});
-  plan.argv = std::move(launch.argv);
-  plan.env = std::move(launch.env);
-  plan.files = std::move(launch.files);
-}
-
-std::vector<int> Launch::descriptors() const {
-  if (!network) return {lock.get(), ledger.get()};
-  return {lock.get(), ledger.get(), network->owner.get(), network->space.get()};
+                                                  enters_network});
+  plan.launcher = {std::move(launch.argv), std::move(launch.env), std::move(launch.files)};
 }
 
 }  // namespace odh::runs

@@ -26,16 +26,13 @@ struct Terms {
 /// One attempt to start a sandbox.
 struct Launch {
   /// Throws Error if the sandbox cannot be set up. `member` is the run's scope, if it has one.
+  /// Without `enters_network`, the backend makes a network.
   Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
-         Scopes::Member* member);
-
-  /// What goes with `plan`.
-  std::vector<int> descriptors() const;
+         const Scopes::Member* member, bool enters_network);
 
   std::shared_ptr<const plugin_host::SandboxBackend> backend;
   resolve::FilePolicy files;
   std::vector<std::uint16_t> host_ports;
-  std::shared_ptr<Network> network;  ///< Null until the guard sends it, if the backend makes it.
   Fd lock, ledger;
   protocol::Plan plan;
 };

@@ -12,19 +12,26 @@ namespace odh::runs {
 std::shared_ptr<Network> Network::adopt(Fd space) {
   Fd owner(::ioctl(space.get(), NS_GET_USERNS));
   if (!owner) return nullptr;
-  return std::make_shared<Network>(Network{std::move(owner), std::move(space)});
+  auto network = std::make_shared<Network>();
+  network->owner = std::move(owner);
+  network->space = std::move(space);
+  return network;
 }
 
-std::shared_ptr<Network> SpareNetworks::take(const std::string& backend) {
+std::shared_ptr<Network> SpareNetworks::take() {
   const std::lock_guard lock(mutex_);
-  const auto found = spare_.find(backend);
-  return found == spare_.end() ? nullptr : std::move(spare_.extract(found).mapped());
+  if (spare_.empty()) return nullptr;
+  std::shared_ptr<Network> network = std::move(spare_.back());
+  spare_.pop_back();
+  return network;
 }
 
-void SpareNetworks::keep(const std::string& backend, std::shared_ptr<Network> network) {
+void SpareNetworks::keep(std::shared_ptr<Network> network) {
   constexpr std::size_t kMostKept = 4;
   const std::lock_guard lock(mutex_);
-  if (network && spare_.count(backend) < kMostKept) spare_.emplace(backend, std::move(network));
+  if (network.use_count() == 1 && !network->used && spare_.size() < kMostKept) {
+    spare_.push_back(std::move(network));
+  }
 }
 
 void finish_listener(int socket, std::uint16_t port) {

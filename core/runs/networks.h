@@ -1,10 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <string>
+#include <vector>
 
 #include "base/fd.h"
 
@@ -17,18 +17,20 @@ struct Network {
 
   Fd owner;  ///< The user namespace to enter first.
   Fd space;
+  std::atomic<bool> used = false;  ///< Closed connections linger in it for a minute.
 };
 
 /// Namespaces that finished runs left untouched. Making and destroying one is a third of the cost
 /// of a sandbox. Thread-safe.
 class SpareNetworks {
  public:
-  std::shared_ptr<Network> take(const std::string& backend);
-  void keep(const std::string& backend, std::shared_ptr<Network> network);
+  std::shared_ptr<Network> take();
+  /// Only if it is unused, and this is its last holder.
+  void keep(std::shared_ptr<Network> network);
 
  private:
   std::mutex mutex_;
-  std::multimap<std::string, std::shared_ptr<Network>> spare_;
+  std::vector<std::shared_ptr<Network>> spare_;
 };
 
 /// Makes a socket from inside a sandbox listen on its loopback, if the guard could not.

@@ -12,6 +12,7 @@ using namespace protocol;
 
 Session::~Session() {
   gate_.reset();
+  if (network_) network_->used = true;  // Its guard never said that all had gone.
   try {
     if (run_ != 0) log_finish("lost", 0);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the log shows it as lost anyway.
@@ -58,13 +59,15 @@ void Session::on_request(Request request) {
   const std::string tried = launch_ ? launch_->backend->name() : "";
   terms_.reset();
   launch_.reset();
+  std::shared_ptr<const Guesses::Known> guess;
   try {
+    enter_network();
+    if (!request_.second_try) guess = facilities_.guesses.find(request_);
+    if (guess && guess->enters_network != (network_ != nullptr)) guess.reset();
+    if (guess) send(Guess{guess->launcher}, namespaces());
     terms_.emplace(facilities_, request_);
     if (!terms_->settings->enabled) return refuse("sandbox.enabled is false", true);
-    if (!request_.scope.empty() && !member_) {
-      member_ = facilities_.scopes.join(request_.scope, [this] { send(EndScope{}); });
-    }
-    launch_.emplace(facilities_, request_, *terms_, member_.get());
+    launch_.emplace(facilities_, request_, *terms_, member_.get(), network_ != nullptr);
   } catch (const std::exception& error) {
     return refuse(error.what(), true);
   }
@@ -76,7 +79,28 @@ void Session::on_request(Request request) {
     detail_.clear();
   }
   log_start();
-  send(launch_->plan, launch_->descriptors());
+  Plan& plan = launch_->plan;
+  if (guess && guess->launcher == plan.launcher) {
+    plan.launcher = {};
+  } else {
+    facilities_.guesses.remember(request_, {network_ != nullptr, plan.launcher});
+  }
+  std::vector<int> fds = namespaces();
+  fds.insert(fds.begin(), {launch_->lock.get(), launch_->ledger.get()});
+  send(plan, fds);
+}
+
+void Session::enter_network() {
+  if (!request_.scope.empty() && !member_) {
+    member_ = facilities_.scopes.join(request_.scope, [this] { send(EndScope{}); });
+  }
+  network_ = member_ ? member_->network() : nullptr;
+  if (!network_ && !request_.second_try) network_ = facilities_.spare_networks.take();
+}
+
+std::vector<int> Session::namespaces() const {
+  if (!network_) return {};
+  return {network_->owner.get(), network_->space.get()};
 }
 
 void Session::refuse(const std::string& reason, bool may_run_unconfined) {
@@ -90,8 +114,8 @@ void Session::refuse(const std::string& reason, bool may_run_unconfined) {
 }
 
 void Session::on_ready(std::vector<Fd> doors) {
-  if (!launch_->network) launch_->network = Network::adopt(std::move(doors.at(0)));
-  if (member_) member_->set_network(launch_->network);
+  if (!network_) network_ = Network::adopt(std::move(doors.at(0)));
+  if (member_) member_->set_network(network_);
 
   forbidden_ports_ = {terms_->config->port};
   if (const auto port = access::server_port(facilities_.locations))
@@ -122,10 +146,11 @@ void Session::on_exit(const Exited& exit) {
   }
   if (!exit.lingers) gate_.reset();
   log_finish(unconfined_ ? "unconfined" : exit.outcome, exit.status);
-  if (!member_ && !unconfined_ && exit.network_unused) {
-    facilities_.spare_networks.keep(launch_->backend->name(), std::move(launch_->network));
+  if (network_ && (exit.lingers || !exit.network_unused)) network_->used = true;
+  if (!exit.lingers) {
+    member_.reset();
+    facilities_.spare_networks.keep(std::move(network_));
   }
-  if (!exit.lingers) member_.reset();
   const std::lock_guard lock(mutex_);
   channel_.send(Recorded{denials_});
 }

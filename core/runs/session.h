@@ -20,6 +20,9 @@ class Session {
 
  private:
   void on_request(protocol::Request request);
+  /// Takes the scope's network or a spare one, if there is either.
+  void enter_network();
+  std::vector<int> namespaces() const;
   void on_ready(std::vector<Fd> doors);
   void on_exit(const protocol::Exited& exit);
   void refuse(const std::string& reason, bool may_run_unconfined);
@@ -48,6 +51,7 @@ class Session {
   bool finished_ = false, unconfined_ = false;
   std::string detail_;
   std::unique_ptr<Scopes::Member> member_;
+  std::shared_ptr<Network> network_;
   std::unique_ptr<egress::Gate> gate_;
 };
 
