@@ -42,6 +42,16 @@ cargo in_system cargo
 default-jdk-headless in_system javac
 END
       ;;
+    bench) cat <<END
+python3 in_system python3
+git in_system git
+curl in_system curl
+bubblewrap in_system bwrap
+socat in_system socat
+ripgrep in_system rg
+libgtest-dev has_header gtest/gtest.h
+END
+      ;;
     lint) cat <<END
 git on_path git
 clang-format-19 on_path clang-format-19

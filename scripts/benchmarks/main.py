@@ -1,0 +1,48 @@
+"""Runs the benchmarks named in the arguments, or the usual ones, and prints a row for each figure."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import start_up
+import workloads
+from rig import ROOT, Figure, Rig
+
+USUAL = [
+    start_up.start,
+    start_up.large,
+    workloads.files,
+    workloads.build,
+    workloads.npm,
+    workloads.proxy,
+]
+BY_NAME = {benchmark.__name__: benchmark for benchmark in [*USUAL, start_up.million]}
+
+
+def row(figure: Figure) -> str:
+    verdicts = [
+        f"{label} {target}: {'met' if figure.reaches(target) else 'MISSED'}"
+        for label, target in (("must", figure.must), ("aim", figure.aim))
+        if target is not None
+    ]
+    return f"{figure.name:42} {figure.ratio:6.3f}x  {figure.detail:42} {', '.join(verdicts)}"
+
+
+def main(names: list[str]) -> int:
+    if not set(names) <= BY_NAME.keys():
+        print(f"Choose among: {' '.join(BY_NAME)}", file=sys.stderr)
+        return 2
+    missed = False
+    for benchmark in [BY_NAME[name] for name in names] or USUAL:
+        # Not in the temp folder, which the default policy treats unlike a home folder.
+        with tempfile.TemporaryDirectory(prefix="bench-", dir=ROOT / "build") as home:
+            for figure in benchmark(Rig(Path(home))):
+                print(row(figure), flush=True)
+                missed |= not figure.reaches(figure.must)
+            os.chdir(ROOT)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
