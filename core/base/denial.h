@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace odh {
 
@@ -14,6 +15,9 @@ struct Denial {
   bool operator==(const Denial&) const = default;
   void fields(auto& visit) { visit(kind, target, rule, remedy); }
 };
+
+/// Appends a denial unless the list says as much already. True if it did.
+bool add_if_new(std::vector<Denial>& list, const Denial& denial);
 
 class Json;
 Json to_json(const Denial& denial);

@@ -7,6 +7,7 @@
 #include "cli/doctor.h"
 #include "cli/services.h"
 #include "config/project.h"
+#include "runs/project_settings.h"
 
 namespace odh::cli {
 namespace {
@@ -77,8 +78,9 @@ void check_sandbox(const Examination& at, Findings& found) {
 void check_hidden_files(const Examination& at, Findings& found) {
   const Invocation& call = at.invocation;
   Services services(call.locations);
-  const auto project = services.approvals.project_sandbox(
-      std::make_shared<const config::Config>(at.config), call.env, at.workspace);
+  const auto project =
+      runs::project_settings(services.approvals, std::make_shared<const config::Config>(at.config),
+                             call.env, at.workspace);
   if (at.workspace == "/" || !project.settings->enabled) return;
   const resolve::FilePolicy files = resolve::Resolver().resolve(
       {at.config, *project.settings, call.env, call.locations, at.workspace});

@@ -8,6 +8,7 @@
 #include "protocol/messages.h"
 #include "protocol/rendezvous.h"
 #include "resolve/workspace.h"
+#include "runs/project_settings.h"
 #include "runs/why.h"
 
 namespace odh::cli {
@@ -25,7 +26,7 @@ int why(const Invocation& call) {
   const std::string workspace = resolve::find_workspace(call.value("--workspace"), cwd, call.env);
   Services services(call.locations);
   const approvals::ProjectSandbox project =
-      services.approvals.project_sandbox(config, call.env, workspace);
+      runs::project_settings(services.approvals, config, call.env, workspace);
 
   const runs::Answer answer =
       runs::why({*config, *project.settings, call.env, call.locations, workspace}, kind,

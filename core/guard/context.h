@@ -2,6 +2,7 @@
 
 #include "guard/call.h"
 #include "guard/caller.h"
+#include "guard/drafts.h"
 #include "guard/features.h"
 #include "guard/lookup.h"
 #include "guard/reporter.h"
@@ -30,6 +31,7 @@ struct Context {
   Caller caller;
   Lookup lookup{caller};
   Warden warden{judge, caller, reporter, lock.get()};
+  Drafts drafts{lookup, warden, lock.get()};
   bool used_network = false;
 };
 

@@ -15,6 +15,7 @@ Reply dispatch(Context& context, Call& call) {
   const auto number = [&](int index) { return call.int_arg(index); };
   const auto plain = [&](int index) { return PathArg{AT_FDCWD, call.path_arg(index)}; };
   const auto at = [&](int index) { return PathArg{number(index), call.path_arg(index + 1)}; };
+  context.drafts.install_closed();
   // clang-format off
   switch (call.number()) {
     case SYS_openat:    return open_file(context, at(0), number(2), number(3));
@@ -36,6 +37,9 @@ Reply dispatch(Context& context, Call& call) {
     case SYS_sendmmsg:  return send_messages(context, call);
     case SYS_execve:    return run_program(context, plain(0).text);
     case SYS_kill:      return signal_group(context, number(1));
+    // By now the guard has closed its copy of every file that it opened, which would hold a lock.
+    case SYS_flock:
+    case SYS_fcntl:     return Reply::proceed();
 #ifdef SYS_open  // Newer architectures have only the calls above.
     case SYS_open:      return open_file(context, plain(0), number(1), number(2));
     case SYS_creat:     return open_file(context, plain(0), O_WRONLY | O_CREAT | O_TRUNC, number(1));

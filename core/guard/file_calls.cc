@@ -37,24 +37,25 @@ int open_place(const Place& place, int flags, mode_t mode) {
 }
 
 Reply open_existing(Place place, int flags, mode_t mode) {
-  if (!S_ISFIFO(place.info.st_mode) || (flags & O_NONBLOCK) != 0) {
-    return Reply::of_open(open_place(place, flags, mode), flags);
+  const bool may_wait = (flags & O_NONBLOCK) == 0;
+  if (!S_ISFIFO(place.info.st_mode) || !may_wait) {
+    Reply reply = Reply::of_open(open_place(place, flags | O_NONBLOCK, mode), flags);
+    if (reply.file && may_wait) ::fcntl(reply.file.get(), F_SETFL, flags);
+    if (reply.value != -EWOULDBLOCK || !may_wait) return reply;
   }
-  // Opening a FIFO waits for its other end. By then the name could be another file's.
-  if (!place.object) {
-    place.object = open_without_links(place.folder.get(), place.name, O_PATH);
-    or_fail(::fstat(place.object.get(), &place.info));
-    if (!S_ISFIFO(place.info.st_mode)) throw Errno{EAGAIN};
-  }
-  return Reply::after_waiting([fifo = std::make_shared<Place>(std::move(place)), flags] {
-    return Reply::of_open(open_place(*fifo, flags & ~O_NOFOLLOW, 0), flags);
+  // The open waits for a FIFO's other end, or for a lease. By then the name could be another
+  // file's.
+  if (!place.object) place.object = open_without_links(place.folder.get(), place.name, O_PATH);
+  or_fail(place.object.get());
+  return Reply::after_waiting([file = std::make_shared<Place>(std::move(place)), flags] {
+    return Reply::of_open(open_place(*file, flags & ~O_NOFOLLOW, 0), flags);
   });
 }
 
 Reply create_file(Context& context, const Place& place, int flags, mode_t mode) {
   if (place.trailing_slash) throw Errno{EISDIR};
   const policy::GitRole role = context.warden.role(place.path, false);
-  if (role == policy::GitRole::commondir && is_worktree_entry(parent_of(place.path)) &&
+  if (role == policy::GitRole::commondir && policy::is_worktree_entry(parent_of(place.path)) &&
       context.caller.is_git()) {
     // The guard writes what git is about to.
     context.warden.require_writable(place.path, false);
@@ -63,11 +64,10 @@ Reply create_file(Context& context, const Place& place, int flags, mode_t mode) 
     install_copy(place.folder.get(), place.name, kCommondir, 0644);
     return Reply::of_open(memory_file("").release(), flags);
   }
-  if (role == policy::GitRole::config && flags == (O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC)) {
-    // libgit2 starts a repository with an empty config. The descriptor cannot write to it.
-    context.warden.require_writable(place.path, false);
-    install_copy(place.folder.get(), place.name, "", 0644);
-    return Reply::of_open(open_place(place, O_RDONLY, 0), flags);
+  // A shell's redirection sets neither flag. It is refused outright, where its author will notice.
+  if (role == policy::GitRole::script ||
+      (role == policy::GitRole::config && (flags & (O_EXCL | O_CLOEXEC)) != 0)) {
+    return Reply::of_open(context.drafts.open(place, flags).release(), flags);
   }
   context.warden.may_create(place, (flags & O_DIRECTORY) != 0 ? FileType::folder : FileType::file);
   context.caller.adopt_umask();
@@ -119,6 +119,9 @@ Reply open_file(Context& context, const PathArg& path, int flags, mode_t mode) {
     context.warden.require_writable(place.path, true);
     context.caller.adopt_umask();
   } else if (writes(flags) && place.type() != FileType::folder) {
+    if (context.warden.role(place.path, false) == policy::GitRole::script) {
+      return Reply::of_open(context.drafts.open(place, flags).release(), flags);
+    }
     context.warden.may_write(place);
   } else {
     context.warden.may_read(place);

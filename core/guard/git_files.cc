@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "guard/call.h"
 #include "policy/git_config.h"
+#include "policy/git_layout.h"
 #include "policy/git_settings.h"
 
 namespace odh::guard {
@@ -18,7 +19,19 @@ FileType type_in(int folder, const std::string& name) {
   return file_type(join_path(path_through(folder), name));
 }
 
-/// A regular file's content. Anything else, or too much of it, fails the call.
+/// The host's git would write through a link in its folder.
+std::optional<std::string> find_link(int folder) {
+  for (const FolderEntry& entry : list_folder(folder)) {
+    if (entry.type == FileType::link) return entry.name;
+    if (entry.type != FileType::folder) continue;
+    const Fd inner = open_without_links(folder, entry.name, O_RDONLY | O_DIRECTORY);
+    if (const auto link = find_link(or_fail(inner.get()))) return join_path(entry.name, *link);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 std::string content_of(int folder, const std::string& name) {
   if (type_in(folder, name) != FileType::file) throw Errno{EACCES};
   const Fd file(
@@ -26,12 +39,6 @@ std::string content_of(int folder, const std::string& name) {
   std::string content = read_up_to(file.get(), policy::kMaxGitConfigBytes + 1);
   if (content.size() > policy::kMaxGitConfigBytes) throw Errno{EFBIG};
   return content;
-}
-
-}  // namespace
-
-bool is_worktree_entry(std::string_view folder) {
-  return parent_of(folder).ends_with("/.git/worktrees");
 }
 
 void install_copy(int folder, const std::string& name, std::string_view content, mode_t mode) {
@@ -42,18 +49,25 @@ void install_copy(int folder, const std::string& name, std::string_view content,
   }
 }
 
-std::optional<std::string> install_config(const Place& from, const Place& to) {
-  const std::string before = to.exists() ? content_of(to.folder.get(), to.name) : "";
-  const std::string after = content_of(from.folder.get(), from.name);
-  if (auto setting = policy::unsafe_git_change(before, after, parent_of(to.path))) return setting;
-  install_copy(to.folder.get(), to.name, after, from.info.st_mode);
-  ::unlinkat(from.folder.get(), from.name.c_str(), 0);
-  return std::nullopt;
+std::optional<std::string> install_vetted(const Place& to, std::string_view content, mode_t mode) {
+  const int folder = to.folder.get();
+  const std::string before =
+      type_in(folder, to.name) == FileType::missing ? "" : content_of(folder, to.name);
+  auto unsafe = to.name.starts_with("config")
+                    ? policy::unsafe_git_change(before, content, parent_of(to.path))
+                    : policy::unsafe_script_change(to.name, before, content);
+  if (!unsafe) install_copy(folder, to.name, content, mode);
+  return unsafe;
 }
 
 std::optional<std::string> vet_git_dir(int folder, const std::string& path) {
   // Without the right to search the folder, everything in it would look missing.
   or_fail(::faccessat(folder, ".", X_OK, 0));
+  const Fd listing = open_without_links(folder, ".", O_RDONLY | O_DIRECTORY);
+  if (auto link = find_link(or_fail(listing.get()))) return link;
+  for (const std::string name : {"rebase-merge", "sequencer"}) {
+    if (type_in(folder, name) != FileType::missing) return name;
+  }
   if (type_in(folder, "hooks") != FileType::missing) {
     const Fd hooks = open_without_links(folder, "hooks", O_RDONLY | O_DIRECTORY);
     if (!hooks) return "hooks";
@@ -66,7 +80,7 @@ std::optional<std::string> vet_git_dir(int folder, const std::string& path) {
     if (type == FileType::missing) continue;
     if (type != FileType::file) return name;
     const std::string content = content_of(folder, name);
-    const bool safe = name == "commondir" ? content == kCommondir && is_worktree_entry(path)
+    const bool safe = name == "commondir" ? content == kCommondir && policy::is_worktree_entry(path)
                                           : !policy::unsafe_git_change("", content, path);
     if (!safe) return name;
     install_copy(folder, name, content, 0644);

@@ -13,15 +13,15 @@ namespace odh::guard {
 /// The only content that a new "commondir" can have.
 inline constexpr std::string_view kCommondir = "../..\n";
 
-/// Whether `folder` is where git keeps a linked worktree's own files.
-bool is_worktree_entry(std::string_view folder);
-
 /// Puts a fresh file with this content at `name`, atomically.
 void install_copy(int folder, const std::string& name, std::string_view content, mode_t mode);
 
-/// Does what renaming `from` over the config at `to` would, if the change is harmless. Otherwise
-/// returns the setting that is not.
-std::optional<std::string> install_config(const Place& from, const Place& to);
+/// A regular file's content. Anything else, or too much of it, fails the call.
+std::string content_of(int folder, const std::string& name);
+
+/// Installs new content for a config or a script, if the change is harmless. Otherwise returns the
+/// part that is not.
+std::optional<std::string> install_vetted(const Place& to, std::string_view content, mode_t mode);
 
 /// Checks an open folder that is about to become a repository at `path`. Returns the name in it
 /// that could make git run a program, if any.

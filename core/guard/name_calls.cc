@@ -66,8 +66,9 @@ Reply make_hard_link(Context& context, const PathArg& from, const PathArg& to, i
   Lookup& lookup = context.lookup;
   Place source =
       existing(from.text.empty() && (flags & AT_EMPTY_PATH) != 0 ? lookup.object(from.from)
-               : (flags & AT_SYMLINK_FOLLOW) != 0 ? lookup.target(from.from, from.text)
-                                                  : lookup.name(from.from, from.text));
+               : (flags & AT_SYMLINK_FOLLOW) != 0 || from.text.ends_with('/')
+                   ? lookup.target(from.from, from.text)
+                   : lookup.name(from.from, from.text));
   // Only a file made with O_TMPFILE has no name to judge.
   if (source.object && source.info.st_nlink != 0) source = lookup.by_name(source);
   const Place place = unused_place(context, to);
@@ -90,13 +91,15 @@ Reply move_name(Context& context, const PathArg& from, const PathArg& to, unsign
     throw Errno{EXDEV};
   }
   const bool exchange = (flags & RENAME_EXCHANGE) != 0;
-  if (!exchange && context.warden.role(target.path, false) == policy::GitRole::config) {
+  const policy::GitRole role = context.warden.role(target.path, false);
+  if (!exchange && (role == policy::GitRole::config || role == policy::GitRole::script)) {
     context.warden.may_write(source);
     context.warden.require_writable(target.path, false);
-    if (const auto setting = install_config(source, target)) {
-      context.warden.refuse_git(target.path, *setting);
+    const std::string content = content_of(source.folder.get(), source.name);
+    if (const auto unsafe = install_vetted(target, content, source.info.st_mode)) {
+      context.warden.refuse_git(target.path, *unsafe);
     }
-    return {};
+    return Reply::of(::unlinkat(source.folder.get(), source.name.c_str(), 0));
   }
   context.warden.may_move(source, target);
   if (exchange && target.exists()) context.warden.may_move(target, source);

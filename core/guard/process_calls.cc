@@ -15,7 +15,8 @@ Reply run_program(Context& context, const std::string& path) {
   }
   if (context.features.mounts && context.judge.rules().programs.empty()) return Reply::proceed();
   const Place place = context.lookup.target(AT_FDCWD, path);
-  if (place.type() != FileType::file || place.info.st_nlink == 0) return Reply::proceed();
+  if (place.type() != FileType::file || (place.object && place.info.st_nlink == 0))
+    return Reply::proceed();
   policy::Ruling ruling = context.judge.judge(place.path, false).read;
   for (const std::string_view name : {name_of(path), name_of(place.path)}) {
     if (const policy::Reason* reason = context.judge.denied_program(name)) ruling = {false, reason};

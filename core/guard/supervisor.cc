@@ -81,8 +81,8 @@ void Supervisor::run() {
 
 int Supervisor::next_timeout_ms() const {
   const protocol::Limits& limits = context_.spec.limits;
-  const bool checks = covers_.fd() < 0 || desk_.has_waiting() || limits.memory_mb != 0 ||
-                      limits.processes != 0 || imposed_;
+  const bool checks = covers_.fd() < 0 || desk_.has_waiting() || !context_.drafts.empty() ||
+                      limits.memory_mb != 0 || limits.processes != 0 || imposed_;
   const bool has_deadline = limits.wall_ms != 0 && command_ != 0 && !imposed_;
   if (!checks && !has_deadline) return -1;
   std::int64_t wake = checks ? next_check_ms_ : INT64_MAX;
@@ -106,6 +106,7 @@ void Supervisor::on_time() {
   if (!std::exchange(watching_, true)) covers_.watch();
   if (covers_.fd() < 0) covers_.renew();
   desk_.tend();
+  context_.drafts.install_closed();
   stop_at_limit(process_limit_hit(limits));
   stop_at_limit(memory_limit_hit(limits));
   // However many processes and covers there are, checking takes a small share of the time.
@@ -179,6 +180,7 @@ void Supervisor::command_ended(int status, bool others_left) {
   exit.lingers = context_.spec.scoped && others_left && !imposed_ && !told_to_end_;
   exit.network_unused = !context_.used_network;
   if (!exit.lingers) end_everything();
+  context_.drafts.install_closed();
   channel_.send(exit);
   while (exit.lingers) {
     std::optional<Message> message = channel_.receive();

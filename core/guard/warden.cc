@@ -13,15 +13,15 @@ using policy::GitRole;
 
 void Warden::refuse(const std::string& path, const policy::Ruling& ruling, const char* kind) {
   Denial denial = policy::explain(kind, path, ruling);
-  const std::string& workspace = judge_.rules().workspace;
-  const bool in_workspace = is_within(path, workspace);
-  if (in_workspace && denial.kind == "write" && !policy::inside_dot_git(path) && caller_.is_git()) {
+  const bool in_git = inside_git_dir(path);
+  const bool urgent =
+      denial.kind == "write" && (in_git || is_within(path, judge_.rules().workspace));
+  if (urgent && !in_git && caller_.is_git()) {
     denial.remedy =
-        "git could not update it. To finish, outside the sandbox: repeat the git "
-        "command if it stopped, or else run: git restore -- " +
-        shell_quote(relative_to(path, workspace));
+        "If git was checking it out, finish outside the sandbox: repeat the command if "
+        "it stopped, or else run `git -C " +
+        shell_quote(parent_of(path)) + " restore -- " + shell_quote(name_of(path)) + "`.";
   }
-  const bool urgent = denial.kind == "write" && (in_workspace || policy::inside_dot_git(path));
   reporter_.denied(denial, urgent);
   throw Errno{EACCES};
 }
@@ -29,14 +29,13 @@ void Warden::refuse(const std::string& path, const policy::Ruling& ruling, const
 void Warden::refuse_git(const std::string& path, const std::string& setting) {
   if (setting.empty()) refuse(path, {false, &policy::git_runs_it()});
   const policy::Reason reason{
-      "the git setting " + setting + " is not known to be harmless (default)",
-      "Set it outside the sandbox, or for one command with git -c."};
+      setting + " could make the host's git run a program (default)",
+      "Do it outside the sandbox. For one command, a setting can be given with git -c."};
   refuse(path, {false, &reason});
 }
 
-GitRole Warden::role(const std::string& path, bool is_folder) const {
-  const GitRole role = policy::git_role(path, is_folder);
-  return role == GitRole::none || judge_.is_lifted(path) ? GitRole::none : role;
+bool Warden::inside_git_dir(const std::string& path) const {
+  return policy::inside_git_dir(path, judge_.rules().workspace) && !judge_.is_lifted(path);
 }
 
 void Warden::require_writable(const std::string& path, bool is_folder) {
@@ -79,7 +78,7 @@ void Warden::may_write(const Place& place) {
   const bool is_folder = place.type() == FileType::folder;
   require_writable(place.path, is_folder);
   const GitRole found = role(place.path, is_folder);
-  if (found == GitRole::none || found == GitRole::hooks_folder) return;
+  if (found == GitRole::none || found == GitRole::plain_folder) return;
   if (found != GitRole::pointer || !caller_.is_git()) refuse_git(place.path);
 }
 
@@ -89,17 +88,26 @@ void Warden::may_create(const Place& place, FileType type, std::string_view link
   if (type == FileType::link) {
     require_unpinned(place.path);
     // The host's git would write through a link in its folder. "testing" is git's own probe.
-    if (policy::inside_dot_git(place.path) && link_text != "testing" &&
-        !judge_.is_lifted(place.path)) {
+    if (link_text != "testing" && inside_git_dir(place.path)) {
       refuse_git(place.path);
     }
   }
   // A pointer can only lead to a repository, and every repository is vetted.
   const GitRole found = role(place.path, is_folder);
-  const bool harmless = found == GitRole::none || (found == GitRole::hooks_folder && is_folder) ||
+  const bool harmless = found == GitRole::none || (found == GitRole::plain_folder && is_folder) ||
                         (found == GitRole::pointer && type == FileType::file && caller_.is_git());
   if (!harmless) refuse_git(place.path);
 
+  if (place.name == ".git") {
+    for (const policy::HooksPath& hooks : judge_.rules().hooks_paths) {
+      const std::string folder = join_path(parent_of(place.path), hooks.folder);
+      const ResolvedPath found = resolve_path(folder);
+      if (hooks.applies_to(type) && (found.type != FileType::missing || !found.links.empty()) &&
+          !judge_.is_lifted(folder)) {
+        refuse_git(folder);
+      }
+    }
+  }
   if (!policy::marks_git_dir(place.name)) return;
   ::flock(lock_, LOCK_EX);
   const std::string folder = path_through(place.folder.get());
@@ -118,6 +126,7 @@ void Warden::may_remove(const Place& place) {
   if (found == GitRole::hook || (found == GitRole::config && judge_.rule_below(folder))) {
     refuse_git(place.path);
   }
+  if (place.name == ".git") require_unpinned(place.path);
   // Linked worktrees would go on using a folder that no longer looks like a repository.
   if (policy::marks_git_dir(place.name) && name_of(folder) != ".git" &&
       file_type(folder + "/worktrees") != FileType::missing && policy::is_git_dir(folder) &&
@@ -137,10 +146,13 @@ void Warden::may_link(const Place& from, const Place& to) {
     const policy::Verdict verdict = judge_.judge(from.path, false);
     // What is only readable lies on another mount, and tools answer this error by copying.
     if (verdict.read.allowed && !verdict.write.allowed) throw Errno{EXDEV};
+    // A second name would stay visible once the host has put secrets in the file.
+    if (verdict.read.allowed && judge_.has_secret_name(from.path)) throw Errno{EXDEV};
     require_writable(from.path, false);
     if (role(from.path, false) != GitRole::none) refuse_git(from.path);
   }
   may_arrive(from, to);
+  if (!from.object && judge_.has_secret_name(to.path)) throw Errno{EXDEV};
 }
 
 void Warden::may_move(const Place& from, const Place& to) {
@@ -148,6 +160,7 @@ void Warden::may_move(const Place& from, const Place& to) {
   may_remove(from);
   if (role(from.path, is_folder) != GitRole::none) refuse_git(from.path);
   may_arrive(from, to);
+  if (!is_folder && from.info.st_nlink > 1 && judge_.has_secret_name(to.path)) throw Errno{EXDEV};
   if (!is_folder) return;
 
   require_unpinned(from.path);
@@ -162,30 +175,28 @@ void Warden::may_move(const Place& from, const Place& to) {
       (from.name == ".git" && holds("worktrees"));
   if (ties_worktree && !judge_.is_lifted(from.path)) refuse_git(from.path);
 
-  const bool enters_git = to.name == ".git" || policy::inside_dot_git(to.path);
+  const bool enters_git = to.name == ".git" || inside_git_dir(to.path);
   if (!enters_git && !is_within(to.path, judge_.rules().workspace) &&
       !is_within(from.path, judge_.rules().workspace)) {
     return;
   }
   const Fd folder = open_without_links(from.folder.get(), from.name, O_RDONLY | O_DIRECTORY);
-  may_move_contents(or_fail(folder.get()), from.path, to.path);
-  if (to.name == ".git" && !policy::is_git_dir(from.path)) require_vetted(folder.get(), to.path);
+  may_move_contents(or_fail(folder.get()), from.path, to.path, enters_git);
+  if (to.name == ".git") require_vetted(folder.get(), to.path);
 }
 
-void Warden::may_move_contents(int folder, const std::string& from, const std::string& to) {
+void Warden::may_move_contents(int folder, const std::string& from, const std::string& to,
+                               bool enters_git) {
   for (const FolderEntry& entry : list_folder(folder)) {
     const std::string was = join_path(from, entry.name), becomes = join_path(to, entry.name);
     const bool is_folder = entry.type == FileType::folder;
     require_writable(was, is_folder);
     require_writable(becomes, is_folder);
-    if (entry.type != FileType::file && !is_folder && policy::inside_dot_git(becomes) &&
-        !policy::inside_dot_git(was)) {
-      refuse_git(becomes);
-    }
+    if (enters_git && entry.type == FileType::link) refuse_git(becomes);
     if (!is_folder) continue;
     // A folder that cannot be listed could hold anything.
     const Fd inner = open_without_links(folder, entry.name, O_RDONLY | O_DIRECTORY);
-    may_move_contents(or_fail(inner.get()), was, becomes);
+    may_move_contents(or_fail(inner.get()), was, becomes, enters_git);
   }
 }
 

@@ -31,7 +31,9 @@ class Warden {
   /// Explains a failure to create something at `path`, if the policy is its cause.
   void explain_failure(const std::string& path);
 
-  policy::GitRole role(const std::string& path, bool is_folder) const;
+  policy::GitRole role(const std::string& path, bool is_folder) const {
+    return judge_.git_role(path, is_folder);
+  }
   [[noreturn]] void refuse_git(const std::string& path, const std::string& setting = {});
 
  private:
@@ -40,7 +42,9 @@ class Warden {
   void require_unpinned(const std::string& path);
   void require_vetted(int folder, const std::string& path);
   void may_arrive(const Place& from, const Place& to);
-  void may_move_contents(int folder, const std::string& from, const std::string& to);
+  void may_move_contents(int folder, const std::string& from, const std::string& to,
+                         bool enters_git);
+  bool inside_git_dir(const std::string& path) const;
 
   const policy::FileJudge& judge_;
   Caller& caller_;

@@ -16,7 +16,7 @@ IndexPool::~IndexPool() {
 
 std::shared_ptr<TreeIndex> IndexPool::get(const std::string& root, const std::string& key,
                                           const std::function<Filter()>& make_filter) {
-  constexpr std::size_t kMostKept = 12;
+  constexpr std::size_t kMostKept = 32;
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find_if(
       kept_, [&](const Kept& kept) { return kept.root == root && kept.key == key; });

@@ -124,6 +124,21 @@ const Reason* FileJudge::denied_program(std::string_view name) const {
   return found == rules_.programs.end() ? nullptr : &rules_.reasons[found->reason];
 }
 
+GitRole FileJudge::git_role(const std::string& path, bool is_folder) const {
+  GitRole role = policy::git_role(path, is_folder);
+  for (const HooksPath& hooks : rules_.hooks_paths) {
+    if (role == GitRole::none) role = hooks_path_role(path, hooks);
+  }
+  return role == GitRole::none || is_lifted(path) ? GitRole::none : role;
+}
+
+bool FileJudge::has_secret_name(std::string_view path) const {
+  const std::string_view name = name_of(path);
+  const std::vector<Pattern> patterns(rules_.secret_patterns.begin(), rules_.secret_patterns.end());
+  const int match = last_match(patterns, {&name, 1}, false);
+  return match >= 0 && !patterns[match].lifts() && is_within(path, rules_.workspace);
+}
+
 bool FileJudge::is_lifted(std::string_view path) const {
   return std::ranges::any_of(rules_.lifted,
                              [&](const std::string& lifted) { return is_within(path, lifted); });

@@ -6,6 +6,7 @@
 
 #include "base/denial.h"
 #include "policy/file_rules.h"
+#include "policy/git_layout.h"
 #include "policy/pattern.h"
 
 namespace odh::policy {
@@ -26,7 +27,7 @@ const Reason& host_runs_it();
 /// A ruling in words.
 Denial explain(std::string kind, std::string_view path, const Ruling& ruling);
 
-/// Applies file rules to real, absolute paths. It never looks at the file system.
+/// Applies file rules to real, absolute paths. Only git_role looks at the file system.
 class FileJudge {
  public:
   explicit FileJudge(FileRules rules);
@@ -41,6 +42,8 @@ class FileJudge {
   /// The rule that denies programs of this name, or null.
   const Reason* denied_program(std::string_view name) const;
 
+  GitRole git_role(const std::string& path, bool is_folder) const;
+  bool has_secret_name(std::string_view path) const;
   bool is_lifted(std::string_view path) const;
   const FileRules& rules() const { return rules_; }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "base/text.h"
 
 namespace odh::policy {
@@ -37,6 +38,18 @@ struct NameEntry {
   void fields(auto& visit) { visit(text, reason); }
 };
 
+/// A relative core.hooksPath. It also holds for checkouts that a command is yet to make.
+struct HooksPath {
+  std::string folder;
+  bool global = false;  ///< Otherwise it is a repository's own, which only its worktrees share.
+
+  bool applies_to(FileType dot_git) const {
+    return global ? dot_git != FileType::missing : dot_git == FileType::file;
+  }
+  bool operator==(const HooksPath&) const = default;
+  void fields(auto& visit) { visit(folder, global); }
+};
+
 /// One run's complete policy for files, as plain data.
 struct FileRules {
   std::string workspace;
@@ -46,11 +59,13 @@ struct FileRules {
   Strings root_names;   ///< Read-only at the workspace's root.
   Strings agent_names;  ///< Read-only at any depth, outside dependency folders.
   Strings dependency_folders;
+  Strings secret_patterns;  ///< Files of these names are hidden from the next run on.
+  std::vector<HooksPath> hooks_paths;
   Strings lifted;  ///< Paths where the built-in protection of names and of git is switched off.
 
   void fields(auto& visit) {
     visit(workspace, reasons, paths, patterns, programs, root_names, agent_names,
-          dependency_folders, lifted);
+          dependency_folders, secret_patterns, hooks_paths, lifted);
   }
 };
 

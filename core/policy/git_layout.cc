@@ -13,6 +13,10 @@ bool marks_git_dir(std::string_view name) {
   return name == "HEAD" || name == "objects" || name == "commondir";
 }
 
+bool holds_scripts(std::string_view name) {
+  return name == "rebase-merge" || name == "sequencer";
+}
+
 bool is_git_dir(const std::string& folder, std::string_view added) {
   const auto has = [&](std::string_view name) {
     // A folder that cannot be searched right now might hold anything.
@@ -30,19 +34,45 @@ GitRole git_role(const std::string& path, bool is_folder) {
     return sample ? GitRole::none : GitRole::hook;
   }
   if (name == ".git") return is_folder ? GitRole::none : GitRole::pointer;
+  std::string_view folder = parent_of(path);
   GitRole role = GitRole::none;
-  if (name == "hooks") role = GitRole::hooks_folder;
+  if (name == "hooks" || holds_scripts(name)) role = GitRole::plain_folder;
   if (name == "config" || name == "config.worktree") role = GitRole::config;
   if (name == "commondir") role = GitRole::commondir;
   if (name == "gitdir") role = GitRole::pointer;
+  if ((name == "git-rebase-todo" || name == "strategy" || name == "opts") &&
+      holds_scripts(name_of(folder))) {
+    role = GitRole::script;
+    folder = parent_of(folder);
+  }
   if (role == GitRole::none) return role;
-  const std::string folder(parent_of(path));
-  const bool worktree_entry = parent_of(folder).ends_with("/.git/worktrees");
-  return worktree_entry || is_git_dir(folder, name) ? role : GitRole::none;
+  return is_worktree_entry(folder) || is_git_dir(std::string(folder), name) ? role : GitRole::none;
 }
 
-bool inside_dot_git(std::string_view path) {
-  return path.find("/.git/") != std::string_view::npos;
+bool is_worktree_entry(std::string_view folder) {
+  folder = parent_of(folder);
+  return name_of(folder) == "worktrees" && is_git_dir(std::string(parent_of(folder)));
+}
+
+bool inside_git_dir(std::string_view path, std::string_view workspace) {
+  while (path.size() > 1 && path != workspace) {
+    path = parent_of(path);
+    if (is_git_dir(std::string(path))) return true;
+  }
+  return false;
+}
+
+GitRole hooks_path_role(const std::string& path, const HooksPath& hooks) {
+  const std::string start = "/" + hooks.folder.substr(0, hooks.folder.find('/'));
+  for (auto at = path.find(start); at != std::string::npos; at = path.find(start, at + 1)) {
+    const std::string_view rest = std::string_view(path).substr(at + 1);
+    const bool is_hook = is_within(rest, hooks.folder);
+    if (!is_hook && !is_within(hooks.folder, rest)) continue;
+    if (hooks.applies_to(file_type(path.substr(0, at) + "/.git"))) {
+      return is_hook && rest != hooks.folder ? GitRole::hook : GitRole::plain_folder;
+    }
+  }
+  return GitRole::none;
 }
 
 const Reason& git_runs_it() {

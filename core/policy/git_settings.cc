@@ -1,10 +1,10 @@
 #include "policy/git_settings.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/path.h"
 #include "base/text.h"
-#include "policy/git_config.h"
 
 namespace odh::policy {
 namespace {
@@ -13,8 +13,7 @@ namespace {
 /// section.
 constexpr std::string_view kHarmless =
     " advice.* am.threeway apply.whitespace author.email author.name blame.date"
-    " branch.autosetupmerge branch.autosetuprebase branch.description branch.gh-merge-base"
-    " branch.merge branch.rebase branch.sort branch.vscode-merge-base checkout.defaultremote"
+    " checkout.defaultremote"
     " color.* column.* commit.cleanup commit.gpgsign commit.verbose committer.email committer.name"
     " core.abbrev core.autocrlf core.bare core.commentchar core.commitgraph core.compression"
     " core.eol core.filemode core.fscache core.ignorecase core.logallrefupdates core.longpaths"
@@ -65,15 +64,30 @@ bool is_submodule_checkout(std::string_view worktree, std::string_view git_dir) 
          (checkout + "/").find("/.git/") == std::string::npos;
 }
 
+}  // namespace
+
 bool is_harmless(const GitSetting& setting, std::string_view git_dir) {
   if (listed(kAddresses, setting.section, setting.name)) return is_plain_address(setting.value);
+  if (setting.section == "branch") return setting.name != "mergeoptions";
   if (setting.is("submodule", "update")) return !setting.value.starts_with('!');
   if (setting.is("core", "worktree")) return is_submodule_checkout(setting.value, git_dir);
   return listed(kHarmless, setting.section, setting.name) ||
          listed(kHarmless, setting.section, "*");
 }
 
-}  // namespace
+std::optional<std::string> unsafe_script_change(std::string_view name, std::string_view before,
+                                                std::string_view after) {
+  const std::vector<std::string_view> known = split(before, '\n');
+  const std::set<std::string_view> kept(known.begin(), known.end());
+  for (const std::string_view line : split(after, '\n')) {
+    const std::string_view step = trim(line), verb = step.substr(0, step.find_first_of(" \t\r"));
+    // A merge strategy with a slash in it is the path of a program.
+    const bool runs = name == "git-rebase-todo" ? verb.starts_with('x') || verb.starts_with("ex")
+                                                : step.find('/') != std::string_view::npos;
+    if (runs && !kept.contains(line)) return "\"" + std::string(step.substr(0, 80)) + "\"";
+  }
+  return std::nullopt;
+}
 
 std::optional<std::string> unsafe_git_change(std::string_view before, std::string_view after,
                                              std::string_view git_dir) {

@@ -61,6 +61,22 @@ bool Pattern::matches(Names path, bool is_folder) const {
   return segment == segments_.size();
 }
 
+std::vector<std::string> patterns_below(std::string_view text, Names way) {
+  const std::string sign = text.starts_with('!') ? "!" : "";
+  const std::string_view body = text.substr(sign.size());
+  const std::string_view bare = body.substr(body.starts_with("**/") ? 3 : 0);
+  if (bare.find('/') >= bare.size() - 1) return {std::string(text)};
+  // Wherever the first segments match the way, the rest applies from there.
+  std::vector<std::string> below;
+  for (auto cut = body.find('/', 1); cut < body.size() - 1; cut = body.find('/', cut + 1)) {
+    const std::string head(body.substr(0, cut)), rest(body.substr(cut));
+    const bool open_ended = head.ends_with("**");
+    if (Pattern("/" + head).matches(way, true))
+      below.push_back(sign + (open_ended ? "/**" : "") + rest);
+  }
+  return below;
+}
+
 int last_match(const std::vector<Pattern>& patterns, Names path, bool is_folder) {
   int position = static_cast<int>(patterns.size()) - 1;
   while (position >= 0 && !patterns[position].matches(path, is_folder)) --position;

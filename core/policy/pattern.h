@@ -31,6 +31,9 @@ class Pattern {
   bool folders_only_ = false;
 };
 
+/// The patterns that match in the folder at `way` what `text` matches there from above.
+std::vector<std::string> patterns_below(std::string_view text, Names way);
+
 /// The position of the last pattern that matches, or -1.
 int last_match(const std::vector<Pattern>& patterns, Names path, bool is_folder);
 

@@ -129,7 +129,7 @@ struct Exited {
   void fields(auto& visit) { visit(outcome, status, lingers, network_unused); }
 };
 
-/// Server to runner: the run is in the log, with these denials beside the guard's.
+/// Server to runner: the run is in the log, with these denials.
 struct Recorded {
   static constexpr std::uint32_t kType = 12;
   std::vector<Denial> denials;

@@ -1,7 +1,15 @@
 #include "resolve/git_rules.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/error.h"
 #include "base/path.h"
 #include "policy/git_layout.h"
+#include "policy/git_settings.h"
+#include "resolve/workspace.h"
 
 namespace odh::resolve {
 namespace {
@@ -10,6 +18,8 @@ using policy::Effect;
 
 /// A hook may be a link to a script anywhere in the workspace.
 void protect_hooks(RuleList& list, const std::string& folder, RuleList::ReasonId why) {
+  if (::access(folder.c_str(), R_OK | X_OK) < 0 && errno == EACCES)
+    throw_errno("cannot list " + folder);
   for (const FolderEntry& hook : list_folder(folder)) {
     if (!hook.name.ends_with(".sample"))
       list.deny(join_path(folder, hook.name), Effect::deny_write, why);
@@ -29,10 +39,94 @@ void grant_git_dir(RuleList& list, const Repository& repository) {
   }
 }
 
+/// What the settings make git run or read from the checkout: the hooks' folder, and the scripts of
+/// filters, drivers and aliases.
+Strings paths_named_by(RuleList& list, const GitConfig& config, const Repository& repository) {
+  Strings paths;
+  const auto in_checkout = [&](std::string_view path) {
+    return path.starts_with('/') ? std::string(path) : join_path(repository.checkout, path);
+  };
+  for (const std::string& value : config.paths("core", "hookspath", list.home())) {
+    paths.push_back(in_checkout(value));
+    // husky's hooks only call the scripts one folder up.
+    if (absolute_path(value, "/").ends_with("/.husky/_")) paths.push_back(paths.back() + "/..");
+  }
+  for (const std::string& value : config.paths("core", "excludesfile", list.home())) {
+    paths.push_back(in_checkout(value));
+  }
+  for (const policy::GitSetting& setting : config.settings) {
+    if (setting.value.find('/') == std::string::npos ||
+        policy::is_harmless(setting, repository.git_dir))
+      continue;
+    std::string words = setting.value;
+    std::ranges::replace_if(
+        words, [](char c) { return std::string_view("!\"';&|()").find(c) != std::string::npos; },
+        ' ');
+    for (const std::string_view word : split(words, ' ')) {
+      if (word.find('/') != std::string_view::npos &&
+          list.resolve(in_checkout(word)).type == FileType::file) {
+        paths.push_back(in_checkout(word));
+      }
+    }
+  }
+  return paths;
+}
+
+void add_hooks_paths(RuleList& list, const GitConfig& config, bool global) {
+  for (const std::string& value : config.paths("core", "hookspath", list.home())) {
+    policy::HooksPath hooks{absolute_path(value, "/").substr(1), global};
+    if (hooks.folder == ".husky/_") hooks.folder = ".husky";
+    if (value.starts_with('/') || value.starts_with("..") || hooks.folder.empty() ||
+        is_within(hooks.folder, ".git") || std::ranges::count(list.rules.hooks_paths, hooks) != 0) {
+      continue;
+    }
+    list.rules.hooks_paths.push_back(std::move(hooks));
+  }
+}
+
+void add_repository_rules(RuleList& list, const Repository& repository, const GitConfig& user) {
+  const auto why = list.reason(policy::git_runs_it().rule, policy::git_runs_it().remedy);
+  const auto protect = [&](const std::string& path) { list.deny(path, Effect::deny_write, why); };
+  const std::string hooks = repository.common_dir + "/hooks",
+                    dot_git = repository.checkout + "/.git";
+
+  add_hooks_paths(list, repository.config, false);
+  Strings named = repository.config.included;
+  for (const GitConfig* config : {&user, &repository.config}) {
+    const Strings paths = paths_named_by(list, *config, repository);
+    named.insert(named.end(), paths.begin(), paths.end());
+  }
+  for (const std::string& path : named) {
+    protect(path);
+    if (list.resolve(path).type == FileType::folder) protect_hooks(list, path, why);
+  }
+  for (const std::string& path : {hooks, repository.common_dir + "/config"}) {
+    if (list.type_of(path) == FileType::link) protect(path);
+  }
+  protect_hooks(list, hooks, why);
+
+  // A nested repository that runs nothing has no rule of its own, so it can be moved and removed.
+  const bool is_own = repository.checkout == list.rules.workspace;
+  const auto in_checkout = [&](const std::string& path) {
+    return is_within(path, repository.checkout);
+  };
+  if (!is_own && std::ranges::none_of(named, in_checkout)) return;
+  if (is_own && repository.vouched_for && !is_within(repository.common_dir, repository.checkout)) {
+    grant_git_dir(list, repository);
+  }
+  if (list.type_of(dot_git) != FileType::folder) list.pin(dot_git, why);
+  if (repository.git_dir != repository.common_dir) {
+    protect(repository.git_dir + "/commondir");
+    protect(repository.git_dir + "/gitdir");
+  }
+  protect(hooks);
+}
+
 }  // namespace
 
 void add_git_identity(RuleList& list, const GitConfig& user) {
   const auto why = list.reason("the user's git config (default)");
+  add_hooks_paths(list, user, true);
   Strings files = user.included;
   for (const auto& [section, name] : {std::pair{"core", "excludesfile"},
                                       {"core", "attributesfile"},
@@ -48,40 +142,31 @@ void add_git_identity(RuleList& list, const GitConfig& user) {
   }
 }
 
-void add_repository_rules(RuleList& list, const Repository& repository, const GitConfig& user) {
-  const auto why = list.reason(policy::git_runs_it().rule, policy::git_runs_it().remedy);
-  const auto protect = [&](const std::string& path) { list.deny(path, Effect::deny_write, why); };
-  const std::string hooks = repository.common_dir + "/hooks",
-                    dot_git = repository.checkout + "/.git";
+std::optional<Repository> add_checkout(RuleList& list, const std::string& checkout,
+                                       const GitConfig& user) {
+  try {
+    std::optional<Repository> repository = open_repository(checkout, list.home());
+    if (repository) add_repository_rules(list, *repository, user);
+    return repository;
+  } catch (const Error& error) {
+    list.deny(is_within(checkout, list.rules.workspace) ? checkout : list.rules.workspace,
+              Effect::deny_write,
+              list.reason(std::string("odh cannot tell what git runs from here: ") + error.what() +
+                              " (default)",
+                          "Repair that file, or its permissions, outside the sandbox."));
+    return std::nullopt;
+  }
+}
 
-  // A nested repository without hooks has no rule of its own, so it can be moved and removed.
-  if (repository.checkout == list.rules.workspace) {
-    if (repository.vouched_for && !is_within(repository.common_dir, repository.checkout)) {
-      grant_git_dir(list, repository);
-    }
-    if (list.resolve(dot_git).type == FileType::file) protect(dot_git);
-    if (repository.git_dir != repository.common_dir) {
-      protect(repository.git_dir + "/commondir");
-      protect(repository.git_dir + "/gitdir");
-    }
-    protect(hooks);
-  }
-  for (const std::string& path : {hooks, repository.common_dir + "/config"}) {
-    if (list.type_of(path) == FileType::link) protect(path);
-  }
-  protect_hooks(list, hooks, why);
-  for (const std::string& file : repository.config.included) protect(file);
-  for (const GitConfig* config : {&user, &repository.config}) {
-    for (const std::string& value : config->paths("core", "hookspath", list.home())) {
-      std::string folder = value.starts_with('/') ? value : join_path(repository.checkout, value);
-      // husky's hooks only call the scripts one folder up.
-      if (absolute_path(folder, "/").ends_with("/.husky/_")) folder += "/..";
-      protect(folder);
-      protect_hooks(list, folder, why);
-    }
-    for (const std::string& value : config->paths("core", "fsmonitor", list.home())) {
-      if (value.find('/') != std::string::npos) protect(absolute_path(value, repository.checkout));
-    }
+void add_enclosing_checkouts(RuleList& list, const GitConfig& user, const Environment& env) {
+  const auto why = list.reason("it decides which folder is the workspace (default)",
+                               "Make this change outside the sandbox.");
+  std::string folder = list.rules.workspace;
+  const FileType own = list.type_of(folder + "/.git");
+  if (own != FileType::missing && own != FileType::folder) list.pin(folder + "/.git", why);
+  for (const std::string& outer : enclosing_projects(folder, env)) add_checkout(list, outer, user);
+  while (own == FileType::missing && (folder = parent_of(folder)) != "/") {
+    if (list.type_of(folder + "/.git") == FileType::missing) list.pin(folder + "/.git", why);
   }
 }
 

@@ -8,8 +8,13 @@ namespace odh::resolve {
 /// Makes the files that the user's git config names readable.
 void add_git_identity(RuleList& list, const GitConfig& user);
 
-/// Protects what this repository's settings make git run, beyond the files that the guard knows by
+/// Protects what the checkout's settings make git run, beyond the files that the guard knows by
 /// their place. For the workspace's own repository, also grants what a commit has to write.
-void add_repository_rules(RuleList& list, const Repository& repository, const GitConfig& user);
+std::optional<Repository> add_checkout(RuleList& list, const std::string& checkout,
+                                       const GitConfig& user);
+
+/// A command can make a ".git" in any folder, and a later run that starts there takes that for its
+/// workspace. So the repositories around the workspace keep their protection.
+void add_enclosing_checkouts(RuleList& list, const GitConfig& user, const Environment& env);
 
 }  // namespace odh::resolve

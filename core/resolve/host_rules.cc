@@ -15,6 +15,23 @@ namespace {
 
 using policy::Effect;
 
+/// The default paths, and again wherever the caller's variables have moved their folders.
+Strings also_moved(Strings paths, const Environment& env) {
+  for (const auto& [usual, variable] : {std::pair{"~/.config", "XDG_CONFIG_HOME"},
+                                        {"~/.local/share", "XDG_DATA_HOME"},
+                                        {"~/.cargo", "CARGO_HOME"},
+                                        {"~/.gradle", "GRADLE_USER_HOME"},
+                                        {"~/.gnupg", "GNUPGHOME"},
+                                        {"~/.docker", "DOCKER_CONFIG"}}) {
+    const std::string moved = env.get(variable);
+    for (std::size_t n = 0, count = paths.size(); moved.starts_with('/') && n < count; ++n) {
+      if (is_within(paths[n], usual))
+        paths.push_back(join_path(moved, relative_to(paths[n], usual)));
+    }
+  }
+  return paths;
+}
+
 void add_temp_folders(RuleList& list, const Inputs& inputs) {
   const auto why = list.reason("the temp folder (default)");
   for (const std::string& path : defaults().temp)
@@ -73,14 +90,14 @@ void add_toolchains(RuleList& list, const Inputs& inputs, const Strings& writabl
     const ResolvedPath resolved = list.resolve(path);
     const auto holds = [&](const std::string& folder) { return is_within(resolved.real, folder); };
     if (resolved.type == FileType::missing || is_within(list.home(), resolved.real) ||
-        contains(defaults().temp, resolved.real)) {
+        contains(defaults().temp, resolved.real) || std::ranges::any_of(writable, holds)) {
       return;
     }
     if (readable) list.allow(resolved, Effect::allow_read, why);
     // The host runs what is in them, also where they lie in the temp folder.
-    if (std::ranges::none_of(writable, holds)) list.deny(path, Effect::deny_write, why);
+    list.deny(path, Effect::deny_write, why);
   };
-  for (const std::string& path : defaults().toolchains) add(path, true);
+  for (const std::string& path : also_moved(defaults().toolchains, inputs.env)) add(path, true);
   for (const std::string& name : defaults().toolchain_variables) {
     if (const std::string path = inputs.env.get(name); path.starts_with('/')) add(path, true);
   }
@@ -164,7 +181,8 @@ void add_default_rules(RuleList& list, const Inputs& inputs) {
   const auto secret = list.reason(
       "credentials are hidden (default)",
       "Add \"!{}\" to sandbox.deny_read, and {} to sandbox.allow_read, in odh's config.");
-  for (const std::string& path : defaults().credentials) list.deny(path, Effect::deny_read, secret);
+  for (const std::string& path : also_moved(defaults().credentials, inputs.env))
+    list.deny(path, Effect::deny_read, secret);
 }
 
 void add_own_files(RuleList& list, const Inputs& inputs) {

@@ -1,10 +1,12 @@
 #include "resolve/program_rules.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <set>
 
 #include "base/path.h"
+#include "resolve/defaults.h"
 
 namespace odh::resolve {
 namespace {
@@ -36,11 +38,39 @@ Strings other_names(const std::string& program, std::set<std::string> folders) {
   return found;
 }
 
+/// Version managers and vendors keep the real programs off the PATH, a few folders deep.
+Strings installed_copies(RuleList& list, const Inputs& inputs, index::IndexPool& indexes) {
+  constexpr std::size_t kDeepest = 6;
+  static const Strings passed_over = {"doc", "include",      "lib",   "lib64",
+                                      "man", "node_modules", "share", "site-packages",
+                                      "src", "test",         ".git"};
+  Strings names, found, roots = defaults().toolchains;
+  for (const config::Entry& entry : inputs.settings.deny_binaries) names.push_back(entry.value);
+  const auto filter = [&] {
+    return index::Filter{[names](std::span<const std::string_view> path, FileType type) {
+      return index::Choice{type != FileType::folder && contains(names, path.back()),
+                           path.size() < kDeepest && !contains(passed_over, path.back())};
+    }};
+  };
+  roots.insert(roots.end(), {"/opt", "/usr/local", "/usr/libexec"});
+  for (const std::string& root : roots) {
+    const ResolvedPath folder = list.resolve(root);
+    if (folder.type != FileType::folder || root.ends_with("/bin")) continue;
+    const index::Snapshot entries =
+        indexes.get(folder.real, "programs/" + join(names, "/"), filter)->current();
+    for (const index::Found& entry : *entries) {
+      if (!entry.unlistable && ::access(entry.path.c_str(), X_OK) == 0) found.push_back(entry.path);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
-void add_program_rules(RuleList& list, const Inputs& inputs) {
+void add_program_rules(RuleList& list, const Inputs& inputs, index::IndexPool& indexes) {
   if (inputs.settings.deny_binaries.empty()) return;
   const std::set<std::string> folders = program_folders(list, inputs);
+  const Strings copies = installed_copies(list, inputs, indexes);
   for (const config::Entry& entry : inputs.settings.deny_binaries) {
     const auto why =
         list.reason("sandbox.deny_binaries \"" + entry.value + "\" (" + entry.origin + ")",
@@ -50,6 +80,9 @@ void add_program_rules(RuleList& list, const Inputs& inputs) {
       list.rules.programs.push_back({entry.value, why});
       places.clear();
       for (const std::string& folder : folders) places.push_back(join_path(folder, entry.value));
+      for (const std::string& copy : copies) {
+        if (name_of(copy) == entry.value) places.push_back(copy);
+      }
     }
     for (const std::string& place : places) {
       const ResolvedPath program = list.resolve(place);

@@ -21,7 +21,7 @@ std::string anchored(const std::string& folder, std::string_view path) {
 
 /// The real path that one of git's one-line files points to; empty if there is no such line.
 std::string pointed_to(const std::string& file, std::string_view prefix = {}) {
-  const std::string text = read_untrusted(file, PATH_MAX);
+  const std::string text = read_file(file, PATH_MAX).value_or("");
   if (text.empty() || !text.starts_with(prefix)) return {};
   return resolve_path(anchored(std::string(parent_of(file)), trim(text.substr(prefix.size()))))
       .real;
@@ -50,8 +50,8 @@ std::string read_untrusted(const std::string& path, std::size_t limit) try {
 void GitConfig::read(const std::string& file, const std::string& home, int depth) {
   constexpr int kDeepestInclude = 10;  // As in git.
   constexpr std::size_t kMostIncludes = 100;
-  auto parsed = policy::parse_git_config(read_untrusted(file, policy::kMaxGitConfigBytes));
-  if (!parsed) return;
+  auto parsed = policy::parse_git_config(read_file(file, policy::kMaxGitConfigBytes).value_or(""));
+  if (!parsed) throw Error("cannot read " + file + " as git settings");
   for (policy::GitSetting& setting : *parsed) {
     if (!setting.is("include", "path") && !setting.is("includeif", "path")) {
       settings.push_back(std::move(setting));
@@ -75,11 +75,21 @@ Strings GitConfig::paths(std::string_view section, std::string_view name,
   return found;
 }
 
-GitConfig user_git_config(const std::string& home) {
+std::string git_config_folder(const Environment& env, const std::string& home) {
+  const std::string chosen = env.get("XDG_CONFIG_HOME");
+  return (chosen.starts_with('/') ? chosen : home + "/.config") + "/git";
+}
+
+GitConfig user_git_config(const Environment& env, const std::string& home) {
   GitConfig config;
-  config.read("/etc/gitconfig", home);
-  config.read(home + "/.config/git/config", home);
-  config.read(home + "/.gitconfig", home);
+  for (const std::string& file :
+       {std::string("/etc/gitconfig"), git_config_folder(env, home) + "/config",
+        home + "/.gitconfig", env.get("GIT_CONFIG_GLOBAL")}) {
+    try {
+      if (file.starts_with('/')) config.read(file, home);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the user's git cannot read it either.
+    }
+  }
   return config;
 }
 
@@ -95,6 +105,15 @@ std::optional<Repository> open_repository(const std::string& checkout, const std
   repository.config.read(repository.git_dir + "/config.worktree", home);
   repository.vouched_for = found.type == FileType::file && vouches_for_checkout(repository, home);
   return repository;
+}
+
+const Repository* repository_of(const std::string& path,
+                                const std::map<std::string, Repository>& by_checkout) {
+  for (std::string folder(parent_of(path)); folder != "/"; folder = parent_of(folder)) {
+    if (const auto found = by_checkout.find(folder); found != by_checkout.end())
+      return &found->second;
+  }
+  return nullptr;
 }
 
 }  // namespace odh::resolve

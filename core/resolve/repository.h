@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
+#include "base/environment.h"
 #include "base/text.h"
 #include "policy/git_config.h"
 
@@ -14,12 +16,17 @@ struct GitConfig {
   policy::GitSettings settings;
   Strings included;  ///< Absolute, whether or not they exist.
 
+  /// Throws Error for a file that exists and cannot be read or parsed.
   void read(const std::string& file, const std::string& home, int depth = 0);
   /// Every value of a setting that names a path, with "~" expanded.
   Strings paths(std::string_view section, std::string_view name, const std::string& home) const;
 };
 
-GitConfig user_git_config(const std::string& home);
+/// The system's and the user's, as far as they can be read.
+GitConfig user_git_config(const Environment& env, const std::string& home);
+
+/// The folder of the user's git files, XDG_CONFIG_HOME honoured.
+std::string git_config_folder(const Environment& env, const std::string& home);
 
 struct Repository {
   std::string checkout, git_dir, common_dir;  ///< Real.
@@ -28,8 +35,13 @@ struct Repository {
   GitConfig config;
 };
 
-/// The repository whose ".git" is in `checkout`, if it leads to a folder.
+/// The repository whose ".git" is in `checkout`, if it leads to a folder. Throws Error if one of
+/// its files cannot be read: a command can change their modes, and must gain nothing by it.
 std::optional<Repository> open_repository(const std::string& checkout, const std::string& home);
+
+/// The deepest of `by_checkout` that holds `path`, or null.
+const Repository* repository_of(const std::string& path,
+                                const std::map<std::string, Repository>& by_checkout);
 
 /// A small file that a sandbox may have written; empty if it is anything else.
 std::string read_untrusted(const std::string& path, std::size_t limit);

@@ -16,34 +16,6 @@ namespace {
 
 constexpr std::size_t kMostCovers = 30'000;
 
-std::string as_ignore_line(std::string_view path) {
-  std::string line = "/";
-  for (const char c : path) {
-    if (std::string_view("*?[\\ ").find(c) != std::string_view::npos) line += '\\';
-    line += c == '\n' || c == '\r' ? '?' : c;
-  }
-  return line + "\n";
-}
-
-/// Without this, `git add -A` would stop at the first hidden file that nothing ignores.
-std::string git_excludes(const Layout& layout, const Strings& checkouts, const Inputs& inputs,
-                         const GitConfig& user) {
-  std::string lines;
-  for (const protocol::Cover& cover : layout.covers) {
-    if (!cover.hidden || !is_within(cover.path, inputs.workspace)) continue;
-    std::string_view root = inputs.workspace;
-    for (const std::string& checkout : checkouts) {
-      if (is_within(parent_of(cover.path), checkout)) root = checkout;
-    }
-    lines += as_ignore_line(relative_to(cover.path, root));
-  }
-  if (lines.empty()) return {};
-  const std::string& home = inputs.locations.home;
-  const Strings chosen = user.paths("core", "excludesfile", home);
-  const std::string own = chosen.empty() ? home + "/.config/git/ignore" : chosen.back();
-  return read_untrusted(own, policy::kMaxGitConfigBytes) + "\n" + lines;
-}
-
 Strings allowed_sockets(RuleList& list, const Inputs& inputs) {
   Strings sockets;
   for (const config::Entry& entry : inputs.settings.allow_unix_sockets) {
@@ -70,10 +42,11 @@ FilePolicy Resolver::resolve(const Inputs& inputs) {
   add_user_rules(list, inputs);
   add_default_rules(list, inputs);
   add_own_files(list, inputs);
-  add_program_rules(list, inputs);
+  add_program_rules(list, inputs, indexes_);
   if (::geteuid() == 0) add_root_rules(list, indexes_);
-  const GitConfig user = user_git_config(list.home());
+  const GitConfig user = user_git_config(inputs.env, list.home());
   add_git_identity(list, user);
+  add_enclosing_checkouts(list, user, inputs.env);
 
   auto index = indexes_.get(workspace, WorkspaceNames::key(inputs.settings),
                             [&] { return WorkspaceNames(inputs.settings).filter(); });
@@ -94,10 +67,10 @@ FilePolicy Resolver::resolve(const Inputs& inputs) {
     const auto known = findings.hidden.find(cover.path);
     if (cover.hidden && known != findings.hidden.end()) cover = known->second.cover;
   }
-  std::string excludes = git_excludes(layout, findings.checkouts, inputs, user);
+  auto overlays = git_overlays(layout.covers, findings.repositories, user, judge, inputs);
   return {std::move(judge),        std::move(layout),
           std::move(list.sources), allowed_sockets(list, inputs),
-          std::move(excludes),     std::move(list.notices),
+          std::move(overlays),     std::move(list.notices),
           std::move(index),        std::move(indexed)};
 }
 

@@ -4,6 +4,7 @@
 
 #include "index/index_pool.h"
 #include "policy/file_judge.h"
+#include "resolve/git_overlays.h"
 #include "resolve/inputs.h"
 #include "resolve/layout.h"
 #include "resolve/tracking.h"
@@ -16,8 +17,7 @@ struct FilePolicy {
   Layout layout;
   std::map<std::string, std::string> private_folders;  ///< The host's folder, by where it appears.
   Strings unix_sockets;
-  /// A global gitignore that adds the hidden files to the user's own; empty if none is hidden.
-  std::string git_excludes;
+  std::vector<GitOverlay> git_overlays;
   Strings notices;
   std::shared_ptr<index::TreeIndex> index;
   index::Snapshot indexed;  ///< What `index` held for this policy.

@@ -60,6 +60,11 @@ void RuleList::deny(std::string_view path, Effect effect, ReasonId why, bool loc
   rules.paths.push_back({std::move(resolved.real), effect, locked, why});
 }
 
+void RuleList::pin(const std::string& real_path, ReasonId why) {
+  if (lifts_.contains({real_path, Effect::deny_write})) return;
+  rules.paths.push_back({real_path, Effect::deny_write, false, why});
+}
+
 void RuleList::lift(std::string_view path, Effect effect) {
   const ResolvedPath resolved = resolve(path);
   std::erase_if(rules.paths, [&](const policy::PathEntry& entry) {

@@ -32,6 +32,8 @@ class RuleList {
   void allow(const ResolvedPath& path, Effect effect, ReasonId why);
   /// Also pins every link on the way, so that the path cannot be made to lead elsewhere.
   void deny(std::string_view path, Effect effect, ReasonId why, bool locked = false);
+  /// Makes exactly this name read-only, and not what it may link to.
+  void pin(const std::string& real_path, ReasonId why);
   /// Takes back the denials so far of exactly this path, and keeps out later ones. For
   /// deny_write, also lifts the protection of names and of git below it.
   void lift(std::string_view path, Effect effect);

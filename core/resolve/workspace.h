@@ -10,4 +10,7 @@ namespace odh::resolve {
 /// Throws Error if `flag` is not a folder.
 std::string find_workspace(const std::string& flag, const std::string& cwd, const Environment& env);
 
+/// The folders above `workspace` that are a checkout or have a .odh.json, outermost first.
+Strings enclosing_projects(const std::string& workspace, const Environment& env);
+
 }  // namespace odh::resolve

@@ -19,6 +19,7 @@ using Kind = WorkspaceNames::Kind;
 void add_name_rules(RuleList& list, const config::Sandbox& settings) {
   list.rules.root_names = defaults().root_names;
   list.rules.agent_names = defaults().agent_names;
+  list.rules.secret_patterns = defaults().workspace_secrets;
   list.rules.dependency_folders = defaults().dependency_folders;
   for (const config::Entry& entry : settings.deny_workspace_patterns) {
     const auto why = list.reason(
@@ -26,6 +27,15 @@ void add_name_rules(RuleList& list, const config::Sandbox& settings) {
         "Use another name, or lift the pattern for this path with a later \"!\" entry.");
     list.rules.patterns.push_back({entry.value, why});
   }
+}
+
+void protect(RuleList& list, const index::Found& entry, RuleList::ReasonId runs) {
+  if (entry.type != FileType::link) return list.deny(entry.path, Effect::deny_write, runs);
+  // A link to a folder above itself would make the whole project read-only.
+  if (is_within(entry.path, list.resolve(entry.path).real)) return list.pin(entry.path, runs);
+  list.deny(entry.path, Effect::deny_write,
+            list.reason("the host may run it through the link " + entry.path + " (default)",
+                        "Change it, or remove the link, outside the sandbox."));
 }
 
 /// The folder that keeps `path` out of sight, if it was locked after the index saw inside.
@@ -41,12 +51,10 @@ std::map<std::string, Tracked> ask_git(const Strings& files, Tracking& tracking,
   std::map<std::string, Tracked> answers;
   std::map<const Repository*, Strings> questions;
   for (const std::string& file : files) {
-    std::string folder(parent_of(file));
-    while (folder != "/" && !repositories.contains(folder)) folder = parent_of(folder);
-    if (folder == "/") {
-      answers[file].cover = {file, true};
+    if (const Repository* repository = repository_of(file, repositories)) {
+      questions[repository].push_back(file);
     } else {
-      questions[&repositories.at(folder)].push_back(file);
+      answers[file].cover = {file, true};
     }
   }
   for (const auto& [repository, asked] : questions) {
@@ -83,8 +91,7 @@ WorkspaceFindings add_workspace_rules(RuleList& list, const Inputs& inputs,
     const std::vector<std::string_view> path = split(relative_to(entry.path, workspace), '/');
     switch (names.kind_of(path, entry.type)) {
       case Kind::repository:
-        if (auto repository = open_repository(std::string(parent_of(entry.path)), list.home())) {
-          add_repository_rules(list, *repository, user);
+        if (auto repository = add_checkout(list, std::string(parent_of(entry.path)), user)) {
           repositories.emplace(parent_of(entry.path), std::move(*repository));
         }
         break;
@@ -110,7 +117,7 @@ WorkspaceFindings add_workspace_rules(RuleList& list, const Inputs& inputs,
         if (std::ranges::none_of(list.rules.lifted, [&](const std::string& top) {
               return is_within(entry.path, top);
             })) {
-          list.deny(entry.path, Effect::deny_write, runs);
+          protect(list, entry, runs);
         }
         break;
       case Kind::ordinary:
@@ -133,7 +140,7 @@ WorkspaceFindings add_workspace_rules(RuleList& list, const Inputs& inputs,
       list.deny(path, Effect::deny_read, secret);
     }
   }
-  for (const auto& repository : repositories) findings.checkouts.push_back(repository.first);
+  findings.repositories = std::move(repositories);
   return findings;
 }
 

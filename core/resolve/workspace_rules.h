@@ -12,7 +12,7 @@ namespace odh::resolve {
 struct WorkspaceFindings {
   /// The hidden files in the workspace, with what git knows of them.
   std::map<std::string, Tracked> hidden;
-  Strings checkouts;  ///< Parents first.
+  std::map<std::string, Repository> repositories;  ///< By checkout.
 };
 
 /// Adds the rules for what exists in the workspace, as `found` lists it.

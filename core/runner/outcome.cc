@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 
 #include "base/files.h"
@@ -11,14 +10,6 @@
 #include "base/path.h"
 
 namespace odh::runner {
-
-void Outcome::add(const Denial& denial) {
-  // The server guesses at reads afterwards; what the guard saw happen to that path says more.
-  const auto same = [&](const Denial& other) {
-    return other.target == denial.target && (other.kind == denial.kind || denial.kind == "read");
-  };
-  if (std::ranges::none_of(denials, same)) denials.push_back(denial);
-}
 
 std::string note_for(const Outcome& outcome) {
   constexpr std::size_t kMostShown = 8;

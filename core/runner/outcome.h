@@ -17,7 +17,7 @@ struct Outcome {
   std::vector<Denial> denials;
   bool urgent = false;  ///< A denial deserves a note even though the command succeeded.
 
-  void add(const Denial& denial);
+  void add(const Denial& denial) { add_if_new(denials, denial); }
 };
 
 /// What was blocked, for the person or the model who reads stderr; empty if it needs no mention.

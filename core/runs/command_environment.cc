@@ -96,11 +96,9 @@ Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePo
 
   // A background gc would be killed with the run, and leave its locks behind.
   add_git_setting(env, "gc.autoDetach", "false");
-  if (!files.git_excludes.empty()) add_git_setting(env, "core.excludesFile", kGitExcludes);
-  if (std::ranges::any_of(files.layout.covers, &protocol::Cover::tracked)) {
-    // A cover can have a tracked file's size and time, but not its inode.
-    add_git_setting(env, "core.checkStat", "minimal");
-    add_git_setting(env, "core.trustCtime", "false");
+  for (std::size_t n = 0; n < files.git_overlays.size(); ++n) {
+    add_git_setting(env, "includeIf.gitdir:" + files.git_overlays[n].git_dir_pattern + ".path",
+                    git_overlay_file(n));
   }
   return env.entries();
 }

@@ -6,8 +6,10 @@
 
 namespace odh::runs {
 
-/// Where the sandbox shows FilePolicy::git_excludes.
-inline constexpr const char* kGitExcludes = "/dev/.odh-git-excludes";
+/// Where the sandbox shows the settings of FilePolicy::git_overlays[number].
+inline std::string git_overlay_file(std::size_t number) {
+  return "/dev/.odh-git-" + std::to_string(number);
+}
 
 /// The command's whole environment: the caller's whitelisted variables, and what steers tools to
 /// the proxy and around hidden files.

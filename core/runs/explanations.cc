@@ -65,8 +65,9 @@ std::vector<Denial> hidden_files_named(const protocol::Request& request, const s
     if (words.contains(std::string(name_of(cover.path)))) consider(cover.path);
     if (!stages || !cover.tracked) continue;
     if (Denial* denial = consider(cover.path)) {
-      denial->remedy = "If git stopped at this file, run: git update-index --assume-unchanged -- " +
-                       shell_quote(cover.path);
+      denial->remedy =
+          "If git stopped at this file, run `git status` outside the sandbox and try again, or "
+          "name the files to commit.";
     }
   }
   std::vector<Denial> denials;

@@ -1,6 +1,7 @@
 #include "runs/launch.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,34 +14,19 @@
 #include "resolve/host_rules.h"
 #include "resolve/workspace.h"
 #include "runs/command_environment.h"
+#include "runs/project_settings.h"
 
 namespace odh::runs {
 namespace {
 
 using plugin_host::PathRule;
 
-std::shared_ptr<const plugin_host::SandboxBackend> choose_backend(Facilities& facilities,
-                                                                  const protocol::Request& request,
-                                                                  const Terms& terms) {
-  if (request.second_try) facilities.plugins.forget_probes();
-  auto backend = facilities.plugins.select_sandbox(
-      *terms.config,
-      request.backend.empty() ? terms.config->plugins.sandbox : Strings{request.backend},
-      terms.host_env);
-  for (const char* needed : {"writes", "reads", "network", "guard"}) {
-    if (!contains(backend->enforces(), needed)) {
-      throw Error("the backend " + backend->name() + " does not enforce \"" + needed +
-                  "\", which every run needs. Choose another with plugins.sandbox or --backend.");
-    }
-  }
-  return backend;
-}
-
 /// The name follows the content, so that a guessed launcher cannot mount an old list.
-std::string store_excludes(const std::string& project, const std::string& lines) {
-  const std::string prefix = "git-excludes-";
+std::string store_for_git(const std::string& project, const std::string& lines) {
+  const std::string prefix = "git-";
   std::string file = project + "/" + prefix + to_hex(resolve::sha1(lines));
-  if (file_type(file) == FileType::file) return file;
+  // Marking it as used keeps it from the sweep below.
+  if (::utimensat(AT_FDCWD, file.c_str(), nullptr, 0) == 0) return file;
   constexpr std::int64_t kKeptMs = 60'000;
   for (const FolderEntry& entry : list_folder(project)) {
     const std::string old = join_path(project, entry.name);
@@ -57,15 +43,40 @@ std::vector<PathRule> tree_for(const resolve::FilePolicy& files, const std::stri
   std::vector<PathRule> paths = files.layout.paths;
   resolve::make_private_folders(paths, files.private_folders);
   paths.push_back({protocol::kGuardFolder, PathRule::Access::hidden});
-  if (!files.git_excludes.empty()) {
-    const std::string file = resolve_path(store_excludes(project, files.git_excludes)).real;
-    paths.push_back({kGitExcludes, PathRule::Access::read, PathRule::Kind::file, file});
+  const auto show = [&](const std::string& path, const std::string& lines) {
+    paths.push_back({path, PathRule::Access::read, PathRule::Kind::file,
+                     resolve_path(store_for_git(project, lines)).real});
+  };
+  for (std::size_t n = 0; n < files.git_overlays.size(); ++n) {
+    const resolve::GitOverlay& overlay = files.git_overlays[n];
+    const std::string excludes = git_overlay_file(n) + "-excludes";
+    show(excludes, overlay.excludes);
+    // A cover can have a tracked file's size and time, but not its inode.
+    show(git_overlay_file(n),
+         "[core]\nexcludesFile = " + excludes + "\n" +
+             (overlay.hides_tracked ? "checkStat = minimal\ntrustCtime = false\n" : ""));
   }
   std::ranges::sort(paths, {}, &PathRule::path);
   return paths;
 }
 
 }  // namespace
+
+Backend choose_backend(Facilities& facilities, const protocol::Request& request,
+                       const Terms& terms) {
+  if (request.second_try) facilities.plugins.forget_probes();
+  auto backend = facilities.plugins.select_sandbox(
+      *terms.config,
+      request.backend.empty() ? terms.config->plugins.sandbox : Strings{request.backend},
+      terms.host_env);
+  for (const char* needed : {"writes", "reads", "network", "guard"}) {
+    if (!contains(backend->enforces(), needed)) {
+      throw Error("the backend " + backend->name() + " does not enforce \"" + needed +
+                  "\", which every run needs. Choose another with plugins.sandbox or --backend.");
+    }
+  }
+  return backend;
+}
 
 Terms::Terms(Facilities& facilities, const protocol::Request& request)
     : env(request.env),
@@ -74,7 +85,7 @@ Terms::Terms(Facilities& facilities, const protocol::Request& request)
       workspace(resolve::find_workspace(request.workspace, request.cwd, env)),
       host_env(plugin_host::without_path_entries_in(env, workspace)) {
   approvals::ProjectSandbox project =
-      facilities.approvals.project_sandbox(config, host_env, workspace);
+      project_settings(facilities.approvals, config, host_env, workspace);
   settings = std::move(project.settings);
   notices = std::move(project.notices);
   const config::Limits& set = settings->limits;
@@ -87,8 +98,8 @@ Terms::Terms(Facilities& facilities, const protocol::Request& request)
 }
 
 Launch::Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
-               const Scopes::Member* member, bool enters_network)
-    : backend(choose_backend(facilities, request, terms)),
+               Backend chosen, const Scopes::Member* member, bool enters_network)
+    : backend(std::move(chosen)),
       files(facilities.resolver.resolve(terms.inputs())),
       host_ports(egress::loopback_ports(*terms.settings)),
       ledger(member != nullptr ? Fd::copy_of(member->socket_ledger()) : memory_file("")) {

@@ -23,14 +23,21 @@ struct Terms {
   Strings notices;
 };
 
+using Backend = std::shared_ptr<const plugin_host::SandboxBackend>;
+
+/// Throws Error if none works here. That is the only failure that on_failure may waive: a command
+/// could bring about any other, and so have the next one run unconfined.
+Backend choose_backend(Facilities& facilities, const protocol::Request& request,
+                       const Terms& terms);
+
 /// One attempt to start a sandbox.
 struct Launch {
   /// Throws Error if the sandbox cannot be set up. `member` is the run's scope, if it has one.
   /// Without `enters_network`, the backend makes a network.
   Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
-         const Scopes::Member* member, bool enters_network);
+         Backend chosen, const Scopes::Member* member, bool enters_network);
 
-  std::shared_ptr<const plugin_host::SandboxBackend> backend;
+  Backend backend;
   resolve::FilePolicy files;
   std::vector<std::uint16_t> host_ports;
   Fd lock, ledger;

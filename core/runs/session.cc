@@ -42,8 +42,8 @@ void Session::serve() {
     if (message->is<Request>()) on_request(message->as<Request>());
     if (!terms_) return;
     if (message->is<Ready>()) on_ready(std::move(message->fds));
-    if (message->is<Failed>()) refuse(message->as<Failed>().reason, !gate_);
-    if (message->is<Denied>()) facilities_.log.deny(run_, message->as<Denied>().denial);
+    if (message->is<Failed>()) refuse(message->as<Failed>().reason, false);
+    if (message->is<Denied>()) deny(message->as<Denied>().denial);
     if (message->is<Dialled>()) {
       const auto denial =
           explain_direct(message->as<Dialled>(), *terms_->settings, forbidden_ports_);
@@ -60,6 +60,7 @@ void Session::on_request(Request request) {
   terms_.reset();
   launch_.reset();
   std::shared_ptr<const Guesses::Known> guess;
+  Backend backend;
   try {
     enter_network();
     if (!request_.second_try) guess = facilities_.guesses.find(request_);
@@ -67,9 +68,10 @@ void Session::on_request(Request request) {
     if (guess) send(Guess{guess->launcher}, namespaces());
     terms_.emplace(facilities_, request_);
     if (!terms_->settings->enabled) return refuse("sandbox.enabled is false", true);
-    launch_.emplace(facilities_, request_, *terms_, member_.get(), network_ != nullptr);
+    backend = choose_backend(facilities_, request_, *terms_);
+    launch_.emplace(facilities_, request_, *terms_, backend, member_.get(), network_ != nullptr);
   } catch (const std::exception& error) {
-    return refuse(error.what(), true);
+    return refuse(error.what(), !backend);
   }
   if (run_ != 0 && tried != launch_->backend->name()) {
     detail_ = "it failed to start, so " + launch_->backend->name() + " was tried";
@@ -158,8 +160,7 @@ void Session::on_exit(const Exited& exit) {
 void Session::deny(const Denial& denial) {
   {
     const std::lock_guard lock(mutex_);
-    if (std::ranges::count(denials_, denial) != 0 || denials_.size() >= kMaxDenials) return;
-    denials_.push_back(denial);
+    if (denials_.size() >= 3 * kMaxDenials || !add_if_new(denials_, denial)) return;
   }
   try {
     facilities_.log.deny(run_, denial);

@@ -28,7 +28,7 @@ class Session {
   void refuse(const std::string& reason, bool may_run_unconfined);
   void log_start();
   void log_finish(const std::string& outcome, int status);
-  /// Logs a denial that the runner has not seen, and keeps it for the runner's note.
+  /// Logs a denial, and keeps it for the runner's note.
   void deny(const Denial& denial);
   /// Tells the guard of files that the host has made since, and that a pattern hides.
   void hide_new_files();

@@ -40,8 +40,8 @@ Answer why_file(const resolve::FilePolicy& files, const std::string& kind,
   const bool is_folder = file.type == FileType::folder;
   const policy::Verdict verdict = judge.judge(file.real, is_folder);
   if (kind != "write") return from_ruling(kind, file.real, verdict.read);
-  const bool steers_git = verdict.write.allowed && !judge.is_lifted(file.real) &&
-                          policy::git_role(file.real, is_folder) != policy::GitRole::none;
+  const bool steers_git =
+      verdict.write.allowed && judge.git_role(file.real, is_folder) != policy::GitRole::none;
   return from_ruling(kind, file.real,
                      steers_git ? policy::Ruling{false, &policy::git_runs_it()} : verdict.write);
 }

@@ -170,8 +170,8 @@ def test_a_tracked_hidden_file_is_never_committed(box, settled, rule):
     result = box.run("echo two > file; git commit -qam second")
     if result.returncode != 0:
         assert not settled or "mounts" in box.without, result.stderr
-        assert "--assume-unchanged" in result.stderr
-        box.ok("git update-index --assume-unchanged a.secret vault/key; git commit -qam second")
+        assert "name the files to commit" in result.stderr
+        box.ok("git commit -qm second file")
     assert box.host("git show --name-only --format=%s").split() == ["second", "file"]
     findings = json.dumps(json.loads(box.odh("doctor", "--json").stdout))
     assert "a.secret is tracked" in findings and "vault is tracked" in findings
@@ -183,6 +183,39 @@ def test_a_checkout_that_changes_a_protected_file_is_explained(box):
     box.host("git checkout -qb next; echo new | tee .vscode/settings.json file")
     box.host("git commit -qam next; git checkout -q main")
     note = box.run("git checkout next").stderr
-    assert "odh: blocked write" in note and "git restore -- .vscode/settings.json" in note
-    assert box.host("git restore -- .vscode/settings.json; git status --short") == ""
+    assert f"blocked write: {box.workspace}/.vscode/settings.json" in note
+    assert box.host(re.search("`(git .*)`", note)[1] + "; git status --short") == ""
     assert (box.workspace / ".vscode/settings.json").read_text() == "new\n"
+
+
+def test_a_repository_can_be_copied(box):
+    box.repository()
+    box.ok(
+        """git remote add origin /somewhere; cp -a . ~/../copy; mv ~/../copy moved
+        tar cf ~/../all.tar .git; mkdir unpacked; tar xf ~/../all.tar -C unpacked
+        python3 -c 'import shutil; shutil.copytree(".git", "python/.git")'"""
+    )
+    for copy in ("moved", "unpacked", "python"):
+        assert box.host(f"git -C {copy} remote get-url origin") == "/somewhere\n"
+    box.host("git config core.pager x")
+    assert "core.pager" in box.run("mkdir unsafe; cp -r .git unsafe").stderr
+    assert "pager" not in (box.workspace / "unsafe/.git/config").read_text()
+
+
+def test_each_repository_keeps_its_own_excludes(native):
+    native.repository()
+    native.write(".git/mine", "private")
+    native.host("git config core.excludesFile .git/mine; touch private .env")
+    native.ok("git add -A; git init -q sub; cd sub; touch .env; git add -A")
+    assert native.host("git diff --cached --name-only; git -C sub ls-files") == ".env\n"
+
+
+def test_the_identity_may_be_under_xdg_config_home(native):
+    native.host(
+        "mkdir -p ~/xdg/git ~/xdg/gh; mv ~/.gitconfig ~/xdg/git/config; touch ~/xdg/gh/hosts"
+    )
+    native.policy(allow_read=["~"])
+    native.host("mv ~/.config/opendevhub ~/xdg")
+    env = {"XDG_CONFIG_HOME": str(native.home / "xdg")}
+    assert native.ok("git config user.name", env=env) == "Tester\n"
+    native.refused("cat ~/xdg/gh/hosts", env=env)
