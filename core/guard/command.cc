@@ -27,7 +27,7 @@ struct Outcome {
     if (::chdir(context.spec.cwd.c_str()) < 0) {
       throw_errno("cannot enter " + printable(context.spec.cwd) + " inside the sandbox");
     }
-    outcome.listener = confine_self(context.features, landlock);
+    outcome.listener = confine_self(context.features, context.spec.scoped, landlock);
     check(::unshare(CLONE_FILES), "cannot separate from the guard");
   } catch (const Error& error) {
     std::string_view(error.what()).copy(outcome.problem, sizeof outcome.problem - 1);

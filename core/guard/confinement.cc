@@ -23,9 +23,10 @@ constexpr std::uint64_t kFirstRights = (1 << 13) - 1;
 constexpr std::uint64_t kRefer = 1 << 13, kTruncate = 1 << 14, kResolveUnix = 1 << 16;
 constexpr unsigned kWaitKillable = 1 << 5;
 
-std::span<const sock_filter> filter_for(const Features& features) {
+std::span<const sock_filter> filter_for(const Features& features, bool scoped) {
   using Filter = std::span<const sock_filter>;
-  if (features.landlock_sockets()) return features.mounts ? Filter(kPlain) : kReads;
+  // Landlock takes a socket from another run of the scope for one of the host's.
+  if (features.landlock_sockets() && !scoped) return features.mounts ? Filter(kPlain) : kReads;
   return features.mounts ? Filter(kSends) : kReadsAndSends;
 }
 
@@ -61,11 +62,11 @@ Fd landlock_rules(const Features& features, const Strings& unix_sockets,
   return rules;
 }
 
-Listener confine_self(const Features& features, int landlock_rules) {
+Listener confine_self(const Features& features, bool scoped, int landlock_rules) {
   drop_all_capabilities();
   check(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "cannot forbid new privileges");
   check(::syscall(SYS_landlock_restrict_self, landlock_rules, 0), "cannot apply Landlock rules");
-  const std::span<const sock_filter> filter = filter_for(features);
+  const std::span<const sock_filter> filter = filter_for(features, scoped);
   const sock_fprog program{static_cast<unsigned short>(filter.size()),
                            const_cast<sock_filter*>(filter.data())};
   const auto install = [&](unsigned flags) {

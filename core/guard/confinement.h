@@ -19,6 +19,6 @@ struct Listener {
 };
 
 /// Confines the calling process for good. Returns the descriptor on which its calls arrive.
-Listener confine_self(const Features& features, int landlock_rules);
+Listener confine_self(const Features& features, bool scoped, int landlock_rules);
 
 }  // namespace odh::guard

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "guard/socket_calls.h"
@@ -53,7 +54,13 @@ void translate_control(Context& context, Outgoing& message) {
   }
 }
 
-Outgoing copy_message(Context& context, const Call& call, std::uint64_t address) {
+/// Whether the kernel may run the call itself, since Landlock judges it rightly.
+bool needs_no_guard(const Context& context, const Destination& to) {
+  return context.features.landlock_sockets() && !to.socket_file;
+}
+
+/// Nothing if the message needs no guard.
+std::optional<Outgoing> copy_message(Context& context, const Call& call, std::uint64_t address) {
   const auto number = [](const void* pointer) { return reinterpret_cast<std::uint64_t>(pointer); };
   msghdr header{};
   call.read(address, &header, sizeof header);
@@ -64,6 +71,7 @@ Outgoing copy_message(Context& context, const Call& call, std::uint64_t address)
     const int size = std::min<int>(header.msg_namelen, sizeof(sockaddr_storage));
     message.to = destination(context, call, number(header.msg_name), size);
   }
+  if (needs_no_guard(context, message.to)) return std::nullopt;
   std::vector<iovec> pieces(header.msg_iovlen);
   call.read(number(header.msg_iov), pieces.data(), pieces.size() * sizeof(iovec));
   for (const iovec& piece : pieces) message.append(call, number(piece.iov_base), piece.iov_len);
@@ -73,10 +81,11 @@ Outgoing copy_message(Context& context, const Call& call, std::uint64_t address)
 }
 
 /// `sent` turns the number of bytes sent into the call's result.
-Reply send(Context& context, const Call& call, Outgoing copy, int flags,
+Reply send(Context& context, const Call& call, std::optional<Outgoing> copy, int flags,
            std::function<std::int64_t(ssize_t)> sent = std::identity()) {
+  if (!copy) return Reply::proceed();
   auto socket = std::make_shared<Fd>(context.caller.borrow(call.int_arg(0)));
-  auto message = std::make_shared<Outgoing>(std::move(copy));
+  auto message = std::make_shared<Outgoing>(std::move(*copy));
   const auto work = [=, process = context.caller.process(), thread = call.thread()] {
     iovec payload{message->payload.data(), message->payload.size()};
     std::string& address = message->to.address;
@@ -104,6 +113,7 @@ Reply send(Context& context, const Call& call, Outgoing copy, int flags,
 
 Reply send_to(Context& context, const Call& call) {
   Outgoing message{destination(context, call, call.arg(4), call.int_arg(5))};
+  if (needs_no_guard(context, message.to)) return Reply::proceed();
   message.append(call, call.arg(1), call.arg(2));
   return send(context, call, std::move(message), call.int_arg(3));
 }
