@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -79,7 +80,18 @@ void CallDesk::keep_for_restart(Call call, Reply reply) {
   undelivered_.push_back({std::move(call), std::move(reply), steady_ms()});
 }
 
+void CallDesk::settle(pid_t thread) {
+  for (Waiting& job : waiting_) {
+    while (job.call.thread() == thread && !job.done) {
+      ::pthread_kill(job.thread.native_handle(), kInterrupt);
+      ::usleep(20);
+    }
+  }
+  collect_finished();
+}
+
 Reply CallDesk::reply_to(Call& call) {
+  if (!context_.features.killable) settle(call.thread());
   for (auto earlier = undelivered_.begin(); earlier != undelivered_.end();) {
     if (steady_ms() - earlier->since_ms > kRestartWindowMs) {
       earlier = undelivered_.erase(earlier);
@@ -120,20 +132,24 @@ void CallDesk::answer(Call call) {
   if (!reply.waiting && !deliver(call, reply)) keep_for_restart(std::move(call), std::move(reply));
 }
 
-void CallDesk::tend() {
+void CallDesk::collect_finished() {
   waiting_.remove_if([&](Waiting& job) {
-    if (job.done) {
-      job.thread.join();
-      if (job.undelivered) keep_for_restart(job.call, std::move(*job.undelivered));
-      return true;
-    }
+    if (!job.done) return false;
+    job.thread.join();
+    if (job.undelivered) keep_for_restart(job.call, std::move(*job.undelivered));
+    return true;
+  });
+}
+
+void CallDesk::tend() {
+  collect_finished();
+  for (Waiting& job : waiting_) {
     std::uint64_t id = job.call.id();
     if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_ID_VALID, &id) < 0 ||
         catching([&] { return Reply{interruption(job.call.thread())}; }).value != 0) {
       ::pthread_kill(job.thread.native_handle(), kInterrupt);
     }
-    return false;
-  });
+  }
 }
 
 }  // namespace odh::guard

@@ -43,6 +43,9 @@ class CallDesk {
 
   bool deliver(const Call& call, const Reply& reply) const;
   void keep_for_restart(Call call, Reply reply);
+  void collect_finished();
+  /// Ends the work on a call that `thread` has left, so that its restart finds what was done.
+  void settle(pid_t thread);
   Reply reply_to(Call& call);
 
   Context& context_;
