@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "base/clock.h"
+#include "base/exec.h"
 #include "guard/dispatch.h"
 
 namespace odh::guard {
@@ -110,9 +111,7 @@ Reply CallDesk::reply_to(Call& call) {
   std::list<Waiting> one;
   Waiting& job = one.emplace_back(call);
   job.thread = std::thread([this, &job, work = reply.waiting]() mutable {
-    sigset_t interrupt;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, kInterrupt);
+    const sigset_t interrupt = only_signal(kInterrupt);
     ::pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
     Reply result = catching(work);
     ::pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);

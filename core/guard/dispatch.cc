@@ -40,6 +40,7 @@ Reply dispatch(Context& context, Call& call) {
     // By now the guard has closed its copy of every file that it opened, which would hold a lock.
     case SYS_flock:
     case SYS_fcntl:     return Reply::proceed();
+    case SYS_ioctl:     return set_foreground(context, call);
 #ifdef SYS_open  // Newer architectures have only the calls above.
     case SYS_open:      return open_file(context, plain(0), number(1), number(2));
     case SYS_creat:     return open_file(context, plain(0), O_WRONLY | O_CREAT | O_TRUNC, number(1));

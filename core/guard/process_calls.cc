@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <memory>
 
+#include "base/clock.h"
 #include "base/path.h"
 
 namespace odh::guard {
@@ -37,6 +39,19 @@ Reply signal_group(Context& context, int signal) {
   if (context.features.killable) return Reply::of(::kill(self, signal));
   // Here the signal would interrupt this very call, and the kernel would start it again.
   return {.afterwards = [=] { ::kill(self, signal); }};
+}
+
+Reply set_foreground(Context& context, const Call& call) {
+  pid_t group = 0;
+  call.read(call.arg(2), &group, sizeof group);
+  if (group != 0 || ::getsid(call.thread()) != 0) return Reply::proceed();
+  auto terminal = std::make_shared<Fd>(context.caller.borrow(call.int_arg(0)));
+  if (or_fail(::tcgetpgrp(terminal->get())) == 0) return {};
+  context.reporter.return_terminal();
+  return Reply::after_waiting([terminal, deadline = steady_ms() + 2000] {
+    while (::tcgetpgrp(terminal->get()) > 0 && steady_ms() < deadline) ::usleep(100);
+    return Reply{};
+  });
 }
 
 }  // namespace odh::guard

@@ -12,4 +12,8 @@ Reply run_program(Context& context, const std::string& path);
 /// only the part of the group that is inside the sandbox gets the signal.
 Reply signal_group(Context& context, int signal);
 
+/// tcsetpgrp(). A shell that ends gives the terminal back to the group that it started in. The
+/// caller's group reads as 0 in here, so only the runner can name it.
+Reply set_foreground(Context& context, const Call& call);
+
 }  // namespace odh::guard

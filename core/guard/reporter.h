@@ -27,6 +27,8 @@ class Reporter {
     }
   }
 
+  void return_terminal() { channel_.send(protocol::ReturnTerminal{}); }
+
  private:
   static bool first_time(std::set<std::string>& seen, std::string key) {
     return seen.size() < protocol::kMaxDenials && seen.insert(std::move(key)).second;

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "base/clock.h"
+#include "base/exec.h"
 #include "base/spawn.h"
 #include "guard/loopback.h"
 #include "guard/usage.h"
@@ -18,13 +19,6 @@ namespace odh::guard {
 namespace {
 
 constexpr std::int64_t kCheckMs = 10;
-
-sigset_t only(int signal) {
-  sigset_t set;
-  sigemptyset(&set);
-  sigaddset(&set, signal);
-  return set;
-}
 
 /// Takes a pending signal. True if it came from outside the sandbox.
 bool take_from_outside(const sigset_t& signals) {
@@ -45,7 +39,7 @@ Supervisor::Supervisor(Context& context, Channel& channel, Covers& covers, Comma
       dialer_(std::move(dialer)),
       started_ms_(steady_ms()),
       next_check_ms_(started_ms_ + kCheckMs) {
-  const sigset_t children = only(SIGCHLD);
+  const sigset_t children = only_signal(SIGCHLD);
   children_.reset(
       check(::signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch the command"));
   // What the group got before the command existed must still be forwarded.
@@ -139,13 +133,30 @@ void Supervisor::on_message() {
     ::_exit(0);
   }
   if (message->is<protocol::Signal>()) forward(message->as<protocol::Signal>().number);
+  if (message->is<protocol::Resumed>()) on_resumed(message->as<protocol::Resumed>());
   if (message->is<protocol::Hide>()) covers_.hide(message->as<protocol::Hide>().paths);
+}
+
+void Supervisor::report_stop(int signal) {
+  // A second report would wait while the runner is stopped, and stop it again after fg.
+  if (std::exchange(stop_reported_, true)) {
+    unreported_stop_ = signal;
+  } else {
+    channel_.send(protocol::Signal{signal});
+  }
+}
+
+void Supervisor::on_resumed(const protocol::Resumed& resumed) {
+  on_children();
+  stop_reported_ = false;
+  if (unreported_stop_ != 0) return report_stop(std::exchange(unreported_stop_, 0));
+  if (resumed.had_stopped) forward(SIGCONT);
 }
 
 void Supervisor::forward(int signal) {
   if (signal == SIGTERM || signal == SIGINT || signal == SIGHUP) told_to_end_ = true;
   // If the guard got it too, it went to the whole group, and the command has it already.
-  const bool group_wide = take_from_outside(only(signal));
+  const bool group_wide = take_from_outside(only_signal(signal));
   if (command_ != 0 && (!group_wide || ::getpgid(command_) != 0)) ::kill(command_, signal);
 }
 
@@ -156,10 +167,12 @@ void Supervisor::on_children() {
   std::optional<int> ended;
   int status = 0;
   pid_t child = 0;
-  while ((child = ::waitpid(-1, &status, WNOHANG | WUNTRACED | __WALL)) > 0) {
+  while ((child = ::waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED | __WALL)) > 0) {
     if (child != command_) continue;
     if (WIFSTOPPED(status)) {
-      channel_.send(protocol::Signal{WSTOPSIG(status)});
+      report_stop(WSTOPSIG(status));
+    } else if (WIFCONTINUED(status)) {
+      unreported_stop_ = 0;
     } else {
       ended = shell_status(status);
     }

@@ -24,6 +24,8 @@ class Supervisor {
   void on_call();
   void on_message();
   void on_children();
+  void on_resumed(const protocol::Resumed& resumed);
+  void report_stop(int signal);
   void forward(int signal);
   void stop_at_limit(const std::optional<Denial>& limit);
   void command_ended(int status, bool others_left);
@@ -38,6 +40,8 @@ class Supervisor {
   Fd dialer_, children_;
   std::int64_t started_ms_, next_check_ms_;
   bool watching_ = false, first_call_ = true, told_to_end_ = false;
+  bool stop_reported_ = false;               ///< The runner has yet to answer.
+  int unreported_stop_ = 0;                  ///< The signal of a stop since then, while it lasts.
   std::optional<protocol::Exited> imposed_;  ///< How the run ends, once a limit has been hit.
 };
 

@@ -163,4 +163,17 @@ struct Notice {
   void fields(auto& visit) { visit(text); }
 };
 
+/// Runner to guard, in answer to a stop. The guard reports no other stop until it has this.
+struct Resumed {
+  static constexpr std::uint32_t kType = 17;
+  bool had_stopped = false;  ///< The runner stopped too, so the command should go on with it.
+  void fields(auto& visit) { visit(had_stopped); }
+};
+
+/// Guard to runner: a shell in the sandbox gives the terminal back to the runner's group.
+struct ReturnTerminal {
+  static constexpr std::uint32_t kType = 18;
+  void fields(auto&) {}
+};
+
 }  // namespace odh::protocol

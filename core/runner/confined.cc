@@ -19,6 +19,12 @@ void relay(const Message& message, const Channel& to) {
   to.send_raw(message.type, message.body, fds);
 }
 
+void pass_on(Signals::Caught caught, const Channel& guard) {
+  // The terminal sends these two to the group that used it. Passed on, they could arrive after fg.
+  if (caught.from_terminal && (caught.number == SIGTTIN || caught.number == SIGTTOU)) return;
+  guard.send(Signal{caught.number});
+}
+
 void on_server_message(const Message& message, const Channel* guard) {
   if (message.is<Notice>()) say(message.as<Notice>().text);
   if (message.is<Refusal>()) say(message.as<Refusal>().reason);
@@ -60,7 +66,7 @@ std::optional<std::string> run_confined(const Channel& server, const Message& pl
   bool started = false;
   for (;;) {
     if (::poll(ready, kCount, -1) <= 0) continue;
-    if (ready[kSignals].revents != 0) guard.send(Signal{signals.take().number});
+    if (ready[kSignals].revents != 0) pass_on(signals.take(), guard);
     if (ready[kServer].revents != 0) {
       if (const std::optional<Message> message = server.receive()) {
         on_server_message(*message, &guard);
@@ -88,9 +94,13 @@ std::optional<std::string> run_confined(const Channel& server, const Message& pl
     if (message->is<Signal>()) {
       // Without a terminal there is no shell to continue the runner after SIGSTOP.
       const int signal = message->as<Signal>().number;
-      if (signal == SIGSTOP && !on_terminal) continue;
-      stop_like_command(signal);
-      guard.send(Signal{SIGCONT});
+      const bool stops = signal != SIGSTOP || on_terminal;
+      if (stops) stop_like_command(signal);
+      guard.send(Resumed{stops});
+      continue;
+    }
+    if (message->is<ReturnTerminal>()) {
+      take_terminal_back();
       continue;
     }
     relay(*message, server);

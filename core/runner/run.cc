@@ -91,6 +91,7 @@ int run(Options options) {
   } catch (const Error& error) {
     say(error.what());
   }
+  end_if_interrupted(outcome.exit.status);
   return outcome.exit.status;
 }
 

@@ -1,5 +1,6 @@
 #include "runner/signals.h"
 
+#include <fcntl.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -9,6 +10,19 @@
 #include "base/exec.h"
 
 namespace odh::runner {
+namespace {
+
+bool ctrl_c_typed = false;
+
+/// Lets a blocked signal take its usual effect on the runner.
+void suffer(int signal) {
+  const sigset_t one = only_signal(signal);
+  ::raise(signal);
+  ::sigprocmask(SIG_UNBLOCK, &one, nullptr);
+  ::sigprocmask(SIG_BLOCK, &one, nullptr);
+}
+
+}  // namespace
 
 Signals::Signals() : caller_mask_(block_all_signals()) {
   sigset_t passed_on;
@@ -23,16 +37,25 @@ Signals::Signals() : caller_mask_(block_all_signals()) {
 Signals::Caught Signals::take() const {
   signalfd_siginfo info{};
   check(::read(fd(), &info, sizeof info), "cannot read a signal");
-  return {static_cast<int>(info.ssi_signo), info.ssi_code == SI_KERNEL};
+  const Caught caught{static_cast<int>(info.ssi_signo), info.ssi_code == SI_KERNEL};
+  if (caught.number == SIGINT && caught.from_terminal) ctrl_c_typed = true;
+  return caught;
 }
 
 void stop_like_command(int signal) {
-  sigset_t one;
-  sigemptyset(&one);
-  sigaddset(&one, signal);
-  ::raise(signal);
-  ::sigprocmask(SIG_UNBLOCK, &one, nullptr);
-  ::sigprocmask(SIG_BLOCK, &one, nullptr);
+  suffer(signal);
+  const sigset_t resume = only_signal(SIGCONT);
+  const timespec now{};
+  ::sigtimedwait(&resume, nullptr, &now);
+}
+
+void end_if_interrupted(int status) {
+  if (ctrl_c_typed && status == 128 + SIGINT) suffer(SIGINT);
+}
+
+void take_terminal_back() {
+  const Fd terminal(::open("/dev/tty", O_RDONLY | O_CLOEXEC));
+  ::tcsetpgrp(terminal.get(), ::getpgrp());
 }
 
 Terminal::Terminal() {

@@ -30,11 +30,17 @@ class Signals {
 };
 
 /// Stops the runner as the command has stopped, so that the caller's shell sees it. Returns when
-/// the shell continues it.
+/// the shell continues it, and takes that SIGCONT.
 void stop_like_command(int signal);
 
-/// The caller's terminal. A shell in the sandbox can take it over, but cannot give it back, since
-/// the caller's process group has no number in there.
+/// If Ctrl-C ended the command, ends the runner by SIGINT too. A shell takes a plain exit to mean
+/// that the key was handled, and would go on with its script.
+void end_if_interrupted(int status);
+
+/// Makes the runner's group the one in the terminal's foreground.
+void take_terminal_back();
+
+/// The caller's terminal. It is taken back from a shell in the sandbox that ended while holding it.
 class Terminal {
  public:
   Terminal();

@@ -24,12 +24,15 @@ int run_unconfined(const protocol::Request& request, std::int64_t wall_ms, const
     pollfd ready[] = {{ended.get(), POLLIN}, {signals.fd(), POLLIN}};
     ::poll(ready, 2,
            static_cast<int>(std::clamp<std::int64_t>(deadline - steady_ms(), 0, INT32_MAX)));
-    if (ready[0].revents != 0) break;
     if (ready[1].revents != 0) {
       const Signals::Caught caught = signals.take();
       if (!caught.from_terminal) ::kill(child, caught.number);
-      if (caught.number == SIGTSTP) stop_like_command(SIGTSTP);
+      if (caught.number == SIGTSTP) {
+        stop_like_command(SIGTSTP);
+        ::kill(child, SIGCONT);
+      }
     }
+    if (ready[0].revents != 0) break;
     if (steady_ms() >= deadline) {
       ::kill(child, std::exchange(timed_out, true) ? SIGKILL : SIGTERM);
       deadline += protocol::kGraceMs;

@@ -29,4 +29,11 @@ void exec_command(const Strings& argv, const Strings& env, std::uint64_t signal_
   ::_exit(error == ENOENT ? 127 : 126);
 }
 
+sigset_t only_signal(int signal) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, signal);
+  return set;
+}
+
 }  // namespace odh

@@ -97,6 +97,7 @@ void print_filter(const char* name, bool judge_reads, bool judge_sends) {
   for (const int command : {F_OFD_GETLK, F_OFD_SETLK, F_SETLEASE}) {
     filter.when(ask, SCMP_SYS(fcntl), int_equals(1, command));
   }
+  filter.when(ask, SCMP_SYS(ioctl), int_equals(1, TIOCSPGRP));
   if (judge_reads) {
     filter.always(ask, {SCMP_SYS(open), SCMP_SYS(openat), SCMP_SYS(chmod), SCMP_SYS(fchmod),
                         SCMP_SYS(fchmodat), SYS_fchmodat2});
