@@ -25,6 +25,18 @@ void pass_on(Signals::Caught caught, const Channel& guard) {
   guard.send(Signal{caught.number});
 }
 
+Resumed follow_stop(int signal, const Terminal& terminal) {
+  if ((signal == SIGTTIN || signal == SIGTTOU) && terminal.reclaim()) {
+    // It stopped only because a shell in the sandbox had ended with the terminal in hand.
+    ::kill(0, SIGCONT);
+    return {false};
+  }
+  // Without a terminal there is no shell to continue the runner after SIGSTOP.
+  if (signal == SIGSTOP && terminal.device().empty()) return {false};
+  stop_like_command(signal);
+  return {true};
+}
+
 void on_server_message(const Message& message, const Channel* guard) {
   if (message.is<Notice>()) say(message.as<Notice>().text);
   if (message.is<Refusal>()) say(message.as<Refusal>().reason);
@@ -48,8 +60,8 @@ void record(const Channel& server, Outcome& outcome, const Channel* guard) {
 }
 
 std::optional<std::string> run_confined(const Channel& server, const Message& plan_message,
-                                        Launched& guessed, const Signals& signals, bool on_terminal,
-                                        Outcome& outcome) {
+                                        Launched& guessed, const Signals& signals,
+                                        const Terminal& terminal, Outcome& outcome) {
   const Plan plan = plan_message.as<Plan>();
   outcome.backend = plan.backend;
   const std::string failed = "the backend " + plan.backend + " could not start a sandbox: ";
@@ -92,11 +104,7 @@ std::optional<std::string> run_confined(const Channel& server, const Message& pl
       break;
     }
     if (message->is<Signal>()) {
-      // Without a terminal there is no shell to continue the runner after SIGSTOP.
-      const int signal = message->as<Signal>().number;
-      const bool stops = signal != SIGSTOP || on_terminal;
-      if (stops) stop_like_command(signal);
-      guard.send(Resumed{stops});
+      guard.send(follow_stop(message->as<Signal>().number, terminal));
       continue;
     }
     if (message->is<ReturnTerminal>()) {

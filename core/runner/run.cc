@@ -47,8 +47,7 @@ void run_command(Request& request, Outcome& outcome) {
   auto [server, reply, guessed] = ask_server(request);
   const Signals signals;
   while (reply.is<Plan>()) {
-    const auto failure =
-        run_confined(server, reply, guessed, signals, !request.terminal.empty(), outcome);
+    const auto failure = run_confined(server, reply, guessed, signals, terminal, outcome);
     if (!failure) return;
     if (std::exchange(request.second_try, true)) {
       server.send(Failed{*failure});

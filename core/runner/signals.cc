@@ -69,11 +69,15 @@ Terminal::Terminal() {
 }
 
 Terminal::~Terminal() {
-  if (!in_foreground_) return;
+  reclaim();
+}
+
+bool Terminal::reclaim() const {
+  if (!in_foreground_) return false;
   // Only from a group that has gone: after Ctrl-Z and bg, the terminal is rightly the shell's.
   const pid_t holder = ::tcgetpgrp(fd_);
-  if (holder != ::getpgrp() && (holder <= 0 || ::kill(-holder, 0) < 0))
-    ::tcsetpgrp(fd_, ::getpgrp());
+  return holder != ::getpgrp() && (holder <= 0 || ::kill(-holder, 0) < 0) &&
+         ::tcsetpgrp(fd_, ::getpgrp()) == 0;
 }
 
 }  // namespace odh::runner

@@ -46,6 +46,8 @@ class Terminal {
   Terminal();
   ~Terminal();
 
+  /// Takes it back if its holder has gone, and says whether it did.
+  bool reclaim() const;
   const std::string& device() const { return device_; }
 
  private:
