@@ -75,11 +75,17 @@ function useProxy(): void {
   }
 }
 
-if ("fetch" in globalThis) {
+if (process.allowedNodeEnvironmentFlags.has("--use-env-proxy")) {
+  // Node 22 calls its own proxy support experimental, on the stderr of every process.
+  const printers = process.listeners("warning");
+  process.removeAllListeners("warning").on("warning", (warning: NodeJS.ErrnoException) => {
+    if (warning.code !== "UNDICI-EHPA") for (const print of printers) print(warning);
+  });
+} else if ("fetch" in globalThis) {
   const original = globalThis.fetch;
   let prepared = false;
   globalThis.fetch = (...request) => {
-    if (!prepared && !process.allowedNodeEnvironmentFlags.has("--use-env-proxy")) useProxy();
+    if (!prepared) useProxy();
     prepared = true;
     return original(...request);
   };
