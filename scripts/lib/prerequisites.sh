@@ -37,6 +37,9 @@ make in_system make
 curl in_system curl
 socat in_system socat
 git in_system git
+iproute2 in_system ip
+openssl in_system openssl
+vim-tiny in_system vim.tiny
 openssh-client in_system ssh
 cargo in_system cargo
 default-jdk-headless in_system javac

@@ -77,7 +77,7 @@ class Box(User):
         assert process.stdout.readline() == "ready\n", process.stderr.read()
         return process
 
-    def web_server(self, pages=None):
+    def web_server(self, pages=None, port=0, tls=None):
         """Serves `pages`, or "hello" for any path, on the host's loopback. Returns the port."""
 
         class Handler(http.server.BaseHTTPRequestHandler):
@@ -91,7 +91,13 @@ class Box(User):
             def log_message(self, *_):
                 pass
 
-        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", port), Handler)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        return self.keep_serving(server)
+
+    def keep_serving(self, server):
+        """Runs a socketserver until the test ends. Returns its port."""
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         self.servers.append(server)
         return server.server_address[1]

@@ -75,7 +75,8 @@ class User:
         defaults = dict(cwd=self.workspace, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
         if self.uid is not None:
             subprocess.run(
-                ["chown", "-hR", f"{self.uid}:{self.uid}", self.root], capture_output=True
+                ["chown", "-hR", "--from=0", f"{self.uid}:{self.uid}", self.root],
+                capture_output=True,
             )
             defaults.update(user=self.uid, group=self.uid, extra_groups=[])
         process = subprocess.Popen(argv, env=self.env | (env or {}), **defaults | options)
