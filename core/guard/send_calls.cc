@@ -82,7 +82,7 @@ std::optional<Outgoing> copy_message(Context& context, const Call& call, std::ui
 
 /// `sent` turns the number of bytes sent into the call's result.
 Reply send(Context& context, const Call& call, std::optional<Outgoing> copy, int flags,
-           std::function<std::int64_t(ssize_t)> sent = std::identity()) {
+           const std::function<std::int64_t(ssize_t)>& sent = std::identity()) {
   if (!copy) return Reply::proceed();
   auto socket = std::make_shared<Fd>(context.caller.borrow(call.int_arg(0)));
   auto message = std::make_shared<Outgoing>(std::move(*copy));

@@ -2,9 +2,9 @@
 
 import importlib.util
 import json
+import os
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,28 +12,46 @@ from harness import missing
 
 MODULES = ["test.test_os", "test.test_shutil", "test.test_subprocess", "test.test_socket"]
 
-# The same user, with a loopback and no other network.
-OWN_NETWORK = [
-    *"unshare --map-current-user --keep-caps --net sh -ec".split(),
-    'ip link set lo up; exec setpriv --inh-caps=-all --ambient-caps=-all "$@"',
-    "sh",
-]
-
-# The cases that may pass inside only, and why. docs/compatibility.md has the same list.
-NO_OVERRIDE = "root cannot override file modes inside, so the case runs instead of being skipped"
+# How a case that passes outside may end inside, and why. docs/compatibility.md has the same list.
+ONE_USER = ("fail", "only the caller's user and group exist inside, so naming another is EINVAL")
+NO_TRUSTED = ("skip", "root cannot set the trusted.* attribute with which these probe for support")
 EXPECTED = {
+    "test_os.ChownFileTests.test_chown_with_root": ONE_USER,
+    "test_os.ChownFileTests.test_chown_without_permission": ONE_USER,
+    "test_subprocess.POSIXProcessTestCase.test_group": ONE_USER,
+    "test_subprocess.POSIXProcessTestCase.test_user": ONE_USER,
+    "test_shutil.TestCopy.test_copy2_xattr": NO_TRUSTED,
+    "test_shutil.TestCopy.test_copyxattr": NO_TRUSTED,
+    "test_shutil.TestCopy.test_copyxattr_symlinks": NO_TRUSTED,
+    "test_socket.GeneralModuleTests.test_sethostname": ("skip", "root cannot rename the host"),
+}
+# And those that are skipped outside.
+NO_OVERRIDE = ("pass", "root cannot override file modes inside, so the case can run")
+EXPECTED |= {
     "test_shutil.TestRmTree.test_on_error": NO_OVERRIDE,
     "test_shutil.TestWhich.test_non_matching_mode": NO_OVERRIDE,
     "test_shutil.TestWhichBytes.test_non_matching_mode": NO_OVERRIDE,
 }
 
 
-def start_cases(box, wrapper, names):
+def own_network(box):
+    """A command and options that start a program as the same user, with only a loopback."""
+    script = 'ip link set lo up; exec setpriv {} "$@"'
+    if os.geteuid() != 0:
+        flags, user = ["--map-current-user", "--keep-caps"], "--inh-caps=-all --ambient-caps=-all"
+    else:
+        # A user namespace would hide the differences that the sandbox's own one makes.
+        flags, user = [], "--reuid={0} --regid={0} --clear-groups".format(box.uid or 0)
+    argv = ["unshare", *flags, "--net", "--uts", "sh", "-ec", script.format(user), "sh"]
+    return argv, dict(user=None, group=None, extra_groups=None)
+
+
+def start_cases(box, wrapper, options, names):
     folder = Path(box.host("mktemp -d -p $PWD").strip())
     argv = [*wrapper, sys.executable, "-B", "../cpython_cases.py", "results.json", *names]
     with open(folder / "output", "w") as output:
         process = box.start(
-            argv, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            argv, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **options
         )
     return process, folder
 
@@ -49,18 +67,18 @@ def outcomes(started):
 def compare(box, groups):
     """Runs each group of names in a process. Returns the outcomes outside and inside."""
     sides = [
-        [start_cases(box, wrapper, names) for names in groups]
-        for wrapper in (OWN_NETWORK, box.run_argv("--workspace", box.workspace, "--"))
+        [start_cases(box, *way, names) for names in groups]
+        for way in (own_network(box), (box.run_argv("--workspace", box.workspace, "--"), {}))
     ]
     return map(outcomes, sides)
 
 
 def unexplained(outside, inside):
+    assert outside.keys() == inside.keys()
     return {
-        case: (outside.get(case), inside.get(case))
-        for case in outside.keys() | inside.keys()
-        if outside.get(case, [""])[0] != inside.get(case, [""])[0]
-        and not (case.removeprefix("test.") in EXPECTED and inside[case][0] == "pass")
+        case: (outside[case], inside[case])
+        for case, (outcome, _) in inside.items()
+        if outcome not in (outside[case][0], EXPECTED.get(case.removeprefix("test."), [""])[0])
     }
 
 
@@ -68,13 +86,12 @@ def unexplained(outside, inside):
 def test_each_case_ends_as_it_does_unconfined(box):
     if not importlib.util.find_spec(MODULES[0]):
         missing("CPython's test suite")
-    if box.call([*OWN_NETWORK, "true"]).returncode != 0:
+    wrapper, options = own_network(box)
+    if box.call([*wrapper, "true"], **options).returncode != 0:
         missing("a way to make a network namespace with unshare and ip")
     box.write("cpython_cases.py", Path(__file__).with_name("cpython_cases.py").read_text())
     outside, inside = compare(box, [[module] for module in MODULES])
-    counts = Counter(outcome for outcome, _ in inside.values())
-    print(counts, [case for case in inside if inside[case][0] == "fail"])
-    assert counts["pass"] > 1000
+    assert sum(outcome == "pass" for outcome, _ in inside.values()) > 1000
     # Some cases depend on timing, so those that differ get another try on a quieter machine.
     differences = unexplained(outside, inside)
     if differences:
