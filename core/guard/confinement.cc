@@ -20,7 +20,7 @@ namespace {
 #include "filters.inc"
 
 constexpr std::uint64_t kFirstRights = (1 << 13) - 1;
-constexpr std::uint64_t kRefer = 1 << 13, kTruncate = 1 << 14, kResolveUnix = 1 << 16;
+constexpr std::uint64_t kRefer = 1 << 13, kResolveUnix = 1 << 16;
 constexpr unsigned kWaitKillable = 1 << 5;
 
 std::span<const sock_filter> filter_for(const Features& features, bool scoped) {
@@ -32,10 +32,12 @@ std::span<const sock_filter> filter_for(const Features& features, bool scoped) {
 
 }  // namespace
 
-Fd landlock_rules(const Features& features, const Strings& unix_sockets,
-                  std::span<const Fd> stdio) {
+Fd landlock_rules(const Features& features, const std::string& workspace,
+                  const Strings& unix_sockets, std::span<const Fd> stdio) {
+  // The right to truncate is left to the guard, which performs every call that would use it.
+  // Landlock would search for it up to the root on each open, reads included.
   const std::uint64_t handled = kFirstRights | (features.landlock >= 2 ? kRefer : 0) |
-                                (features.landlock >= 3 ? kTruncate : 0) |
+
                                 (features.landlock_sockets() ? kResolveUnix : 0);
   Fd rules(
       static_cast<int>(check(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0),
@@ -47,11 +49,12 @@ Fd landlock_rules(const Features& features, const Strings& unix_sockets,
   const auto allow_path = [&](const char* path, std::uint64_t rights) {
     return allow(Fd(::open(path, O_PATH | O_CLOEXEC)).get(), rights);
   };
-  check(allow_path("/", LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR |
-                            LANDLOCK_ACCESS_FS_EXECUTE),
-        "cannot add a Landlock rule for /");
-  check(allow_path("/dev", LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate),
-        "cannot add a Landlock rule for /dev");
+  constexpr std::uint64_t kRead =
+      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR | LANDLOCK_ACCESS_FS_EXECUTE;
+  check(allow_path("/", kRead), "cannot add a Landlock rule for /");
+  // These add nothing, but end the search sooner.
+  for (const char* nearer : {workspace.c_str(), "/usr"}) allow_path(nearer, kRead);
+  check(allow_path("/dev", LANDLOCK_ACCESS_FS_WRITE_FILE), "cannot add a Landlock rule for /dev");
   // A rule that cannot be added only leaves the command with less: a socket may be missing, and
   // pipes need no rule.
   for (const std::string& socket : unix_sockets) allow_path(socket.c_str(), kResolveUnix);

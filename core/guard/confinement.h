@@ -11,7 +11,8 @@ namespace odh::guard {
 /// The command's Landlock rules. By itself it may read and run what it sees and write to devices.
 /// It can create, remove and write no file but through the guard, so a call that the guard lets
 /// continue stays harmless even if its arguments change afterwards.
-Fd landlock_rules(const Features& features, const Strings& unix_sockets, std::span<const Fd> stdio);
+Fd landlock_rules(const Features& features, const std::string& workspace,
+                  const Strings& unix_sockets, std::span<const Fd> stdio);
 
 struct Listener {
   int fd = -1;

@@ -53,7 +53,6 @@ Reply open_existing(Place place, int flags, mode_t mode) {
 }
 
 Reply create_file(Context& context, const Place& place, int flags, mode_t mode) {
-  if (place.trailing_slash) throw Errno{EISDIR};
   const policy::GitRole role = context.warden.role(place.path, false);
   if (role == policy::GitRole::commondir && policy::is_worktree_entry(parent_of(place.path)) &&
       context.caller.is_git()) {
@@ -93,11 +92,13 @@ Place place_for_new(Context& context, const PathArg& path, bool follow) {
 Reply open_file(Context& context, const PathArg& path, int flags, mode_t mode) {
   if ((flags & O_PATH) != 0) return Reply::proceed();
   const bool creates = (flags & O_CREAT) != 0, must_create = creates && (flags & O_EXCL) != 0;
-  const bool follow = !must_create && ((flags & O_NOFOLLOW) == 0 || path.text.ends_with('/'));
+  const bool follow =
+      !must_create && (path.text.ends_with('/') ? !creates : (flags & O_NOFOLLOW) == 0);
   const Turn turn(context.lock.get(), Turn::shared);
   Place place = creates  ? place_for_new(context, path, follow)
                 : follow ? context.lookup.target(path.from, path.text)
                          : context.lookup.name(path.from, path.text);
+  if (creates && place.trailing_slash) throw Errno{EISDIR};
   if (!place.exists()) {
     if (!creates) throw Errno{ENOENT};
     Reply reply = create_file(context, place, flags, mode);
