@@ -165,7 +165,7 @@ struct Notice {
 
 /// Runner to guard, in answer to a stop. The guard reports no other stop until it has this.
 struct Resumed {
-  static constexpr std::uint32_t kType = 17;
+  static constexpr std::uint32_t kType = 19;
   bool had_stopped = false;  ///< The runner stopped too, so the command should go on with it.
   void fields(auto& visit) { visit(had_stopped); }
 };
