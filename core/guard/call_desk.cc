@@ -61,13 +61,23 @@ std::optional<Call> CallDesk::take() {
   return Call(notice);
 }
 
-bool CallDesk::deliver(const Call& call, const Reply& reply) const {
+bool CallDesk::deliver(const Call& call, const Reply& reply, SameCore* same_core) const {
   std::int64_t value = reply.value;
   if (reply.file) {
-    seccomp_notif_addfd handover{call.id(), SECCOMP_ADDFD_FLAG_SEND, unsigned(reply.file.get()), 0,
+    seccomp_notif_addfd handover{call.id(), 0, unsigned(reply.file.get()), 0,
                                  reply.close_on_exec ? unsigned{O_CLOEXEC} : 0};
-    if (::ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover) >= 0) return true;
-    value = -errno;
+    const auto pass = [&] {
+      return Reply::of(::ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover)).value;
+    };
+    if (same_core != nullptr && context_.features.killable) {
+      // The caller runs no code of its own before the response, so it never sees itself pinned.
+      same_core->with(call.thread(), [&] { value = pass(); });
+    } else {
+      // In one step, since a signal in between would leak the descriptor.
+      handover.flags = SECCOMP_ADDFD_FLAG_SEND;
+      value = pass();
+      if (value >= 0) return true;
+    }
   }
   seccomp_notif_resp response{call.id(), value, value < 0 ? static_cast<int>(value) : 0, 0};
   if (reply.proceeds) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
@@ -127,8 +137,10 @@ Reply CallDesk::reply_to(Call& call) {
 }
 
 void CallDesk::answer(Call call) {
+  same_core_.before_call(call.thread());
   Reply reply = catching([&] { return reply_to(call); });
-  if (!reply.waiting && !deliver(call, reply)) keep_for_restart(std::move(call), std::move(reply));
+  if (!reply.waiting && !deliver(call, reply, &same_core_))
+    keep_for_restart(std::move(call), std::move(reply));
 }
 
 void CallDesk::collect_finished() {

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "guard/context.h"
+#include "guard/same_core.h"
 
 namespace odh::guard {
 
@@ -41,7 +42,7 @@ class CallDesk {
     std::int64_t since_ms;
   };
 
-  bool deliver(const Call& call, const Reply& reply) const;
+  bool deliver(const Call& call, const Reply& reply, SameCore* same_core = nullptr) const;
   void keep_for_restart(Call call, Reply reply);
   void collect_finished();
   /// Ends the work on a call that `thread` has left, so that its restart finds what was done.
@@ -50,6 +51,7 @@ class CallDesk {
 
   Context& context_;
   Fd listener_;
+  SameCore same_core_;  ///< For the main thread alone.
   std::list<Waiting> waiting_;
   std::list<Undelivered> undelivered_;
 };

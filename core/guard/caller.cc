@@ -37,6 +37,7 @@ void Caller::become(pid_t thread) {
   thread_ = thread;
   folder_.reset();
   status_.reset();
+  pidfd_.reset();
 }
 
 int Caller::open_entry(const char* name, int flags) {
@@ -48,6 +49,10 @@ int Caller::open_entry(const char* name, int flags) {
   return ::openat(folder_.get(), name, flags | O_CLOEXEC);
 }
 
+Fd Caller::folder_at(int fd) {
+  return fd == AT_FDCWD ? handle_on(fd) : borrow(fd);
+}
+
 Fd Caller::handle_on(int fd) {
   const std::string name = fd == AT_FDCWD ? "cwd" : "fd/" + std::to_string(fd);
   Fd handle(open_entry(name.c_str(), O_PATH));
@@ -56,11 +61,15 @@ Fd Caller::handle_on(int fd) {
 }
 
 Fd Caller::borrow(int fd) {
-  Fd process_handle(static_cast<int>(::syscall(SYS_pidfd_open, thread_, 0)));
-  if (!process_handle) {
-    process_handle.reset(static_cast<int>(or_fail(::syscall(SYS_pidfd_open, process(), 0))));
-  }
-  return Fd(static_cast<int>(or_fail(::syscall(SYS_pidfd_getfd, process_handle.get(), fd, 0))));
+  const auto take = [&] {
+    return static_cast<int>(::syscall(SYS_pidfd_getfd, pidfd_.get(), fd, 0));
+  };
+  if (Fd file(pidfd_ ? take() : -1); file) return file;
+  // From Linux 6.9 a handle can be for one thread, whose descriptors may be its own.
+  constexpr int kThread = O_EXCL;
+  pidfd_.reset(static_cast<int>(::syscall(SYS_pidfd_open, thread_, kThread)));
+  if (!pidfd_) pidfd_.reset(static_cast<int>(or_fail(::syscall(SYS_pidfd_open, process(), 0))));
+  return Fd(or_fail(take()));
 }
 
 std::string Caller::status(std::string_view field) {

@@ -21,6 +21,8 @@ class Caller {
 
   /// An O_PATH handle on what `fd`, or AT_FDCWD, refers to.
   Fd handle_on(int fd);
+  /// The same for a folder that a path is relative to, by the quickest way.
+  Fd folder_at(int fd);
   /// The caller's own open file.
   Fd borrow(int fd);
 
@@ -37,7 +39,7 @@ class Caller {
   int open_entry(const char* name, int flags);
 
   pid_t thread_ = 0;
-  Fd folder_, status_;
+  Fd folder_, status_, pidfd_;
 };
 
 /// The value of "field:" in one of /proc's "key: value" files; empty if there is none.

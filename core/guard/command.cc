@@ -41,8 +41,8 @@ struct Outcome {
 }  // namespace
 
 Command start_command(Context& context, std::span<const Fd> stdio, std::uint64_t signal_mask) {
-  const Fd landlock = landlock_rules(context.features, context.judge.rules().workspace,
-                                     context.spec.unix_sockets, stdio);
+  const Fd landlock =
+      landlock_rules(context.features, context.judge, context.spec.unix_sockets, stdio);
   const Pipe report = make_pipe();
   const auto pid = static_cast<pid_t>(
       check(::syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0, 0, 0, 0), "cannot start the command"));

@@ -8,11 +8,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 
 #include "base/error.h"
 #include "guard/capabilities.h"
+#include "guard/lookup.h"
 
 namespace odh::guard {
 namespace {
@@ -20,6 +22,8 @@ namespace {
 #include "filters.inc"
 
 constexpr std::uint64_t kFirstRights = (1 << 13) - 1;
+constexpr std::uint64_t kRead =
+    LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR | LANDLOCK_ACCESS_FS_EXECUTE;
 constexpr std::uint64_t kRefer = 1 << 13, kResolveUnix = 1 << 16;
 constexpr unsigned kWaitKillable = 1 << 5;
 
@@ -30,14 +34,31 @@ std::span<const sock_filter> filter_for(const Features& features, bool scoped) {
   return features.mounts ? Filter(kSends) : kReadsAndSends;
 }
 
+bool is_readable(const Fd& stream) {
+  return (::fcntl(stream.get(), F_GETFL) & O_ACCMODE) != O_WRONLY;
+}
+
+/// Whether the command could get a descriptor that leads out of the sandbox's mounts to something
+/// that it may not read: a file that it was only given to write, or whatever a host socket sends.
+bool may_reach_outside(const policy::FileJudge& judge, const Strings& unix_sockets,
+                       std::span<const Fd> stdio) {
+  return !unix_sockets.empty() || std::ranges::any_of(stdio, [&](const Fd& stream) {
+    if (is_readable(stream)) return false;
+    const auto path = read_link(path_through(stream.get()));
+    return !path || (path->starts_with('/') && !judge.judge(*path, false).read.allowed);
+  });
+}
+
 }  // namespace
 
-Fd landlock_rules(const Features& features, const std::string& workspace,
+Fd landlock_rules(const Features& features, const policy::FileJudge& judge,
                   const Strings& unix_sockets, std::span<const Fd> stdio) {
-  // The right to truncate is left to the guard, which performs every call that would use it.
-  // Landlock would search for it up to the root on each open, reads included.
-  const std::uint64_t handled = kFirstRights | (features.landlock >= 2 ? kRefer : 0) |
-
+  // Each right that Landlock handles costs a search up the path on every open. Truncating is left
+  // to the guard, which performs every call that could. Reading is allowed wherever the mounts
+  // lead, so the rule matters only if something leads elsewhere.
+  const bool confine_reads = may_reach_outside(judge, unix_sockets, stdio);
+  const std::uint64_t handled = (confine_reads ? kFirstRights : kFirstRights & ~kRead) |
+                                (features.landlock >= 2 ? kRefer : 0) |
                                 (features.landlock_sockets() ? kResolveUnix : 0);
   Fd rules(
       static_cast<int>(check(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0),
@@ -49,18 +70,16 @@ Fd landlock_rules(const Features& features, const std::string& workspace,
   const auto allow_path = [&](const char* path, std::uint64_t rights) {
     return allow(Fd(::open(path, O_PATH | O_CLOEXEC)).get(), rights);
   };
-  constexpr std::uint64_t kRead =
-      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR | LANDLOCK_ACCESS_FS_EXECUTE;
-  check(allow_path("/", kRead), "cannot add a Landlock rule for /");
-  // These add nothing, but end the search sooner.
-  for (const char* nearer : {workspace.c_str(), "/usr"}) allow_path(nearer, kRead);
   check(allow_path("/dev", LANDLOCK_ACCESS_FS_WRITE_FILE), "cannot add a Landlock rule for /dev");
   // A rule that cannot be added only leaves the command with less: a socket may be missing, and
   // pipes need no rule.
   for (const std::string& socket : unix_sockets) allow_path(socket.c_str(), kResolveUnix);
+  if (!confine_reads) return rules;
+  check(allow_path("/", kRead), "cannot add a Landlock rule for /");
+  // These add nothing, but end the search sooner.
+  for (const char* nearer : {judge.rules().workspace.c_str(), "/usr"}) allow_path(nearer, kRead);
   for (const Fd& stream : stdio) {
-    const bool readable = (::fcntl(stream.get(), F_GETFL) & O_ACCMODE) != O_WRONLY;
-    if (readable) allow(stream.get(), LANDLOCK_ACCESS_FS_READ_FILE);
+    if (is_readable(stream)) allow(stream.get(), LANDLOCK_ACCESS_FS_READ_FILE);
   }
   return rules;
 }

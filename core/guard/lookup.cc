@@ -123,7 +123,7 @@ std::string Lookup::follow(Place& link, int& links) {
 
 Place Lookup::name(int from, std::string_view path) {
   int links = 0;
-  return name_in(path.starts_with('/') ? Fd() : caller_.handle_on(from), path, links);
+  return name_in(path.starts_with('/') ? Fd() : caller_.folder_at(from), path, links);
 }
 
 Place Lookup::target(int from, std::string_view path) {

@@ -37,6 +37,13 @@ def test_streams_can_be_reopened_but_gain_nothing(box):
     assert (box.home / "out").read_text() == (box.home / "in").read_text() == "given\n"
 
 
+def test_a_file_given_for_output_cannot_be_read(box):
+    log = box.write(box.home / "log", "SECRET\n")
+    command = " ".join(box.run_argv("-c"))
+    assert box.host(f"{command} 'cat /dev/stderr; echo more >&2' 2>> ~/log") == ""
+    assert log.read_text().endswith("more\n")
+
+
 def test_other_descriptors_and_folders_stay_outside(native):
     command = " ".join(native.run_argv("-c"))
     assert native.host(f"{command} 'ls /proc/$$/fd; :' 7< ~").split() == ["0", "1", "2"]
