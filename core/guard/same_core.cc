@@ -5,6 +5,7 @@
 namespace odh::guard {
 
 void SameCore::with(pid_t thread, const std::function<void()>& work) {
+  constexpr int kLongRun = 8;
   const int core = ::sched_getcpu();
   cpu_set_t theirs;
   if (::sched_getaffinity(thread, sizeof theirs, &theirs) < 0 || !CPU_ISSET(core, &theirs)) {
@@ -20,6 +21,12 @@ void SameCore::with(pid_t thread, const std::function<void()>& work) {
   ::sched_setaffinity(thread, sizeof core_, &core_);
   work();
   ::sched_setaffinity(thread, sizeof theirs, &theirs);
+  // Staying saves two calls a file, but only a run of files from one thread is worth it.
+  const std::int64_t now = steady_ms();
+  run_ = thread == last_ && now - last_ms_ <= 1 ? run_ + 1 : 0;
+  last_ = thread;
+  last_ms_ = now;
+  if (run_ < kLongRun) before_call(0);
 }
 
 void SameCore::before_call(pid_t thread) {

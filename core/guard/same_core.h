@@ -14,7 +14,7 @@ class SameCore {
  public:
   SameCore() { ::sched_getaffinity(0, sizeof own_, &own_); }
 
-  /// Runs `work` with `thread` held to the guard's core. The guard stays there afterwards.
+  /// Runs `work` with `thread` held to the guard's core. The guard may stay there afterwards.
   void with(pid_t thread, const std::function<void()>& work);
 
   /// Frees the guard, unless `thread` is the one that it has just been serving.
@@ -22,8 +22,8 @@ class SameCore {
 
  private:
   cpu_set_t own_{}, core_{};
-  pid_t serving_ = 0;
-  std::int64_t since_ms_ = 0;
+  pid_t serving_ = 0, last_ = 0;
+  std::int64_t since_ms_ = 0, last_ms_ = 0, run_ = 0;
 };
 
 }  // namespace odh::guard

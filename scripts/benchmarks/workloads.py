@@ -39,14 +39,14 @@ def build(rig: Rig) -> Iterator[Figure]:
     work = rig.workspace("build")
     shutil.copytree("/usr/src/googletest", work / "source")
     script = "cmake -S source -B out -G Ninja; ninja -C out -j2"
-    yield slowdown(rig, "build GoogleTest", script, work, 5, (1.05, None), "rm -rf out")
+    yield slowdown(rig, "build GoogleTest", script, work, 7, (1.05, None), "rm -rf out")
 
 
 def npm(rig: Rig) -> Iterator[Figure]:
     work = rig.workspace("npm")
     for name in ("package.json", "package-lock.json"):
         shutil.copy(ROOT / "web" / name, work)
-    install = "npm install --ignore-scripts --no-audit --no-fund --cache .npm --loglevel error"
+    install = "npm install --ignore-scripts --no-audit --no-fund --cache .npm --loglevel error --no-update-notifier"
     # The user's own settings fill the cache, so that the timed installs need no registry.
     subprocess.run(install.split(), cwd=work, check=True, stdout=subprocess.DEVNULL)
     script, clean = f"{install} --offline", "rm -rf node_modules; sync"
