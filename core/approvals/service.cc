@@ -38,6 +38,12 @@ std::string notice_for(const Request& request, const Decision& decision) {
 
 }  // namespace
 
+config::Sandbox tightened(const config::Config& config, const Environment& env,
+                          const std::string& workspace) {
+  const auto merged = read_project(config, env, workspace);
+  return merged ? merged->unapproved : config.sandbox;
+}
+
 Decision Service::decide(const config::Config& config, const Environment& env,
                          const Request& request, const std::stop_token& stop) {
   Decision decision = consult_all(plugins_, config, env, request, stop);

@@ -22,6 +22,10 @@ struct ProjectSandbox {
   Strings notices;  ///< What was left out, and how to review it. Safe for a terminal.
 };
 
+/// The user's settings with only what tightens them in the workspace's .odh.json.
+config::Sandbox tightened(const config::Config& config, const Environment& env,
+                          const std::string& workspace);
+
 /// What a workspace's .odh.json would loosen, and where that stands.
 struct Review {
   Request request;

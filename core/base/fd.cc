@@ -24,6 +24,12 @@ Fd Fd::copy_of(int fd) {
   return Fd(check(::fcntl(fd, F_DUPFD_CLOEXEC, 3), "cannot copy a descriptor"));
 }
 
+std::vector<int> numbers_of(const std::vector<Fd>& fds) {
+  std::vector<int> numbers(fds.size());
+  std::ranges::transform(fds, numbers.begin(), &Fd::get);
+  return numbers;
+}
+
 Pipe make_pipe() {
   int ends[2];
   check(::pipe2(ends, O_CLOEXEC), "cannot create a pipe");

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace odh {
 
@@ -30,6 +31,8 @@ class Fd {
  private:
   int fd_ = -1;
 };
+
+std::vector<int> numbers_of(const std::vector<Fd>& fds);
 
 struct Pipe {
   Fd read, write;

@@ -53,7 +53,7 @@ struct Reader {
   template <class T>
   void get(T& value) {
     if constexpr (Scalar<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (requires { value.size(); }) {
       std::uint32_t size = 0;
       get(size);

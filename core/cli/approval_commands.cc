@@ -6,6 +6,7 @@
 #include "cli/report.h"
 #include "cli/services.h"
 #include "cli/setup.h"
+#include "resolve/workspace.h"
 
 namespace odh::cli {
 namespace {
@@ -20,7 +21,8 @@ std::string chosen_workspace(const Invocation& call) {
   if (!call.has("DIR")) return current_workspace();
   const ResolvedPath folder = resolve_path(std::filesystem::current_path() / call.value("DIR"));
   if (folder.type != FileType::folder) throw UsageError(call.value("DIR") + " is not a folder");
-  return folder.real;
+  if (file_type(folder.real + "/.odh.json") != FileType::missing) return folder.real;
+  return resolve::find_workspace("", folder.real, call.env);
 }
 
 /// A value must not be able to pose as further lines, so each is made printable by itself.
@@ -51,9 +53,10 @@ Json::Object fields_of(const Request& request) {
 }
 
 int review(const Invocation& call) {
-  const config::Config config = load_config(call);
+  const std::string workspace = chosen_workspace(call);
+  const auto config = load_config_for(call, workspace);
   const approvals::Review found =
-      Services(call.locations).approvals.review(config, call.env, chosen_workspace(call));
+      Services(call.locations).approvals.review(*config, call.env, workspace);
   if (call.json) {
     Json::Object fields = fields_of(found.request);
     fields.emplace_back("needs_approval", !found.decision.allowed());
@@ -66,10 +69,11 @@ int review(const Invocation& call) {
 }
 
 int approve(const Invocation& call) {
-  const config::Config config = load_config(call);
+  const std::string workspace = chosen_workspace(call);
+  const auto config = load_config_for(call, workspace);
   const Request request =
       Services(call.locations)
-          .approvals.approve(config, call.env, chosen_workspace(call), call.value("--fingerprint"));
+          .approvals.approve(*config, call.env, workspace, call.value("--fingerprint"));
   if (call.json) {
     print_json(fields_of(request));
   } else if (request.changes.empty()) {

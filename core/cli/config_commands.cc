@@ -1,5 +1,8 @@
 #include <fcntl.h>
 
+#include <odh/approval.h>
+#include <odh/sandbox.h>
+
 #include <filesystem>
 
 #include "base/files.h"
@@ -8,6 +11,7 @@
 #include "cli/setup.h"
 #include "config/load.h"
 #include "config/project.h"
+#include "plugin_host/host.h"
 
 namespace odh::cli {
 namespace {
@@ -79,10 +83,26 @@ int show(const Invocation& invocation) {
   return 0;
 }
 
+/// Only a plugin knows its own name and settings.
+void check_plugin_choices(const Invocation& invocation, const config::Config& config) try {
+  plugin_host::Host host(invocation.locations);
+  const Environment env = plugin_host::without_path_entries_in(invocation.env, current_workspace());
+  for (const std::string& name : config.plugins.approval)
+    host.open(config, name, ODH_APPROVAL_ID, env);
+  // In a list, a backend that is not installed here is passed over.
+  const Strings& backends = config.plugins.sandbox;
+  if (backends.size() == 1 && backends[0] != "auto")
+    host.open(config, backends[0], ODH_SANDBOX_ID, env);
+} catch (const Error& error) {
+  throw UsageError((config.file.empty() ? "" : config.file + ": ") + error.what());
+}
+
 int check_files(const Invocation& invocation) {
   Strings files;
   try {
-    if (const std::string file = load_config(invocation).file; !file.empty()) files.push_back(file);
+    const auto config = load_config_for(invocation, current_workspace());
+    check_plugin_choices(invocation, *config);
+    if (!config->file.empty()) files.push_back(config->file);
     if (const auto project = current_project(invocation)) files.push_back(project->file);
   } catch (const UsageError& error) {
     if (invocation.json) print_json(Json::Object{{"ok", false}, {"error", error.what()}});

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 
+#include "access/token_file.h"
 #include "base/files.h"
 #include "cli/doctor.h"
 #include "cli/services.h"
 #include "config/project.h"
+#include "egress/upstream.h"
 #include "runs/project_settings.h"
 
 namespace odh::cli {
@@ -35,6 +37,16 @@ void check_state_folder(const Examination& at, Findings& found) {
     found.push_back({"state folder", failed, "cannot write in " + folder,
                      "Make it a folder of your own, or point XDG_STATE_HOME elsewhere."});
   }
+}
+
+void check_token(const Examination& at, Findings& /*found*/) {
+  const Locations& locations = at.invocation.locations;
+  if (file_type(locations.token_file()) != FileType::missing) access::read_token(locations);
+}
+
+void check_upstream_proxy(const Examination& at, Findings& /*found*/) {
+  const std::string& url = at.config.sandbox.upstream_proxy;
+  if (!url.empty()) egress::Upstream::parse(url);
 }
 
 void check_plugin_settings(const Examination& at, Findings& found) {
@@ -112,6 +124,8 @@ constexpr struct {
     {"config", check_config},
     {"project config", check_project},
     {"state folder", check_state_folder},
+    {"token", check_token},
+    {"upstream proxy", check_upstream_proxy},
     {"plugin settings", check_plugin_settings},
     {"plugins", check_plugin_files},
     {"sandbox", check_sandbox},

@@ -28,9 +28,9 @@ int why(const Invocation& call) {
   const approvals::ProjectSandbox project =
       runs::project_settings(services.approvals, config, call.env, workspace);
 
-  const runs::Answer answer =
-      runs::why({*config, *project.settings, call.env, call.locations, workspace}, kind,
-                call.value("--" + kind), cwd);
+  const runs::Answer answer = runs::why(
+      services.approvals, {*config, *project.settings, call.env, call.locations, workspace}, kind,
+      call.value("--" + kind), cwd);
   if (call.json) {
     Json report = to_json(answer.reason);
     report.as_object().emplace(report.as_object().begin(), "allowed", answer.allowed);

@@ -64,6 +64,11 @@ int serve(const Invocation& call) {
       {services.log, services.events, services.approvals, plugin_lister(call, services)});
 
   write_all(STDOUT_FILENO, "odh running at " + secrets.link() + "\n");
+  if (!call.config_flag.empty()) {
+    write_all(STDERR_FILENO,
+              "odh: each command reads its own config. To apply this one to `odh run`, set "
+              "ODH_CONFIG or pass --config there too.\n");
+  }
   if (!call.has("--no-open")) open_in_browser(secrets, call.env);
   int received = 0;
   ::sigwait(&stop_signals, &received);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "cli/command.h"
 #include "config/config.h"
 
@@ -7,6 +9,10 @@ namespace odh::cli {
 
 /// The config that a command was told to use. Throws UsageError.
 config::Config load_config(const Invocation& invocation);
+
+/// The same, with what the projects around `workspace` deny.
+std::shared_ptr<const config::Config> load_config_for(const Invocation& invocation,
+                                                      const std::string& workspace);
 
 /// The root of the git checkout that holds the current folder, else the current folder.
 std::string current_workspace();

@@ -3,6 +3,14 @@
 #include "base/text.h"
 
 namespace odh::config {
+namespace {
+
+std::string mask_query(const std::string& text) {
+  const std::size_t query = text.find('?', text.find("://"));
+  return query == std::string::npos ? text : text.substr(0, query) + "?***";
+}
+
+}  // namespace
 
 std::string mask_login(std::string_view text) {
   constexpr std::size_t kNowhere = std::string_view::npos;
@@ -21,7 +29,7 @@ Json masked(std::string_view key, const Json& value) {
   for (const char* word : {"secret", "token", "passw", "key", "auth", "credential"}) {
     if (name.find(word) != std::string::npos) return "***";
   }
-  Json out = value.is_string() ? mask_login(value.as_string()) : value;
+  Json out = value.is_string() ? mask_query(mask_login(value.as_string())) : value;
   if (out.is_array()) {
     for (Json& item : out.as_array()) item = masked("", item);
   } else if (out.is_object()) {

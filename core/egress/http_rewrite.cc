@@ -125,8 +125,10 @@ Failure upstream_failure(int status) {
 
 std::string failure_response(const Failure& failure) {
   const std::string reason = "odh: " + printable(failure.what());
-  // Many clients show only the status line of a refused CONNECT.
-  const std::string detail = failure.kind() == Kind::refused ? " (" + reason + ")" : "";
+  // Many clients show only the status line of a failed CONNECT.
+  const std::string detail = failure.kind() == Kind::refused || failure.kind() == Kind::unreachable
+                                 ? " (" + reason + ")"
+                                 : "";
   return "HTTP/1.1 " + std::to_string(static_cast<int>(failure.kind())) + " " +
          std::string(phrase_of(failure.kind())) + detail + "\r\nX-Odh-Reason: " + reason +
          "\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: " +

@@ -32,7 +32,7 @@ std::string describe(std::string_view key, const config::Entry& entry) {
 std::string listing_remedy(const Target& target) {
   const bool usual = !target.address && (target.port == 80 || target.port == 443);
   return "To allow it, add \"" + (usual ? target.host : target.text()) +
-         "\" to sandbox.domains in odh's config.";
+         "\" to sandbox.domains in odh's config, and in .odh.json if that sets it.";
 }
 
 std::optional<Verdict> find_denial(const config::Sandbox& settings, const Target& target) {

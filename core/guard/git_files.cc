@@ -65,7 +65,7 @@ std::optional<std::string> vet_git_dir(int folder, const std::string& path) {
   or_fail(::faccessat(folder, ".", X_OK, 0));
   const Fd listing = open_without_links(folder, ".", O_RDONLY | O_DIRECTORY);
   if (auto link = find_link(or_fail(listing.get()))) return link;
-  for (const std::string name : {"rebase-merge", "sequencer"}) {
+  for (const char* name : {"rebase-merge", "sequencer"}) {
     if (type_in(folder, name) != FileType::missing) return name;
   }
   if (type_in(folder, "hooks") != FileType::missing) {
@@ -75,13 +75,14 @@ std::optional<std::string> vet_git_dir(int folder, const std::string& path) {
       if (!hook.name.ends_with(".sample")) return "hooks/" + hook.name;
     }
   }
-  for (const std::string name : {"config", "config.worktree", "commondir"}) {
+  for (const char* name : {"config", "config.worktree", "commondir"}) {
     const FileType type = type_in(folder, name);
     if (type == FileType::missing) continue;
     if (type != FileType::file) return name;
     const std::string content = content_of(folder, name);
-    const bool safe = name == "commondir" ? content == kCommondir && policy::is_worktree_entry(path)
-                                          : !policy::unsafe_git_change("", content, path);
+    const bool safe = std::string_view(name) == "commondir"
+                          ? content == kCommondir && policy::is_worktree_entry(path)
+                          : !policy::unsafe_git_change("", content, path);
     if (!safe) return name;
     install_copy(folder, name, content, 0644);
   }

@@ -18,8 +18,9 @@ constexpr int kMaxLinks = 40;
 constexpr int kFolderHandle = O_PATH | O_DIRECTORY;
 
 /// The guard may open its own descriptors through /proc; the command must not get at them.
-bool belongs_to_guard(std::string_view proc_path) {
-  const long thread = std::strtol(proc_path.substr(sizeof "/proc").data(), nullptr, 10);
+bool belongs_to_guard(const std::string& proc_path) {
+  const long thread =
+      std::strtol(proc_path.c_str() + std::min(sizeof "/proc", proc_path.size()), nullptr, 10);
   return ::syscall(SYS_tgkill, ::getpid(), thread, 0) == 0;
 }
 
@@ -42,7 +43,8 @@ int open_flags(const Place& link, int object) {
     return proc_field(theirs, field) == proc_field(ours, field);
   };
   if (theirs.empty() || !same("ino") || !same("mnt_id")) return O_PATH;
-  return static_cast<int>(std::strtol(proc_field(theirs, "flags").data(), nullptr, 8));
+  return static_cast<int>(
+      std::strtol(std::string(proc_field(theirs, "flags")).c_str(), nullptr, 8));
 }
 
 }  // namespace

@@ -35,9 +35,7 @@ constexpr int kChannelFd = 3;
   // Only the command may hold the caller's streams, and only the server the listeners.
   fds.clear();
   Supervisor supervisor(context, channel, covers, std::move(command), std::move(doors.dialer));
-  std::vector<int> handed;
-  for (const Fd& door : doors.for_server) handed.push_back(door.get());
-  channel.send(protocol::Ready{}, handed);
+  channel.send(protocol::Ready{}, numbers_of(doors.for_server));
   doors.for_server.clear();
   wait_for_low_ports(context.spec);
   supervisor.run();

@@ -121,8 +121,8 @@ void add_caches(RuleList& list, const Inputs& inputs, const Strings& writable) {
     }
     std::string name = path.substr(2);
     std::ranges::replace(name, '/', '-');
-    list.sources[resolved.real] = join_path(folder, name);
-    list.allow(resolved, Effect::allow_write, why);
+    if (list.allow(resolved, Effect::allow_write, why))
+      list.sources[resolved.real] = join_path(folder, name);
   }
 }
 
@@ -178,9 +178,10 @@ void add_default_rules(RuleList& list, const Inputs& inputs) {
     list.rules.paths.push_back({std::string(path), Effect::allow_write, false, own});
   add_toolchains(list, inputs, writable);
   add_caches(list, inputs, writable);
-  const auto secret = list.reason(
-      "credentials are hidden (default)",
-      "Add \"!{}\" to sandbox.deny_read, and {} to sandbox.allow_read, in odh's config.");
+  const auto secret =
+      list.reason("credentials are hidden (default)",
+                  "Do this outside the sandbox. To let every command read it, add \"!{}\" to "
+                  "sandbox.deny_read and {} to sandbox.allow_read in odh's config.");
   for (const std::string& path : also_moved(defaults().credentials, inputs.env))
     list.deny(path, Effect::deny_read, secret);
 }

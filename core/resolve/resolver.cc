@@ -58,7 +58,7 @@ FilePolicy Resolver::resolve(const Inputs& inputs) {
   }
   const WorkspaceFindings findings = add_workspace_rules(list, inputs, *indexed, user, tracking_);
 
-  policy::FileJudge judge(list.finish());
+  policy::FileJudge judge(std::move(list.rules));
   if (const policy::Ruling root = judge.judge(workspace, true).read; !root.allowed) {
     throw Error("the workspace " + workspace + " is itself hidden: " + root.reason->rule);
   }

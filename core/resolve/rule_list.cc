@@ -1,9 +1,7 @@
 #include "resolve/rule_list.h"
 
-#include <algorithm>
-
 #include "base/path.h"
-#include "policy/file_judge.h"
+#include "resolve/defaults.h"
 
 namespace odh::resolve {
 
@@ -13,6 +11,32 @@ RuleList::RuleList(const Inputs& inputs) : inputs_(inputs) {
   const ResolvedPath home = resolve("~");
   home_ = home.real;
   for (const std::string& link : home.links) links[link] = read_link(link).value_or("");
+
+  writable_ = {inputs.workspace};
+  for (const std::string& path : defaults().temp) writable_.push_back(resolve(path).real);
+  if (const std::string temp = inputs.env.get("TMPDIR"); temp.starts_with('/')) {
+    writable_.push_back(resolve(temp).real);
+  }
+  for (const config::Entry& entry : inputs.settings.allow_write) {
+    writable_.push_back(resolve(entry.value).real);
+  }
+}
+
+const std::string* RuleList::planted_link(const ResolvedPath& path) const {
+  // Denials do not count: a workspace can bring them about after the link is made.
+  for (const std::string& link : path.links) {
+    for (const std::string& folder : writable_) {
+      const bool shielded = is_within(link, home_) && !is_within(folder, home_);
+      if (is_within(link, folder) && !shielded) return &link;
+    }
+  }
+  return nullptr;
+}
+
+std::string RuleList::lifted_path(std::string_view path) {
+  ResolvedPath resolved = resolve(path);
+  return planted_link(resolved) != nullptr ? absolute_path(absolute(path), "/")
+                                           : std::move(resolved.real);
 }
 
 RuleList::ReasonId RuleList::reason(std::string rule, std::string remedy) {
@@ -40,18 +64,25 @@ void RuleList::allow_existing(std::string_view path, Effect effect, ReasonId why
   if (resolved.type != FileType::missing) allow(resolved, effect, why);
 }
 
-void RuleList::allow(const ResolvedPath& path, Effect effect, ReasonId why) {
-  policy::PathEntry entry{path.real, effect, false, why};
-  if (path.links.empty()) {
-    rules.paths.push_back(std::move(entry));
-  } else {
-    linked_.push_back({std::move(entry), path.links});
+bool RuleList::allow(const ResolvedPath& path, Effect effect, ReasonId why) {
+  if (const std::string* link = planted_link(path)) {
+    const std::string& rule = rules.reasons[why].rule;
+    if (!rule.ends_with("(default)")) {
+      notices.push_back(rule + " is ignored: it leads through the link " + *link +
+                        ", which a sandboxed command could have made. Name the real path instead.");
+    }
+    return false;
   }
+  for (const std::string& link : path.links) links[link] = read_link(link).value_or("");
+  rules.paths.push_back({path.real, effect, false, why});
+  return true;
 }
 
 void RuleList::deny(std::string_view path, Effect effect, ReasonId why, bool locked) {
   ResolvedPath resolved = resolve(path);
-  if (!locked && lifts_.contains({resolved.real, effect})) return;
+  if (!locked &&
+      (lifts_.contains({resolved.real, effect}) || lifts_.contains({absolute(path), effect})))
+    return;
   for (std::string& link : resolved.links) {
     rules.paths.push_back({std::move(link), Effect::deny_write, locked, why});
   }
@@ -66,39 +97,16 @@ void RuleList::pin(const std::string& real_path, ReasonId why) {
 }
 
 void RuleList::lift(std::string_view path, Effect effect) {
-  const ResolvedPath resolved = resolve(path);
+  const std::string lifted = lifted_path(path);
   std::erase_if(rules.paths, [&](const policy::PathEntry& entry) {
-    return entry.path == resolved.real && entry.effect == effect && !entry.locked;
+    return entry.path == lifted && entry.effect == effect && !entry.locked;
   });
-  lifts_.emplace(resolved.real, effect);
-  if (effect == Effect::deny_write) rules.lifted.push_back(resolved.real);
+  lifts_.emplace(lifted, effect);
+  if (effect == Effect::deny_write) rules.lifted.push_back(lifted);
 }
 
 void RuleList::unlift(std::string_view path, Effect effect) {
-  lifts_.erase({resolve(path).real, effect});
-}
-
-policy::FileRules RuleList::finish() {
-  const policy::FileJudge so_far(rules);
-  for (LinkedGrant& grant : linked_) {
-    // Pins do not count: an earlier run, under another policy, could have planted the link.
-    const auto planted = std::ranges::find_if(grant.links, [&](const std::string& link) {
-      return so_far.judge(parent_of(link), true).write.allowed &&
-             (parent_of(link) != home_ || so_far.judge(link, false).write.allowed) &&
-             !sources.contains(std::string(parent_of(link)));
-    });
-    if (planted == grant.links.end()) {
-      for (const std::string& link : grant.links) links[link] = read_link(link).value_or("");
-      rules.paths.push_back(std::move(grant.entry));
-      continue;
-    }
-    sources.erase(grant.entry.path);
-    const std::string& rule = rules.reasons[grant.entry.reason].rule;
-    if (rule.ends_with("(default)")) continue;
-    notices.push_back(rule + " is ignored: it leads through the link " + *planted +
-                      ", which a sandboxed command could have made. Name the real path instead.");
-  }
-  return std::move(rules);
+  lifts_.erase({lifted_path(path), effect});
 }
 
 }  // namespace odh::resolve

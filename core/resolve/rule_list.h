@@ -29,7 +29,8 @@ class RuleList {
 
   /// Does nothing for a path that does not exist.
   void allow_existing(std::string_view path, Effect effect, ReasonId why);
-  void allow(const ResolvedPath& path, Effect effect, ReasonId why);
+  /// False, with a notice, if the path leads through a link that a command could have made.
+  bool allow(const ResolvedPath& path, Effect effect, ReasonId why);
   /// Also pins every link on the way, so that the path cannot be made to lead elsewhere.
   void deny(std::string_view path, Effect effect, ReasonId why, bool locked = false);
   /// Makes exactly this name read-only, and not what it may link to.
@@ -40,10 +41,6 @@ class RuleList {
   /// Makes a path deniable again: the later of two entries wins.
   void unlift(std::string_view path, Effect effect);
 
-  /// Settles the grants that lead through links. A link that a command could have planted voids
-  /// its grant, with a notice.
-  policy::FileRules finish();
-
   const std::string& home() const { return home_; }  ///< Real.
 
   policy::FileRules rules;
@@ -52,15 +49,15 @@ class RuleList {
   Strings notices;
 
  private:
-  struct LinkedGrant {
-    policy::PathEntry entry;
-    Strings links;
-  };
+  /// A link on the way that lies where commands write, or null.
+  const std::string* planted_link(const ResolvedPath& path) const;
+  /// The real path, unless a command could choose where it leads.
+  std::string lifted_path(std::string_view path);
 
   const Inputs& inputs_;
   std::unordered_map<std::string, FileType> types_;
   std::string home_;
-  std::vector<LinkedGrant> linked_;
+  Strings writable_;
   std::set<std::pair<std::string, Effect>> lifts_;
 };
 

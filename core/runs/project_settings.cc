@@ -17,16 +17,13 @@ void move_inwards(config::Sandbox& settings, const std::string& outer,
   const auto is_projects = [&](const config::Entry& entry) {
     return entry.origin.starts_with(outer + "/.odh.json");
   };
-  for (config::Entries* entries : {&settings.deny_read, &settings.deny_write, &settings.allow_read,
-                                   &settings.allow_write, &settings.allow_unix_sockets}) {
-    const bool denies = entries == &settings.deny_read || entries == &settings.deny_write;
+  for (config::Entries* entries : {&settings.deny_read, &settings.deny_write}) {
     config::Entries moved;
     for (const config::Entry& entry : *entries) {
       const std::string sign = entry.value.starts_with('!') ? "!" : "";
       const std::string path = absolute_path(entry.value.substr(sign.size()), outer);
       if (!is_projects(entry)) moved.push_back(entry);
-      if (is_projects(entry) ||
-          (denies && sign + path != entry.value && is_within(path, workspace))) {
+      if (is_projects(entry) || (sign + path != entry.value && is_within(path, workspace))) {
         moved.push_back({sign + path, entry.origin});
       }
     }
@@ -46,16 +43,22 @@ void move_inwards(config::Sandbox& settings, const std::string& outer,
 
 }  // namespace
 
-approvals::ProjectSandbox project_settings(approvals::Service& approvals,
-                                           approvals::ConfigPtr config, const Environment& env,
-                                           const std::string& workspace) {
+approvals::ConfigPtr inherited_config(approvals::ConfigPtr config, const Environment& env,
+                                      const std::string& workspace) {
   for (const std::string& outer : resolve::enclosing_projects(workspace, env)) {
     auto inherited = std::make_shared<config::Config>(*config);
-    inherited->sandbox = *approvals.project_sandbox(config, env, outer).settings;
+    inherited->sandbox = approvals::tightened(*config, env, outer);
     move_inwards(inherited->sandbox, outer, workspace);
     config = std::move(inherited);
   }
-  return approvals.project_sandbox(config, env, workspace);
+  return config;
+}
+
+approvals::ProjectSandbox project_settings(approvals::Service& approvals,
+                                           approvals::ConfigPtr config, const Environment& env,
+                                           const std::string& workspace) {
+  return approvals.project_sandbox(inherited_config(std::move(config), env, workspace), env,
+                                   workspace);
 }
 
 }  // namespace odh::runs

@@ -4,8 +4,12 @@
 
 namespace odh::runs {
 
-/// The user's settings with the workspace's .odh.json, and with the denials of every project around
-/// it. Otherwise a command could shed them by making a ".git" in a subfolder for the next run.
+/// The user's config with the denials of every project around the workspace. Otherwise a command
+/// could shed them by making a ".git" in a subfolder for the next run.
+approvals::ConfigPtr inherited_config(approvals::ConfigPtr config, const Environment& env,
+                                      const std::string& workspace);
+
+/// That, with the workspace's own .odh.json.
 approvals::ProjectSandbox project_settings(approvals::Service& approvals,
                                            approvals::ConfigPtr config, const Environment& env,
                                            const std::string& workspace);

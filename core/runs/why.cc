@@ -4,24 +4,41 @@
 #include "base/path.h"
 #include "base/spawn.h"
 #include "egress/rules.h"
-#include "policy/git_layout.h"
+#include "egress/socket_address.h"
 #include "resolve/resolver.h"
 
 namespace odh::runs {
 namespace {
 
-Answer why_host(const resolve::Inputs& inputs, const std::string& text) {
+Answer why_host(approvals::Service& approvals, const resolve::Inputs& inputs,
+                const std::string& text) {
   const auto target = egress::Target::parse(text, 0);
   if (!target)
     throw UsageError(printable(text) + " is not HOST or HOST:PORT. Leave out any scheme or path.");
   egress::Verdict verdict = egress::judge_host(inputs.settings, *target);
-  egress::HostFacts facts{{}, {inputs.config.port}};
+  const bool asks = verdict.unlisted && inputs.settings.ask_unlisted_domains;
+  if (asks) {
+    // Plugins are not consulted: a question must not set off a webhook.
+    constexpr std::uint16_t kHttps = 443;
+    verdict.allowed = approvals.ledger.is_approved(approvals::host_request(
+        inputs.workspace, target->host, target->port != 0 ? target->port : kHttps));
+    verdict.rule += verdict.allowed ? ", but it is approved for this project"
+                                    : ", so a connection waits for approval";
+    if (verdict.allowed) verdict.remedy.clear();
+  }
+  for (const config::Entry& entry : inputs.settings.deny_domains) {
+    if (verdict.allowed && target->port == 0 &&
+        target->host_matches(config::parse_host_pattern(entry.value))) {
+      verdict.rule += ", except for \"" + entry.value + "\" in sandbox.deny_domains";
+    }
+  }
+  egress::HostFacts facts{egress::own_addresses(), {inputs.config.port}};
   if (const auto port = access::server_port(inputs.locations))
     facts.forbidden_ports.push_back(*port);
   // A name is not looked up: its addresses are judged when a command connects.
   if (verdict.allowed && (target->address || target->is_localhost_name())) {
     const egress::Address address = target->address.value_or(egress::localhost_addresses().front());
-    egress::Verdict second = egress::judge_address(inputs.settings, *target, address, facts);
+    egress::Verdict second = egress::judge_address(inputs.settings, *target, address, facts, asks);
     if (!second.allowed) verdict = std::move(second);
   }
   return {verdict.allowed, {"host", target->text(), verdict.rule, verdict.remedy}};
@@ -48,10 +65,10 @@ Answer why_file(const resolve::FilePolicy& files, const std::string& kind,
 
 }  // namespace
 
-Answer why(const resolve::Inputs& inputs, const std::string& kind, const std::string& target,
-           const std::string& cwd) {
+Answer why(approvals::Service& approvals, const resolve::Inputs& inputs, const std::string& kind,
+           const std::string& target, const std::string& cwd) {
   if (!inputs.settings.enabled) return {true, {kind, target, "sandbox.enabled is false"}};
-  if (kind == "host") return why_host(inputs, target);
+  if (kind == "host") return why_host(approvals, inputs, target);
   const resolve::FilePolicy files = resolve::Resolver().resolve(inputs);
   std::string path = target.starts_with("~/")  ? inputs.locations.home + target.substr(1)
                      : target.starts_with('/') ? target

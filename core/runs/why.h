@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "approvals/service.h"
 #include "base/denial.h"
 #include "resolve/inputs.h"
 
@@ -13,7 +14,7 @@ struct Answer {
 };
 
 /// What a run would make of one action. `kind` is "read", "write", "host" or "exec".
-Answer why(const resolve::Inputs& inputs, const std::string& kind, const std::string& target,
-           const std::string& cwd);
+Answer why(approvals::Service& approvals, const resolve::Inputs& inputs, const std::string& kind,
+           const std::string& target, const std::string& cwd);
 
 }  // namespace odh::runs

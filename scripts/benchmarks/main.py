@@ -1,4 +1,4 @@
-"""Runs the benchmarks named in the arguments, or the usual ones, and prints a row for each figure."""
+"""Runs the benchmarks that the arguments name, or the usual ones, and prints their figures."""
 
 import os
 import sys

@@ -46,7 +46,7 @@ def npm(rig: Rig) -> Iterator[Figure]:
     work = rig.workspace("npm")
     for name in ("package.json", "package-lock.json"):
         shutil.copy(ROOT / "web" / name, work)
-    install = "npm install --ignore-scripts --no-audit --no-fund --cache .npm --loglevel error --no-update-notifier"
+    install = "npm install --ignore-scripts --no-audit --no-update-notifier --cache .npm --silent"
     # The user's own settings fill the cache, so that the timed installs need no registry.
     subprocess.run(install.split(), cwd=work, check=True, stdout=subprocess.DEVNULL)
     script, clean = f"{install} --offline", "rm -rf node_modules; sync"

@@ -60,7 +60,7 @@ def test_a_paused_rebase_holds_no_command(box):
     box.repository()
     box.host("echo two > file; git commit -qam second")
     todo = box.workspace / ".git/rebase-merge/git-rebase-todo"
-    editor = 'f() { echo break | cat - "$1" > /tmp/$$.todo; cat /tmp/$$.todo > "$1"; rm /tmp/$$.todo; }; f'
+    editor = 'f() { echo break | cat - "$1" > /dev/shm/t; cat /dev/shm/t > "$1"; }; f'
     box.ok(f"GIT_SEQUENCE_EDITOR='{editor}' git rebase -qi HEAD~1")
     assert "pick" in todo.read_text()
     assert "blocked write" in box.run(f"echo 'exec touch ran' >> {todo}").stderr

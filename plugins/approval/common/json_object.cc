@@ -1,6 +1,8 @@
 #include "common/json_object.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/json/src.hpp>
 #include <charconv>
 
@@ -38,6 +40,20 @@ const JsonObject& JsonObject::only(const sdk::Strings& known_keys) const {
 }
 
 sdk::Strings JsonObject::list(const std::string& key) const {
+  // INI gives a list as comma-separated text.
+  sdk::Strings items;
+  for (const std::string& text : values(key)) {
+    sdk::Strings pieces;
+    boost::split(pieces, text, [](char c) { return c == ','; });
+    for (std::string& piece : pieces) {
+      boost::trim(piece);
+      if (!piece.empty()) items.push_back(std::move(piece));
+    }
+  }
+  return items;
+}
+
+sdk::Strings JsonObject::values(const std::string& key) const {
   const auto found = members_.find(key);
   if (found == members_.end()) return {};
   if (!found->second) throw std::runtime_error(json_string(key) + " must hold text");
@@ -45,7 +61,7 @@ sdk::Strings JsonObject::list(const std::string& key) const {
 }
 
 std::string JsonObject::text(const std::string& key) const {
-  const sdk::Strings texts = list(key);
+  const sdk::Strings texts = values(key);
   if (texts.size() > 1) throw std::runtime_error(json_string(key) + " takes one value");
   return texts.empty() ? "" : texts.front();
 }

@@ -23,6 +23,8 @@ class JsonObject {
   std::uint32_t duration_ms(const std::string& key, int fallback_seconds, int most_seconds) const;
 
  private:
+  sdk::Strings values(const std::string& key) const;
+
   /// Nothing for a member of another type.
   std::map<std::string, std::optional<sdk::Strings>> members_;
 };
