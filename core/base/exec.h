@@ -14,6 +14,9 @@ std::uint64_t block_all_signals();
 /// If it cannot, says why on stderr and exits 127 (not found) or 126.
 [[noreturn]] void exec_command(const Strings& argv, const Strings& env, std::uint64_t signal_mask);
 
+/// The shell for a command that comes as one string.
+const char* default_shell();
+
 sigset_t only_signal(int signal);
 
 }  // namespace odh

@@ -9,6 +9,7 @@
 #include "cli/services.h"
 #include "config/project.h"
 #include "egress/upstream.h"
+#include "runs/choice.h"
 #include "runs/project_settings.h"
 
 namespace odh::cli {
@@ -76,23 +77,43 @@ void check_plugin_files(const Examination& at, Findings& found) {
   }
 }
 
+approvals::ProjectSandbox project_of(const Examination& at, Services& services) {
+  return runs::project_settings(services.approvals,
+                                std::make_shared<const config::Config>(at.config),
+                                at.invocation.env, at.workspace);
+}
+
 void check_sandbox(const Examination& at, Findings& found) {
   if (!at.config.sandbox.enabled) {
     found.push_back({"sandbox", warning, "switched off: commands run unconfined",
                      "Set sandbox.enabled to true."});
     return;
   }
-  const auto backend = at.host.select_sandbox(at.config, at.config.plugins.sandbox, at.backend_env);
-  found.push_back({"sandbox", ok, "commands run in " + backend->name()});
+  const Invocation& call = at.invocation;
+  Services services(call.locations);
+  const auto project = project_of(at, services);
+  resolve::Resolver resolver;
+  runs::Choice choice;
+  choice.make(at.host, resolver,
+              {at.config, *project.settings, call.env, call.locations, at.workspace},
+              at.backend_env, {});
+  const std::string& name = choice.backend->name();
+  found.push_back(
+      {"sandbox", ok,
+       "commands run in " + name +
+           (runs::uses_profile(*choice.backend) ? ", whose profile replaces the default policy"
+                                                : "")});
+  for (const runs::Need& gap : choice.gaps) {
+    found.push_back(
+        {"unenforced", warning, gap.name + ": " + name + " does not enforce " + gap.rule});
+  }
 }
 
 /// Hiding a file does not hide what git has stored of it.
 void check_hidden_files(const Examination& at, Findings& found) {
   const Invocation& call = at.invocation;
   Services services(call.locations);
-  const auto project =
-      runs::project_settings(services.approvals, std::make_shared<const config::Config>(at.config),
-                             call.env, at.workspace);
+  const auto project = project_of(at, services);
   if (at.workspace == "/" || !project.settings->enabled) return;
   const resolve::FilePolicy files = resolve::Resolver().resolve(
       {at.config, *project.settings, call.env, call.locations, at.workspace});

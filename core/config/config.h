@@ -71,6 +71,8 @@ struct Config {
   Plugins plugins;
   Sandbox sandbox;
   std::map<std::string, Json> plugin;  ///< `plugin.<name>`: an object that its plugin interprets.
+  /// From OLS_PROFILE: replaces every backend's `profile`, and is relative to `profile_folder`.
+  std::string profile, profile_folder;
   std::vector<Setting> settings;  ///< All of the above for people to read, with secrets masked.
 };
 

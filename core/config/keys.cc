@@ -98,7 +98,7 @@ std::vector<Key> make_keys() {
       ports("sandbox.expose_ports", store_ports<&Sandbox::expose_ports>),
       texts("sandbox.allow_unix_sockets", rules::sandbox_path, implied,
             store_entries<&Sandbox::allow_unix_sockets>),
-      texts("sandbox.accept_unenforced", rules::name, refused,
+      texts("sandbox.accept_unenforced", rules::name_or_all, refused,
             store_entries<&Sandbox::accept_unenforced>),
       choice("sandbox.on_failure", {"refuse", "run"},
              [](C c, S s) { c.sandbox.run_on_failure = s.value.as_string() == "run"; }),

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "config/document.h"
 #include "config/keys.h"
+#include "config/overrides.h"
 
 namespace odh::config {
 namespace {
@@ -43,8 +44,10 @@ File read_config(const Environment& env, const std::string& config_flag, const s
   }
 }
 
-Config interpret(const File& file, const Environment& env) {
-  return resolve(parse_document(file.text, file.source), file.source, env);
+Config interpret(const File& file, const Environment& env, const std::string& cwd) {
+  Config config = resolve(parse_document(file.text, file.source), file.source, env);
+  apply_overrides(config, env, cwd);
+  return config;
 }
 
 }  // namespace
@@ -57,21 +60,22 @@ std::string named_file(const Environment& env, const std::string& config_flag,
 }
 
 Config load(const Environment& env, const std::string& config_flag, const std::string& cwd) {
-  return interpret(read_config(env, config_flag, cwd), env);
+  return interpret(read_config(env, config_flag, cwd), env, cwd);
 }
 
 std::shared_ptr<const Config> Cache::get(const Environment& env, const std::string& config_flag,
                                          const std::string& cwd) {
   constexpr std::size_t kMostKept = 32;
   File file = read_config(env, config_flag, cwd);
-  Strings inputs = {file.source.file, file.source.home};
+  Strings inputs = override_inputs(env, cwd);
+  inputs.insert(inputs.end(), {file.source.file, file.source.home});
   for (const Key& key : all_keys()) {
     for (const std::string& variable : key.variables) inputs.push_back(env.get(variable));
   }
   const std::lock_guard lock(mutex_);
   const auto found = loaded_.find(inputs);
   if (found != loaded_.end() && found->second.text == file.text) return found->second.config;
-  auto config = std::make_shared<const Config>(interpret(file, env));
+  auto config = std::make_shared<const Config>(interpret(file, env, cwd));
   if (loaded_.size() >= kMostKept) loaded_.clear();
   loaded_[inputs] = {std::move(file.text), config};
   return config;

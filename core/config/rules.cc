@@ -165,6 +165,10 @@ Strings name(const std::string& text, const Source&) {
   return {to_lower(text)};
 }
 
+Strings name_or_all(const std::string& text, const Source& source) {
+  return text == "*" ? Strings{text} : name(text, source);
+}
+
 Strings proxy(const std::string& text, const Source&) {
   if (text.empty()) return {text};
   const Error malformed("write it as http://host:port or http://user:password@host:port.");

@@ -16,6 +16,7 @@ Strings binary(const std::string& text, const Source& source);
 Strings variable(const std::string& text, const Source& source);
 Strings host(const std::string& text, const Source& source);
 Strings name(const std::string& text, const Source& source);
+Strings name_or_all(const std::string& text, const Source& source);
 Strings proxy(const std::string& text, const Source& source);
 Strings proxy_bypass(const std::string& text, const Source& source);
 

@@ -12,11 +12,6 @@
 namespace odh::guard {
 namespace {
 
-Denial limit(const char* what, const std::string& key, const std::string& value) {
-  return {"limit", what, "sandbox.limits." + key + " is " + value,
-          "Raise sandbox.limits." + key + " in odh's config."};
-}
-
 /// The sum of two fields, in kB, of one file in a process's /proc folder; -1 if it is unreadable.
 std::int64_t kilobytes(pid_t process, const char* file, const char* first, const char* second) {
   const std::string path = "/proc/" + std::to_string(process) + "/" + file;
@@ -34,7 +29,7 @@ std::int64_t kilobytes(pid_t process, const char* file, const char* first, const
 
 std::optional<Denial> process_limit_hit(const protocol::Limits& limits) {
   if (limits.processes == 0 || std::ssize(sandbox_processes()) <= limits.processes) return {};
-  return limit("processes", "processes", std::to_string(limits.processes));
+  return protocol::limit_denial("processes", "processes", std::to_string(limits.processes));
 }
 
 std::optional<Denial> memory_limit_hit(const protocol::Limits& limits) {
@@ -54,15 +49,7 @@ std::optional<Denial> memory_limit_hit(const protocol::Limits& limits) {
     }
     if (used <= allowed) return {};
   }
-  return limit("memory", "memory_mb", std::to_string(limits.memory_mb));
-}
-
-Denial wall_limit(const protocol::Limits& limits) {
-  std::string seconds = std::to_string(double(limits.wall_ms) / 1000);
-  seconds.erase(seconds.find_last_not_of('0') + 1);
-  if (seconds.ends_with('.')) seconds.pop_back();
-  if (!limits.wall_is_flag) return limit("wall time", "wall_seconds", seconds);
-  return {"limit", "wall time", "--timeout is " + seconds, "Pass a longer --timeout."};
+  return protocol::limit_denial("memory", "memory_mb", std::to_string(limits.memory_mb));
 }
 
 }  // namespace odh::guard

@@ -13,9 +13,31 @@
 namespace odh::plugin_host {
 namespace {
 
+/// A profile is a file if it looks like one, and otherwise a name such as "owner/pack".
+std::string locate_profile(const std::string& profile, std::string_view folder,
+                           const Environment& env) {
+  if (profile.starts_with("~/")) return absolute_path(profile.substr(2), env.get("HOME"));
+  std::string path = absolute_path(profile, folder);
+  const bool is_file =
+      profile.starts_with('.') || profile.ends_with(".json") || profile.ends_with(".jsonc") ||
+      (profile.find('/') != std::string::npos && resolve_path(path).type == FileType::file);
+  return is_file ? path : profile;
+}
+
 Recipe recipe_for(const PluginFile& file, const config::Config& config, const Environment& env) {
   const auto section = config.plugin.find(file.about.name);
-  return {file, section == config.plugin.end() ? "{}" : section->second.dump(), env.get("PATH")};
+  Json settings = section == config.plugin.end() ? Json(Json::Object{}) : section->second;
+  const Json* written = settings.find("profile");
+  std::string profile;
+  if (file.about.offers(ODH_SANDBOX_ID) && !config.profile.empty()) {
+    profile = locate_profile(config.profile, config.profile_folder, env);
+  } else if (written != nullptr && written->is_string() && !written->as_string().empty()) {
+    profile = locate_profile(written->as_string(), parent_of(config.file), env);
+  }
+  if (profile.empty()) return {file, settings.dump(), env.get("PATH")};
+  std::erase_if(settings.as_object(), [](const auto& it) { return it.first == "profile"; });
+  settings.as_object().emplace_back("profile", profile);
+  return {file, settings.dump(), env.get("PATH"), stamp_of(profile).changed_ns};
 }
 
 std::string none_works(const PluginFiles& files, Strings reasons) {
@@ -56,19 +78,25 @@ Probe Host::probe(const Recipe& recipe) {
   } catch (const Problem& problem) {
     result = {false, problem.reason, problem.fix};
   }
-  memory_.remember(recipe.file.path, recipe.key(), result);
+  memory_.remember(recipe.file.path, recipe.probe_key(), result);
   return result;
 }
 
 std::shared_ptr<const SandboxBackend> Host::working_backend(const Recipe& recipe,
+                                                            const Objection& objection,
                                                             Strings& reasons) {
-  std::optional<Probe> result = memory_.probe(recipe.file.path, recipe.key());
+  std::optional<Probe> result = memory_.probe(recipe.file.path, recipe.probe_key());
   if (!result) result = probe(recipe);
   try {
     if (result->works) {
-      return std::make_shared<SandboxAdapter>(loader_.shared(recipe), std::move(result->enforces));
+      auto backend =
+          std::make_shared<SandboxAdapter>(loader_.shared(recipe), std::move(result->enforces));
+      std::string against = objection ? objection(*backend) : "";
+      if (against.empty()) return backend;
+      reasons.push_back(std::move(against));
+    } else {
+      reasons.push_back(unusable(recipe.file, result->detail, result->fix));
     }
-    reasons.push_back(unusable(recipe.file, result->detail, result->fix));
   } catch (const Problem& problem) {
     reasons.push_back(unusable(recipe.file, problem.reason, problem.fix));
   }
@@ -77,12 +105,14 @@ std::shared_ptr<const SandboxBackend> Host::working_backend(const Recipe& recipe
 
 std::shared_ptr<const SandboxBackend> Host::select_sandbox(const config::Config& config,
                                                            const Strings& names,
-                                                           const Environment& env) {
+                                                           const Environment& env,
+                                                           const Objection& objection) {
   return choose_from_files(config, [&](const PluginFiles& files) {
     Strings reasons;
     if (names == Strings{"auto"}) {
       for (const PluginFile* file : by_priority(files)) {
-        if (auto found = working_backend(recipe_for(*file, config, env), reasons)) return found;
+        if (auto found = working_backend(recipe_for(*file, config, env), objection, reasons))
+          return found;
       }
       throw Error(none_works(files, reasons));
     }
@@ -90,7 +120,7 @@ std::shared_ptr<const SandboxBackend> Host::select_sandbox(const config::Config&
       const PluginFile* file = find_named(files, name, ODH_SANDBOX_ID);
       if (file == nullptr) {
         reasons.push_back(unknown_plugin(files, name, ODH_SANDBOX_ID));
-      } else if (auto found = working_backend(recipe_for(*file, config, env), reasons)) {
+      } else if (auto found = working_backend(recipe_for(*file, config, env), objection, reasons)) {
         return found;
       }
     }

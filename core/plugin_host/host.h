@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@
 
 namespace odh::plugin_host {
 
+/// Why a backend that works will not do; empty if it will.
+using Objection = std::function<std::string(const SandboxBackend&)>;
+
 /// Finds, checks and loads plugins. Thread-safe, and does nothing until it is asked. Every call
 /// sees the plugin folders as they are now. Plugins look for their programs on the PATH of the
 /// Environment that a call is given: see `without_path_entries_in`.
@@ -22,11 +26,12 @@ class Host {
   explicit Host(Locations locations, const Install& install = Install::current());
 
   /// For {"auto"}, the working backend of the highest priority; otherwise the first of `names`
-  /// that is installed and works. Loads only the plugins that it has to probe, and the one chosen.
+  /// that is installed and works; either way, one that meets no `objection`.
+  /// Loads only the plugins that it has to probe, and the one chosen.
   /// Throws Error with every reason and fix if none works, or if a name's file is faulty.
   std::shared_ptr<const SandboxBackend> select_sandbox(const config::Config& config,
-                                                       const Strings& names,
-                                                       const Environment& env);
+                                                       const Strings& names, const Environment& env,
+                                                       const Objection& objection = {});
 
   /// A named plugin that offers `interface`, an id from abi_checks.cc. Throws Error.
   std::shared_ptr<const Instance> open(const config::Config& config, const std::string& name,
@@ -43,7 +48,9 @@ class Host {
  private:
   template <class Choose>
   auto choose_from_files(const config::Config& config, Choose choose);
-  std::shared_ptr<const SandboxBackend> working_backend(const Recipe& recipe, Strings& reasons);
+  std::shared_ptr<const SandboxBackend> working_backend(const Recipe& recipe,
+                                                        const Objection& objection,
+                                                        Strings& reasons);
   Probe probe(const Recipe& recipe);
 
   const Locations locations_;

@@ -14,8 +14,11 @@ struct Recipe {
   const PluginFile& file;
   std::string settings;  ///< Its `plugin.NAME` section.
   std::string search_path;
+  std::int64_t profile_changed_ns = 0;
 
   std::string key() const;
+  /// An edited profile has to pass the probe again.
+  std::string probe_key() const { return key() + std::to_string(profile_changed_ns); }
 };
 
 /// Loads inspected plugins into this process and keeps their instances. Thread-safe.

@@ -5,6 +5,7 @@
 #include <odh/types.hpp>
 
 #include "base/error.h"
+#include "base/number.h"
 
 namespace odh::plugin_host {
 namespace {
@@ -43,7 +44,8 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
   rules.reserve(request.paths.size());
   pointers.reserve(request.paths.size());
   for (const PathRule& rule : request.paths) pointers.push_back(&rules.emplace_back(borrow(rule)));
-  const sdk::BorrowedList command(request.argv);
+  const sdk::BorrowedList command(request.argv), inherited(request.env), domains(request.domains),
+      denied(request.denied_domains);
   const odh_sandbox_request borrowed{.struct_size = sizeof borrowed,
                                      .uid = request.uid,
                                      .gid = request.gid,
@@ -51,11 +53,21 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
                                      .paths = pointers.data(),
                                      .path_count = pointers.size(),
                                      .argv = command.get(),
-                                     .terminal = sdk::borrow(request.terminal)};
+                                     .terminal = sdk::borrow(request.terminal),
+                                     .workspace = sdk::borrow(request.workspace),
+                                     .private_folder = sdk::borrow(request.private_folder),
+                                     .shell = sdk::borrow(request.shell),
+                                     .command = sdk::borrow(request.command),
+                                     .env = inherited.get(),
+                                     .domains = domains.get(),
+                                     .denied_domains = denied.get(),
+                                     .proxy_port = request.proxy_port};
 
-  sdk::Collector<Strings> argv, env, files;
-  sdk::Collector<std::string> error;
-  const odh_launch_plan sinks{sizeof sinks, 0, argv.sink(), env.sink(), files.sink()};
+  sdk::Collector<Strings> argv, env, files, private_files, kept;
+  sdk::Collector<std::string> port, error;
+  const odh_launch_plan sinks{
+      sizeof sinks,         0,           argv.sink(), env.sink(), files.sink(),
+      private_files.sink(), port.sink(), kept.sink()};
   const auto& sandbox = instance_->table<odh_sandbox>(ODH_SANDBOX_ID);
   const auto failure = [&](const std::string& reason) {
     return Error("the sandbox plugin \"" + name() + "\" cannot plan this run: " + reason);
@@ -67,6 +79,15 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
   if (plan.argv.empty() || !plan.argv.front().starts_with('/')) {
     throw failure("its launcher is not an absolute path. Report this to the plugin's author.");
   }
+  const Strings named = private_files.take();
+  for (std::size_t at = 0; at < named.size(); at += 2) {
+    if (at + 1 == named.size() || named[at].find('/') != std::string::npos) {
+      throw failure("a private file lacks a plain name or content. Report this to its author.");
+    }
+    plan.private_files[named[at]] = named[at + 1];
+  }
+  plan.inner_proxy_port = static_cast<std::uint16_t>(parse_integer(port.take()).value_or(0));
+  plan.kept_variables = kept.take();
   return plan;
 }
 

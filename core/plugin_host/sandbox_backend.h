@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,11 +29,18 @@ struct SandboxRequest {
   std::string terminal;         ///< The caller's terminal device, or empty.
   std::uint32_t uid = 0, gid = 0;
   bool network_ready = false;  ///< The launcher starts in a private network namespace: keep it.
+  // For wrappers: backends that do not host the guard.
+  std::string workspace, private_folder, shell, command;
+  Strings env, domains, denied_domains;
+  std::uint16_t proxy_port = 0;
 };
 
 struct LaunchPlan {
   Strings argv, env;
   Strings files;  ///< Contents that the launcher finds open as descriptors 4, 5, ...
+  std::map<std::string, std::string> private_files;  ///< Contents by plain name.
+  std::uint16_t inner_proxy_port = 0;
+  Strings kept_variables;
 };
 
 struct Probe {

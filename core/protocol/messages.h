@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/wire.h"
 #include "protocol/guard_spec.h"
+#include "protocol/wrapping.h"
 
 // What the runner (`odh run`), the server and the guard say to each other. The runner sits in the
 // middle and relays; a guard that outlives it takes over its connection to the server.
@@ -60,7 +61,10 @@ struct Plan {
   Launcher launcher;       ///< Empty if the guess was right.
   std::string guard_spec;  ///< An encoded GuardSpec, which the runner only passes on.
   Strings notices;
-  void fields(auto& visit) { visit(backend, launcher, guard_spec, notices); }
+  /// Set if the backend hosts no guard. Then there are no descriptors, and no `guard_spec`.
+  Wrapping wrapping;
+  Strings unenforced;  ///< What the policy asks for, and the run does without.
+  void fields(auto& visit) { visit(backend, launcher, guard_spec, notices, wrapping, unenforced); }
 };
 
 /// Server to runner, in place of a plan.

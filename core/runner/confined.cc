@@ -45,6 +45,17 @@ void on_server_message(const Message& message, const Channel* guard) {
 
 }  // namespace
 
+bool hear_server(const Channel& server, Outcome& outcome, const Channel* guard) {
+  const std::optional<Message> message = server.receive();
+  if (message) {
+    on_server_message(*message, guard);
+  } else {
+    outcome.add({"host", "every host", "odh's server stopped during the run (built in)",
+                 "Run the command again."});
+  }
+  return message.has_value();
+}
+
 void record(const Channel& server, Outcome& outcome, const Channel* guard) {
   constexpr int kPatienceMs = 10'000;
   if (!server.send(outcome.exit)) return;
@@ -59,13 +70,10 @@ void record(const Channel& server, Outcome& outcome, const Channel* guard) {
   }
 }
 
-std::optional<std::string> run_confined(const Channel& server, const Message& plan_message,
-                                        Launched& guessed, const Signals& signals,
-                                        const Terminal& terminal, Outcome& outcome) {
-  const Plan plan = plan_message.as<Plan>();
-  outcome.backend = plan.backend;
-  const std::string failed = "the backend " + plan.backend + " could not start a sandbox: ";
-  const std::span<const Fd> fds = plan_message.fds;
+std::optional<std::string> run_confined(const Channel& server, const Plan& plan,
+                                        std::span<const Fd> fds, Launched& guessed,
+                                        const Signals& signals, const Terminal& terminal,
+                                        Outcome& outcome) {
   const Launched launched =
       plan.launcher.argv.empty() ? std::move(guessed) : Launched(plan.launcher, fds.subspan(2));
   guessed = {};
@@ -79,20 +87,13 @@ std::optional<std::string> run_confined(const Channel& server, const Message& pl
   for (;;) {
     if (::poll(ready, kCount, -1) <= 0) continue;
     if (ready[kSignals].revents != 0) pass_on(signals.take(), guard);
-    if (ready[kServer].revents != 0) {
-      if (const std::optional<Message> message = server.receive()) {
-        on_server_message(*message, &guard);
-      } else {
-        ready[kServer].fd = -1;
-        outcome.add({"host", "every host", "odh's server stopped during the run (built in)",
-                     "Run the command again."});
-      }
-    }
+    if (ready[kServer].revents != 0 && !hear_server(server, outcome, &guard))
+      ready[kServer].fd = -1;
     if (ready[kGuard].revents == 0) continue;
     const std::optional<Message> message = guard.receive();
     if (!message || message->is<Failed>()) {
       if (!started) {
-        return failed + (message ? message->as<Failed>().reason : launched.complaint());
+        return message ? message->as<Failed>().reason : launched.complaint();
       }
       say("the command was killed, because its guard ended" +
           (message ? ": " + message->as<Failed>().reason : ""));

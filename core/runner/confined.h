@@ -12,9 +12,13 @@ namespace odh::runner {
 
 /// Launches a Plan as the runner's own child, and relays between its guard and the server until the
 /// command has ended. If the command did not start, returns why.
-std::optional<std::string> run_confined(const Channel& server, const Message& plan,
-                                        Launched& guessed, const Signals& signals,
-                                        const Terminal& terminal, Outcome& outcome);
+std::optional<std::string> run_confined(const Channel& server, const protocol::Plan& plan,
+                                        std::span<const Fd> fds, Launched& guessed,
+                                        const Signals& signals, const Terminal& terminal,
+                                        Outcome& outcome);
+
+/// Deals with the server's next message. False if the server has gone.
+bool hear_server(const Channel& server, Outcome& outcome, const Channel* guard = nullptr);
 
 /// Tells the server how the run ended, and waits until that is in the log.
 void record(const Channel& server, Outcome& outcome, const Channel* guard = nullptr);

@@ -1,9 +1,9 @@
 #include "runner/options.h"
 
-#include <unistd.h>
-
 #include <cmath>
 #include <cstdlib>
+
+#include "base/exec.h"
 
 namespace odh::runner {
 
@@ -93,7 +93,7 @@ std::optional<Options> parse_options(const Strings& args) {
     misuse("give either -c STRING or -- PROGRAM ARGUMENT...");
   }
   if (script) {
-    request.argv = {::access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh", "-c", *script};
+    request.argv = {default_shell(), "-c", *script};
   }
   return options;
 }

@@ -58,11 +58,9 @@ void Report::write(const Outcome& outcome) const {
   if (!folder_ && !stream_) return;
   Json::Array denials;
   for (const Denial& denial : outcome.denials) denials.push_back(to_json(denial));
-  Json::Object report = {{"status", outcome.exit.status},
-                         {"outcome", outcome.exit.outcome},
-                         {"backend", outcome.backend},
-                         {"duration_ms", outcome.duration_ms},
-                         {"denials", std::move(denials)}};
+  Json::Object report = {{"status", outcome.exit.status}, {"outcome", outcome.exit.outcome},
+                         {"backend", outcome.backend},    {"duration_ms", outcome.duration_ms},
+                         {"denials", std::move(denials)}, {"unenforced", outcome.unenforced}};
   if (!outcome.error.empty()) report.emplace_back("error", outcome.error);
   const std::string text = Json(std::move(report)).pretty();
   if (stream_) return write_all(stream_.get(), text);

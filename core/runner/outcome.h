@@ -15,6 +15,7 @@ struct Outcome {
   std::string backend, error;
   std::int64_t duration_ms = 0;
   std::vector<Denial> denials;
+  Strings unenforced;
   bool urgent = false;  ///< A denial deserves a note even though the command succeeded.
 
   void add(const Denial& denial) { add_if_new(denials, denial); }

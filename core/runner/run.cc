@@ -12,6 +12,7 @@
 #include "runner/confined.h"
 #include "runner/server_link.h"
 #include "runner/unconfined.h"
+#include "runner/wrapped.h"
 
 namespace odh::runner {
 namespace {
@@ -47,15 +48,24 @@ void run_command(Request& request, Outcome& outcome) {
   auto [server, reply, guessed] = ask_server(request);
   const Signals signals;
   while (reply.is<Plan>()) {
-    const auto failure = run_confined(server, reply, guessed, signals, terminal, outcome);
-    if (!failure) return;
+    const Plan plan = reply.as<Plan>();
+    outcome.backend = plan.backend;
+    outcome.unenforced = plan.unenforced;
+    const bool wrapped = plan.wrapping.mode != Wrapping::Mode::none;
+    if (wrapped) guessed = {};
+    const auto reason =
+        wrapped ? run_wrapped(server, plan, signals, outcome)
+                : run_confined(server, plan, reply.fds, guessed, signals, terminal, outcome);
+    if (!reason) return;
+    const std::string failure =
+        "the backend " + plan.backend + " could not start a sandbox: " + *reason;
     if (std::exchange(request.second_try, true)) {
-      server.send(Failed{*failure});
+      server.send(Failed{failure});
     } else {
       server.send(request);
     }
     std::optional<Message> next = await_reply(server, guessed);
-    if (!next) throw Error(*failure);
+    if (!next) throw Error(failure);
     reply = std::move(*next);
   }
   guessed = {};

@@ -51,9 +51,15 @@ std::string node_word(const std::string& word) {
   return quoted + "\"";
 }
 
-void add_proxy(Environment& env, const resolve::Inputs& inputs, const std::string& port) {
+std::string git_overlay_file(const std::string& folder, std::size_t number) {
+  return folder + "/.odh-git-" + std::to_string(number);
+}
+
+void add_proxy(Environment& env, const resolve::Inputs& inputs, const Surroundings& surroundings) {
+  const std::string port = std::to_string(surroundings.proxy_port);
   // The sandbox has a loopback of its own, unless all of the host's is listed.
-  const bool own_loopback = !egress::lists_whole_loopback(inputs.settings);
+  const bool own_loopback =
+      !surroundings.loopback_by_proxy && !egress::lists_whole_loopback(inputs.settings);
   const auto set_both_cases = [&](const std::string& name, const std::string& value) {
     env.set(name, value);
     env.set(to_lower(name), value);
@@ -80,17 +86,37 @@ void add_proxy(Environment& env, const resolve::Inputs& inputs, const std::strin
 
 }  // namespace
 
-Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
-                            std::uint16_t proxy_port) {
-  Environment env;
-  for (const auto& [name, value] : inputs.env) {
-    if (is_whitelisted(inputs.settings.env_whitelist, name)) env.set(name, value);
+std::map<std::string, std::string> git_overlay_files(const resolve::FilePolicy& files,
+                                                     const std::string& folder) {
+  std::map<std::string, std::string> contents;
+  for (std::size_t n = 0; n < files.git_overlays.size(); ++n) {
+    const resolve::GitOverlay& overlay = files.git_overlays[n];
+    const std::string excludes = git_overlay_file(folder, n) + "-excludes";
+    contents[excludes] = overlay.excludes;
+    // A cover can have a tracked file's size and time, but not its inode.
+    contents[git_overlay_file(folder, n)] =
+        "[core]\nexcludesFile = " + excludes + "\n" +
+        (overlay.hides_tracked ? "checkStat = minimal\ntrustCtime = false\n" : "");
   }
+  return contents;
+}
+
+Environment whitelisted(const Environment& env, const config::Sandbox& settings) {
+  Environment kept;
+  for (const auto& [name, value] : env) {
+    if (is_whitelisted(settings.env_whitelist, name)) kept.set(name, value);
+  }
+  return kept;
+}
+
+Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
+                            const Surroundings& surroundings) {
+  Environment env = whitelisted(inputs.env, inputs.settings);
   if (const std::string temp = env.get("TMPDIR"); !temp.empty()) {
     if (!files.judge.judge(resolve_path(temp).real, true).write.allowed) env.set("TMPDIR", "/tmp");
   }
   if (agent_is_allowed(inputs, files)) env.set("SSH_AUTH_SOCK", inputs.env.get("SSH_AUTH_SOCK"));
-  add_proxy(env, inputs, std::to_string(proxy_port));
+  add_proxy(env, inputs, surroundings);
   // Root has no say over owners in here, and tar would fail on the attempt.
   if (::geteuid() == 0) append(env, "TAR_OPTIONS", "--no-same-owner");
 
@@ -98,7 +124,7 @@ Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePo
   add_git_setting(env, "gc.autoDetach", "false");
   for (std::size_t n = 0; n < files.git_overlays.size(); ++n) {
     add_git_setting(env, "includeIf.gitdir:" + files.git_overlays[n].git_dir_pattern + ".path",
-                    git_overlay_file(n));
+                    git_overlay_file(surroundings.git_folder, n));
   }
   return env.entries();
 }

@@ -31,6 +31,11 @@ class Guesses {
     known_[key(request)] = std::make_shared<const Known>(std::move(known));
   }
 
+  void forget(const protocol::Request& request) {
+    const std::lock_guard lock(mutex_);
+    known_.erase(key(request));
+  }
+
  private:
   static Strings key(const protocol::Request& request) {
     return {request.cwd, request.workspace, request.config, request.backend, request.terminal};

@@ -12,14 +12,14 @@
 #include "egress/rules.h"
 #include "resolve/digest.h"
 #include "resolve/host_rules.h"
-#include "resolve/workspace.h"
 #include "runs/command_environment.h"
-#include "runs/project_settings.h"
 
 namespace odh::runs {
 namespace {
 
 using plugin_host::PathRule;
+
+constexpr const char* kFolder = "/dev";  ///< Where the sandbox shows the settings for git.
 
 /// The name follows the content, so that a guessed launcher cannot mount an old list.
 std::string store_for_git(const std::string& project, const std::string& lines) {
@@ -47,65 +47,29 @@ std::vector<PathRule> tree_for(const resolve::FilePolicy& files, const std::stri
     paths.push_back({path, PathRule::Access::read, PathRule::Kind::file,
                      resolve_path(store_for_git(project, lines)).real});
   };
-  for (std::size_t n = 0; n < files.git_overlays.size(); ++n) {
-    const resolve::GitOverlay& overlay = files.git_overlays[n];
-    const std::string excludes = git_overlay_file(n) + "-excludes";
-    show(excludes, overlay.excludes);
-    // A cover can have a tracked file's size and time, but not its inode.
-    show(git_overlay_file(n),
-         "[core]\nexcludesFile = " + excludes + "\n" +
-             (overlay.hides_tracked ? "checkStat = minimal\ntrustCtime = false\n" : ""));
-  }
+  for (const auto& [path, lines] : git_overlay_files(files, kFolder)) show(path, lines);
   std::ranges::sort(paths, {}, &PathRule::path);
   return paths;
 }
 
 }  // namespace
 
-Backend choose_backend(Facilities& facilities, const protocol::Request& request,
-                       const Terms& terms) {
-  if (request.second_try) facilities.plugins.forget_probes();
-  auto backend = facilities.plugins.select_sandbox(
-      *terms.config,
-      request.backend.empty() ? terms.config->plugins.sandbox : Strings{request.backend},
-      terms.host_env);
-  for (const char* needed : {"writes", "reads", "network", "guard"}) {
-    if (!contains(backend->enforces(), needed)) {
-      throw Error("the backend " + backend->name() + " does not enforce \"" + needed +
-                  "\", which every run needs. Choose another with plugins.sandbox or --backend.");
-    }
-  }
-  return backend;
-}
-
-Terms::Terms(Facilities& facilities, const protocol::Request& request)
-    : env(request.env),
-      locations(Locations::from(env)),
-      config(facilities.configs.get(env, request.config, request.cwd)),
-      workspace(resolve::find_workspace(request.workspace, request.cwd, env)),
-      host_env(plugin_host::without_path_entries_in(env, workspace)) {
-  approvals::ProjectSandbox project =
-      project_settings(facilities.approvals, config, host_env, workspace);
-  settings = std::move(project.settings);
-  notices = std::move(project.notices);
-  const config::Limits& set = settings->limits;
-  limits = {static_cast<std::int64_t>(set.wall_seconds * 1000 + 0.999), set.memory_mb,
-            set.processes};
-  if (request.timeout_ms != 0 && (limits.wall_ms == 0 || request.timeout_ms < limits.wall_ms)) {
-    limits.wall_ms = request.timeout_ms;
-    limits.wall_is_flag = true;
-  }
-}
-
 Launch::Launch(Facilities& facilities, const protocol::Request& request, const Terms& terms,
-               Backend chosen, const Scopes::Member* member, bool enters_network)
-    : backend(std::move(chosen)),
-      files(facilities.resolver.resolve(terms.inputs())),
+               Choice& choice, const Scopes::Member* member, bool enters_network)
+    : backend(choice.backend),
+      files(choice.files ? std::move(*choice.files) : facilities.resolver.resolve(terms.inputs())),
       host_ports(egress::loopback_ports(*terms.settings)),
       ledger(member != nullptr ? Fd::copy_of(member->socket_ledger()) : memory_file("")) {
   plan.backend = backend->name();
   plan.notices = terms.notices;
   plan.notices.insert(plan.notices.end(), files.notices.begin(), files.notices.end());
+  for (const Need& gap : choice.gaps) {
+    if (!contains(plan.unenforced, gap.name)) plan.unenforced.push_back(gap.name);
+  }
+  if (!hosts_guard(*backend)) {
+    wrapper = std::make_unique<Wrapper>(request, terms, *backend, files, plan);
+    return;
+  }
   const std::string project = resolve::project_folder(terms.locations, terms.workspace);
   make_folders(project);
   lock.reset(check(::open((project + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
@@ -114,7 +78,7 @@ Launch::Launch(Facilities& facilities, const protocol::Request& request, const T
   protocol::GuardSpec spec{.argv = request.argv, .cwd = request.cwd};
   if (!files.judge.judge(request.cwd, true).read.allowed) spec.cwd = terms.workspace;
   spec.proxy_port = member != nullptr ? member->proxy_port() : kProxyPort;
-  spec.env = command_environment(terms.inputs(), files, spec.proxy_port);
+  spec.env = command_environment(terms.inputs(), files, {spec.proxy_port, kFolder});
   spec.files = files.judge.rules();
   spec.covers = files.layout.covers;
   spec.unix_sockets = files.unix_sockets;

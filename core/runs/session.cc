@@ -30,7 +30,8 @@ void Session::serve() {
 
   constexpr std::int64_t kLookAgainMs = 20;
   for (std::int64_t pause = kLookAgainMs;;) {
-    const bool follows_files = gate_ && !terms_->settings->deny_workspace_patterns.empty();
+    const bool follows_files =
+        gate_ && !launch_->wrapper && !terms_->settings->deny_workspace_patterns.empty();
     if (follows_files && !wait_readable(channel_.fd(), static_cast<int>(pause))) {
       const std::int64_t before = steady_ms();
       hide_new_files();
@@ -60,7 +61,7 @@ void Session::on_request(Request request) {
   terms_.reset();
   launch_.reset();
   std::shared_ptr<const Guesses::Known> guess;
-  Backend backend;
+  Choice choice;
   try {
     enter_network();
     if (!request_.second_try) guess = facilities_.guesses.find(request_);
@@ -68,10 +69,11 @@ void Session::on_request(Request request) {
     if (guess) send(Guess{guess->launcher}, namespaces());
     terms_.emplace(facilities_, request_);
     if (!terms_->settings->enabled) return refuse("sandbox.enabled is false", true);
-    backend = choose_backend(facilities_, request_, *terms_);
-    launch_.emplace(facilities_, request_, *terms_, backend, member_.get(), network_ != nullptr);
+    choice.make(facilities_.plugins, facilities_.resolver, terms_->inputs(), terms_->host_env,
+                request_);
+    launch_.emplace(facilities_, request_, *terms_, choice, member_.get(), network_ != nullptr);
   } catch (const std::exception& error) {
-    return refuse(error.what(), !backend);
+    return refuse(error.what(), !choice.any_works);
   }
   if (run_ != 0 && tried != launch_->backend->name()) {
     detail_ = "it failed to start, so " + launch_->backend->name() + " was tried";
@@ -82,6 +84,10 @@ void Session::on_request(Request request) {
   }
   log_start();
   Plan& plan = launch_->plan;
+  if (launch_->wrapper) {
+    facilities_.guesses.forget(request_);
+    return send(plan);
+  }
   if (guess && guess->launcher == plan.launcher) {
     plan.launcher = {};
   } else {
@@ -110,15 +116,13 @@ void Session::refuse(const std::string& reason, bool may_run_unconfined) {
                 (!terms_->settings->enabled || terms_->settings->run_on_failure);
   detail_ = reason;
   member_.reset();
+  if (launch_) launch_->wrapper.reset();
   log_start();
   if (!unconfined_) log_finish("setup_failed", kSetupFailed);
   send(Refusal{reason, unconfined_, terms_ ? terms_->limits.wall_ms : 0});
 }
 
-void Session::on_ready(std::vector<Fd> doors) {
-  if (!network_) network_ = Network::adopt(std::move(doors.at(0)));
-  if (member_) member_->set_network(network_);
-
+void Session::open_gate() {
   forbidden_ports_ = {terms_->config->port};
   if (const auto port = access::server_port(facilities_.locations))
     forbidden_ports_.push_back(*port);
@@ -129,6 +133,16 @@ void Session::on_ready(std::vector<Fd> doors) {
         facilities_.approvals.ask_host(terms_->config, terms_->host_env, terms_->workspace);
   }
   gate_ = facilities_.proxy.open(std::move(options));
+}
+
+void Session::on_ready(std::vector<Fd> doors) {
+  if (launch_->wrapper) {
+    open_gate();
+    return gate_->serve_proxy(launch_->wrapper->take_listener());
+  }
+  if (!network_) network_ = Network::adopt(std::move(doors.at(0)));
+  if (member_) member_->set_network(network_);
+  open_gate();
   gate_->serve_proxy(std::move(doors.at(1)));
   std::size_t next = 2;
   for (const std::uint16_t port : launch_->host_ports) {
@@ -147,6 +161,7 @@ void Session::on_exit(const Exited& exit) {
     }
   }
   if (!exit.lingers) gate_.reset();
+  if (launch_) launch_->wrapper.reset();
   log_finish(unconfined_ ? "unconfined" : exit.outcome, exit.status);
   if (network_ && (exit.lingers || !exit.network_unused)) network_->used = true;
   if (!exit.lingers) {

@@ -23,6 +23,7 @@ class Session {
   /// Takes the scope's network or a spare one, if there is either.
   void enter_network();
   std::vector<int> namespaces() const;
+  void open_gate();
   void on_ready(std::vector<Fd> doors);
   void on_exit(const protocol::Exited& exit);
   void refuse(const std::string& reason, bool may_run_unconfined);

@@ -29,6 +29,10 @@ void exec_command(const Strings& argv, const Strings& env, std::uint64_t signal_
   ::_exit(error == ENOENT ? 127 : 126);
 }
 
+const char* default_shell() {
+  return ::access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh";
+}
+
 sigset_t only_signal(int signal) {
   sigset_t set;
   sigemptyset(&set);

@@ -35,10 +35,18 @@ struct SandboxRequest {
   std::string terminal;
   std::uint32_t uid = 0, gid = 0;
   bool network_ready = false;
+  // For wrappers.
+  std::string workspace, private_folder, shell, command;
+  Strings env, domains, denied_domains;
+  std::uint32_t proxy_port = 0;
 };
 
 struct LaunchPlan {
   Strings argv, env, files;
+  // For wrappers.
+  std::vector<std::pair<std::string, std::string>> private_files;  ///< Names and contents.
+  std::uint16_t inner_proxy_port = 0;
+  Strings kept_variables;
 };
 
 struct Probe {
@@ -59,8 +67,18 @@ inline SandboxRequest copy(const odh_sandbox_request& request) {
   std::vector<PathRule> paths;
   paths.reserve(request.path_count);
   for (std::uint64_t i = 0; i < request.path_count; ++i) paths.push_back(copy(*request.paths[i]));
-  return {std::move(paths), copy(request.argv), std::string(view(request.terminal)),
-          request.uid,      request.gid,        request.network_ready != 0};
+  SandboxRequest made{std::move(paths), copy(request.argv), std::string(view(request.terminal)),
+                      request.uid,      request.gid,        request.network_ready != 0};
+  if (!ODH_HAS(odh_sandbox_request, &request, proxy_port)) return made;
+  made.workspace = view(request.workspace);
+  made.private_folder = view(request.private_folder);
+  made.shell = view(request.shell);
+  made.command = view(request.command);
+  made.env = copy(request.env);
+  made.domains = copy(request.domains);
+  made.denied_domains = copy(request.denied_domains);
+  made.proxy_port = request.proxy_port;
+  return made;
 }
 
 template <class Plugin>
@@ -83,6 +101,13 @@ struct SandboxInterface {
       write_each(sinks->argv, made.argv);
       write_each(sinks->env, made.env);
       write_each(sinks->files, made.files);
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of the pointer is what is meant.
+      if (!ODH_HAS(odh_launch_plan, sinks, kept_variables)) return;
+      for (const auto& [name, text] : made.private_files)
+        write_each(sinks->private_files, {name, text});
+      if (made.inner_proxy_port != 0)
+        write(sinks->inner_proxy_port, std::to_string(made.inner_proxy_port));
+      write_each(sinks->kept_variables, made.kept_variables);
     });
   }
 
