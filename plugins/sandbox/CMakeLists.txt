@@ -8,6 +8,13 @@ odh_add_plugin(native SOURCES native/plugin.cc LIBS odh_sandbox_common)
 odh_add_plugin(bubblewrap SOURCES bubblewrap/plugin.cc bubblewrap/command_line.cc
                LIBS odh_sandbox_common)
 
+add_library(odh_sandbox_wrappers STATIC common/tool.cc common/settings_text.cc)
+target_include_directories(odh_sandbox_wrappers PUBLIC .)
+target_link_libraries(odh_sandbox_wrappers PUBLIC odh_plugin_json)
+foreach(name srt fence nono)
+  odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_wrappers)
+endforeach()
+
 add_executable(odh-native native/launcher/failure.cc native/launcher/file_tree.cc
                           native/launcher/launch.cc)
 target_include_directories(odh-native PRIVATE .)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from box import VARIANTS, Box
 from harness import BUILD, User, need
+from wrappers import WrapperUser
 
 
 @pytest.fixture
@@ -53,3 +54,11 @@ def box(request, scratch, prefix):
 def native(scratch, prefix):
     """For what does not depend on how the sandbox is built."""
     yield from make_box(scratch, prefix, "native")
+
+
+@pytest.fixture
+def wrapper(request, scratch, prefix):
+    """The user of the external backend that the test names as this fixture's parameter."""
+    someone = WrapperUser(scratch, prefix, request.param)
+    yield someone
+    someone.close()

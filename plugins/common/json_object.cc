@@ -6,7 +6,7 @@
 #include <boost/json/src.hpp>
 #include <charconv>
 
-namespace odh::approval {
+namespace odh {
 namespace {
 
 namespace json = boost::json;
@@ -84,4 +84,4 @@ std::string json_string(std::string_view text) {
   return json::serialize(json::string_view(text));
 }
 
-}  // namespace odh::approval
+}  // namespace odh

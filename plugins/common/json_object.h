@@ -5,7 +5,7 @@
 #include <odh/types.hpp>
 #include <optional>
 
-namespace odh::approval {
+namespace odh {
 
 /// The members of a flat JSON object. Numbers read as text, and a lone text as a list, because
 /// that is how they arrive from an INI file. Failures are exceptions.
@@ -32,4 +32,4 @@ class JsonObject {
 /// `text` as a JSON string.
 std::string json_string(std::string_view text);
 
-}  // namespace odh::approval
+}  // namespace odh
