@@ -11,6 +11,7 @@ from rig import ROOT, Figure, Rig
 
 USUAL = [
     start_up.start,
+    start_up.wrapper,
     start_up.large,
     workloads.files,
     workloads.build,
@@ -26,7 +27,7 @@ def row(figure: Figure) -> str:
         for label, target in (("must", figure.must), ("aim", figure.aim))
         if target is not None
     ]
-    return f"{figure.name:42} {figure.ratio:6.3f}x  {figure.detail:42} {', '.join(verdicts)}"
+    return f"{figure.name:42} {figure.ratio:6.3f}{figure.unit:2} {figure.detail:42} {', '.join(verdicts)}"
 
 
 def main(names: list[str]) -> int:

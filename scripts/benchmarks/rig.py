@@ -20,7 +20,7 @@ Argv = list[str]
 
 @dataclass
 class Figure:
-    """A ratio, and the most that it may be (or the least, if `higher` is better)."""
+    """A ratio or a time, and the most that it may be (or the least, if `higher` is better)."""
 
     name: str
     detail: str
@@ -28,6 +28,7 @@ class Figure:
     must: float | None = None
     aim: float | None = None
     higher: bool = False
+    unit: str = "x"
 
     def reaches(self, target: float | None) -> bool:
         return target is None or (self.ratio >= target if self.higher else self.ratio <= target)

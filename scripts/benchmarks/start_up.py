@@ -58,6 +58,35 @@ def start(rig: Rig) -> Iterator[Figure]:
     yield against("start, with no server", alone, "odh", "codex", 0.5)
 
 
+IDLE_FENCE = """#!/bin/sh
+case $1 in
+  --version) echo "fence - a stand-in that confines nothing" ;;
+  --linux-features) echo "Network namespace ok" ;;
+  *) eval "$4" ;;
+esac
+"""
+
+
+def wrapper(rig: Rig) -> Iterator[Figure]:
+    """With a backend that does nothing, since a real one's noise is larger than odh's share."""
+    workspace = rig.workspace("small")
+    make_files(workspace, 200)
+    rig.shell("echo KEY=1 > .env", workspace)
+    fence = rig.home / "fence"
+    fence.write_text(IDLE_FENCE)
+    fence.chmod(0o755)
+    rig.env["PATH"] += f":{rig.home}"
+    commands = {
+        "odh": [ODH, "run", "--backend", "fence", "--", *TRUE],
+        "alone": [str(fence), "-s", "unused", "-c", "exec sh -c true"],
+    }
+    with rig.server():
+        times = rig.compare(commands, workspace, 300)
+    detail = f"{times['odh']:.2f} ms; alone {times['alone']:.2f} ms"
+    added = times["odh"] - times["alone"]
+    yield Figure("added to an external backend", detail, added, must=5, unit="ms")
+
+
 def plant_matches(workspace: Path) -> None:
     for number, name in enumerate(["a.secret", "b.pem", "c.key", "id_rsa", "credentials.json"] * 3):
         (workspace / f"p0/m{number}/d3" / name).write_text("secret")

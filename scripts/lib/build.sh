@@ -3,6 +3,15 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
+# install_peer PROGRAM PACKAGE: puts another sandbox in build/peers, unless it is there.
+install_peer() {
+  [[ -x $root/build/peers/node_modules/.bin/$1 ]] ||
+    npm install --prefix "$root/build/peers" --ignore-scripts --no-audit --no-fund \
+      --loglevel=error "$2"
+}
+
+install_srt() { install_peer srt @anthropic-ai/sandbox-runtime@0.0.84; }
+
 # build ON|OFF: brings build/ up to date, with or without the tests.
 build() (
   # odh refuses plugins in a folder that others can write.

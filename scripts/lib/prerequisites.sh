@@ -36,6 +36,8 @@ bubblewrap in_system bwrap
 make in_system make
 curl in_system curl
 socat in_system socat
+ripgrep in_system rg
+python3-jsonschema has_module jsonschema
 git in_system git
 iproute2 in_system ip
 openssl in_system openssl
