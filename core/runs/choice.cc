@@ -15,6 +15,17 @@ bool is_accepted(const Need& need, const config::Sandbox& settings) {
   });
 }
 
+/// Only the guard can protect a path that is absent. One that cannot be made needs no protection.
+void make_own_folders(const Locations& locations) {
+  for (const auto* folder : {&locations.config_dir, &locations.data_dir, &locations.cache_dir}) {
+    try {
+      make_folders(*folder);
+    } catch (const Error&) {
+      continue;
+    }
+  }
+}
+
 /// Why these gaps rule a backend out; empty if they do not.
 std::string objection_to(const std::string& backend, const std::vector<Need>& gaps,
                          const config::Sandbox& settings, bool named) {
@@ -64,7 +75,10 @@ void Choice::make(plugin_host::Host& plugins, resolve::Resolver& resolver,
         declares(ODH_ENFORCES_NETWORK)) {
       return {};
     }
-    if (!files) files = resolver.resolve(inputs);
+    if (!files) {
+      make_own_folders(inputs.locations);
+      files = resolver.resolve(inputs);
+    }
     gaps = needs_of(inputs, *files, !request.scope.empty());
     std::erase_if(gaps, [&](const Need& need) {
       return declares(need.name.c_str()) || (profile && need.kind == Need::Kind::basic_default);

@@ -90,7 +90,7 @@ def test_a_profile_replaces_the_defaults_but_not_the_users_rules(wrapper):
 @using("fence")
 def test_fence_settings(wrapper):
     secret, fixed = wrapper.write(".env"), wrapper.write(".mcp.json")
-    wrapper.ok("true")
+    wrapper.ok("true", env={"XDG_DATA_HOME": str(wrapper.root / "absent")})
     settings = wrapper.last_call()["settings"]
     files = settings["filesystem"]
     assert files["defaultDenyRead"] and str(wrapper.workspace) in files["allowWrite"]
