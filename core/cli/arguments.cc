@@ -10,19 +10,6 @@
 namespace odh::cli {
 namespace {
 
-/// Whether there is nothing but options of `serve` where the command's name would be.
-bool means_serve(const Strings& arguments) {
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string& word = arguments[at];
-    if (word == "--config") {
-      ++at;
-    } else if (!word.starts_with("--config=")) {
-      return word == "--no-open" || word == "--port" || word.starts_with("--port=");
-    }
-  }
-  return true;
-}
-
 void add_config_option(CLI::App& app, Invocation& invocation) {
   app.add_option("--config", invocation.config_flag, "Read this config file (or set ODH_CONFIG)")
       ->type_name("FILE");
@@ -60,18 +47,18 @@ std::string chosen_name(const CLI::App& root) {
   return join(words, " ");
 }
 
-[[noreturn]] void refuse(const std::string& reason, const std::string& name) {
-  throw UsageError(reason + ". See `odh " + (name.empty() ? "" : name + " ") + "--help`.");
+[[noreturn]] void refuse(const std::string& reason, const std::string& program,
+                         const std::string& name) {
+  throw UsageError(reason + ". See `" + program + (name.empty() ? "" : " " + name) + " --help`.");
 }
 
 }  // namespace
 
-const Command* parse_arguments(const Commands& commands, Strings arguments,
-                               Invocation& invocation) {
-  CLI::App root("Runs coding agents' commands in a sandbox. With no command, runs the server.",
-                "odh");
+const Command* parse_arguments(const Program& program, Strings arguments, Invocation& invocation) {
+  const Commands& commands = program.commands;
+  CLI::App root(program.summary, program.name);
   root.set_help_flag("-h,--help", "Print this help");
-  root.set_version_flag("--version", "odh " ODH_VERSION);
+  root.set_version_flag("--version", program.name + " " ODH_VERSION);
   root.require_subcommand(0, 1);
   const auto formatter = root.get_formatter();
   formatter->label("SUBCOMMAND", "COMMAND");
@@ -86,7 +73,6 @@ const Command* parse_arguments(const Commands& commands, Strings arguments,
     declare(*app->add_subcommand(std::string(words.back()), command.summary), command, invocation);
   }
 
-  if (means_serve(arguments)) arguments.insert(arguments.begin(), "serve");
   std::ranges::reverse(arguments);  // CLI11 takes them from the back.
   try {
     root.parse(arguments);
@@ -94,12 +80,12 @@ const Command* parse_arguments(const Commands& commands, Strings arguments,
     root.exit(help_or_version);
     return nullptr;
   } catch (const CLI::ParseError& error) {
-    refuse(error.what(), chosen_name(root));
+    refuse(error.what(), program.name, chosen_name(root));
   }
 
   const std::string name = chosen_name(root);
   const auto chosen = std::ranges::find(commands, name, &Command::name);
-  if (chosen == commands.end() || !chosen->run) refuse("a command is missing", name);
+  if (chosen == commands.end() || !chosen->run) refuse("a command is missing", program.name, name);
   return &*chosen;
 }
 

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
 #include "cli/command.h"
+#include "cli/findings.h"
 #include "config/config.h"
 #include "plugin_host/host.h"
 
 namespace odh::cli {
-
-struct Finding {
-  /// Only a failure changes the exit status.
-  enum class Status : std::uint8_t { ok, warning, failed };
-
-  std::string name;
-  Status status = Status::ok;
-  std::string detail, fix;
-};
-using Findings = std::vector<Finding>;
 
 /// What every check can look at.
 struct Examination {

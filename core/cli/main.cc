@@ -1,38 +1,29 @@
-#include <cstdio>
-#include <exception>
-
-#include "base/error.h"
-#include "cli/arguments.h"
+#include "cli/program.h"
 
 namespace {
 
-int fail(const std::exception& error, int status) {
-  std::string text = "odh: ";
-  for (const std::string_view line : odh::split(error.what(), '\n')) {
-    text += odh::printable(line) + "\n";
+using odh::Strings;
+
+/// Whether there is nothing but options of `serve` where the command's name would be.
+bool means_serve(const Strings& arguments) {
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const std::string& word = arguments[at];
+    if (word == "--config") {
+      ++at;
+    } else if (!word.starts_with("--config=")) {
+      return word == "--no-open" || word == "--port" || word.starts_with("--port=");
+    }
   }
-  std::fputs(text.c_str(), stderr);
-  return status;
+  return true;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  using namespace odh;
-  try {
-    const cli::Commands commands = cli::all_commands();
-    cli::Invocation invocation;
-    const cli::Command* command =
-        cli::parse_arguments(commands, Strings(argv + 1, argv + argc), invocation);
-    if (!command) return 0;
-    invocation.env = Environment::current();
-    invocation.locations = Locations::from(invocation.env);
-    const int status = command->run(invocation);
-    if (std::fflush(stdout) != 0) throw_errno("cannot write to standard output");
-    return status;
-  } catch (const UsageError& error) {
-    return fail(error, 2);
-  } catch (const std::exception& error) {
-    return fail(error, 1);
-  }
+  Strings arguments(argv + 1, argv + argc);
+  if (means_serve(arguments)) arguments.insert(arguments.begin(), "serve");
+  return odh::cli::run_program(
+      {"odh", "Runs coding agents' commands in a sandbox. With no command, runs the server.",
+       odh::cli::all_commands()},
+      arguments);
 }

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "cli/doctor.h"
 #include "cli/report.h"
 #include "cli/setup.h"
@@ -41,27 +39,6 @@ int plugins(const Invocation& invocation) {
   for (const PluginFile& file : files) add_rows(file, rows);
   print_rows(rows);
   return 0;
-}
-
-/// Returns whether nothing failed.
-bool print_findings(const Findings& findings, bool json) {
-  constexpr const char* kStatus[] = {"ok", "warning", "failed"};
-  Json::Array checks;
-  std::vector<Strings> rows;
-  for (const Finding& it : findings) {
-    const char* status = kStatus[static_cast<int>(it.status)];
-    checks.emplace_back(Json::Object{
-        {"name", it.name}, {"status", status}, {"detail", it.detail}, {"fix", it.fix}});
-    rows.push_back({status, it.name, it.detail});
-    if (!it.fix.empty()) rows.push_back({"", "", "fix: " + it.fix});
-  }
-  const bool ok = std::ranges::count(findings, Finding::Status::failed, &Finding::status) == 0;
-  if (json) {
-    print_json(Json::Object{{"ok", ok}, {"checks", checks}});
-  } else {
-    print_rows(rows);
-  }
-  return ok;
 }
 
 int doctor(const Invocation& invocation) {
