@@ -15,7 +15,8 @@ class Manual {
             JsonObject(config).only({"timeout_seconds"}).duration_ms("timeout_seconds", 60, 3600)) {
   }
 
-  sdk::Decision decide(const sdk::ApprovalRequest& /*request*/) const {
+  sdk::Decision decide(const sdk::ApprovalRequest& request) const {
+    if (!request.is_known_kind()) return {sdk::Verdict::abstain};
     return {sdk::Verdict::ask, "", wait_ms_};
   }
 

@@ -44,6 +44,7 @@ class Rules {
   }
 
   sdk::Decision decide(const sdk::ApprovalRequest& request) const {
+    if (!request.is_known_kind()) return {sdk::Verdict::abstain};
     bool all_allowed = true;
     for (const sdk::Change& change : request.changes) {
       for (const std::string& entry : deny_) {

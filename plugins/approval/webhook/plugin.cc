@@ -77,6 +77,7 @@ class Webhook {
   }
 
   sdk::Decision decide(const sdk::ApprovalRequest& request) const {
+    if (!request.is_known_kind()) return {sdk::Verdict::abstain};
     const std::string now = std::to_string(std::time(nullptr));
     Post post = blank_;
     post.body = body_of(request);

@@ -26,6 +26,11 @@ struct ApprovalRequest {
   std::vector<Change> changes;
   std::uint32_t timeout_ms = 0;
   std::function<bool()> is_cancelled;  ///< Valid until `decide` returns.
+
+  /// False for a kind that came after this SDK. Abstain on those.
+  bool is_known_kind() const {
+    return kind == ODH_REQUEST_HOST || kind == ODH_REQUEST_PROJECT || kind == ODH_REQUEST_CONTAINER;
+  }
 };
 
 struct Decision {
