@@ -15,6 +15,8 @@ install(CODE [[
 ]])
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/sdk/include/odh DESTINATION include)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig
+        DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/odh DESTINATION share PATTERN apparmor EXCLUDE)
 install(FILES LICENSE config/odh.example.ini config/odh.example.json config/odh.schema.json
         DESTINATION share/odh)

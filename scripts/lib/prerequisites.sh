@@ -34,6 +34,7 @@ libpython$python-testsuite has_module test.test_os
 $chromium in_system chromium chromium-browser
 bubblewrap in_system bwrap
 make in_system make
+pkgconf in_system pkg-config
 curl in_system curl
 socat in_system socat
 ripgrep in_system rg
@@ -67,8 +68,12 @@ flake8 on_path flake8
 mypy on_path mypy
 END
       ;;
-    # Installing this starts and enables a service, which is not for a person's own machine.
-    ci) echo "openssh-server in_system sshd" ;;
+    # Not for a person's own machine: the first starts a service, and the second is set-uid root.
+    ci) cat <<END
+openssh-server in_system sshd
+firejail in_system firejail
+END
+      ;;
     *) return 1 ;;
   esac
 }

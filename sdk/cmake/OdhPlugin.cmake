@@ -1,15 +1,21 @@
 # odh_add_plugin(NAME SOURCES file... [LIBS library...] [OUTPUT_DIR folder])
-# Builds the target plugin_NAME as NAME.so, in ODH_PLUGIN_DIR unless told otherwise.
+# Builds the target plugin_NAME as NAME.so, in OUTPUT_DIR, else ODH_PLUGIN_DIR, else the top of the
+# build folder.
 function(odh_add_plugin name)
   cmake_parse_arguments(arg "" "OUTPUT_DIR" "SOURCES;LIBS" ${ARGN})
-  if(NOT arg_OUTPUT_DIR)
+  if(NOT arg_OUTPUT_DIR AND ODH_PLUGIN_DIR)
     set(arg_OUTPUT_DIR ${ODH_PLUGIN_DIR})
+  elseif(NOT arg_OUTPUT_DIR)
+    set(arg_OUTPUT_DIR ${PROJECT_BINARY_DIR})
   endif()
   # Hidden visibility alone would still export the standard library's template instances.
   set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map)
 
   add_library(plugin_${name} MODULE ${arg_SOURCES})
-  target_link_libraries(plugin_${name} PRIVATE odh_sdk ${arg_LIBS})
+  target_link_libraries(plugin_${name} PRIVATE odh::sdk ${arg_LIBS})
+  if(CMAKE_CXX_COMPILER_LOADED)
+    target_compile_features(plugin_${name} PRIVATE cxx_std_20)
+  endif()
   target_link_options(plugin_${name} PRIVATE
                       LINKER:--version-script=${exports},-z,defs,-z,now,-z,relro)
   set_target_properties(plugin_${name} PROPERTIES

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from author import Author, install_odh
 from box import VARIANTS, Box
 from harness import BUILD, User, need
 from wrappers import WrapperUser
@@ -34,6 +35,21 @@ def prefix():
         shutil.copytree(BUILD / folder, path / folder, symlinks=True)
     yield path
     shutil.rmtree(path)
+
+
+@pytest.fixture(scope="session")
+def moved_install(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    return install_odh(folder / "first").rename(folder / "moved here")
+
+
+@pytest.fixture
+def author(scratch, moved_install):
+    """Someone with nothing of odh but an install, which has been moved since it was made."""
+    need("pkg-config")
+    someone = Author(scratch, moved_install)
+    yield someone
+    someone.close()
 
 
 def make_box(scratch, prefix, variant):

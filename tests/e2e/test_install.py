@@ -1,18 +1,14 @@
 """An install, and what the Linux backends' probes say when something is amiss."""
 
 import json
-import shutil
-import subprocess
 
 import pytest
-from harness import BUILD
+from author import install_odh
 
 
 @pytest.fixture
 def installed(user):
-    user.prefix = user.root / "the prefix"
-    install = [shutil.which("cmake"), "--install", BUILD, "--prefix", user.prefix]
-    subprocess.run(install, check=True, capture_output=True, umask=0o002)
+    user.prefix = install_odh(user.root / "the prefix")
     return user
 
 

@@ -1,0 +1,73 @@
+#include "plugin_tool/isolated.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <odh/types.hpp>
+
+#include "base/spawn.h"
+#include "plugin_host/library.h"
+
+namespace odh::plugin_tool {
+namespace {
+
+constexpr int kTimeoutSeconds = 60;
+constexpr int kSettingsFd = 3;
+constexpr std::string_view kPassed = "passed";
+
+void refuses_unknown_ids(const Loaded& plugin) {
+  // All but the first catch a comparison that stops early or relies on a terminator.
+  for (const std::string_view id :
+       {std::string_view("odh.unknown/1"), std::string_view("odh.sandbox/10"),
+        std::string_view("odh.approval/10"), std::string_view("odh.sandbox/1", 11),
+        std::string_view("odh.approval/1", 12)}) {
+    expect(plugin.descriptor.query(sdk::borrow(id)) == nullptr,
+           "query gives a table for \"" + std::string(id) + "\". Compare the id's size and bytes.");
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const plugin_host::Instance> Loaded::create() const {
+  return std::make_shared<plugin_host::Instance>(descriptor, settings, Install::current(),
+                                                 Environment::current().get("PATH"));
+}
+
+IsolatedChecks descriptor_checks() {
+  return {{"query", "it gives null for an unknown id", refuses_unknown_ids}};
+}
+
+void run_isolated(const IsolatedChecks& checks, const Candidate& plugin, Findings& findings) {
+  for (const IsolatedCheck& check : checks) {
+    findings.push_back(attempt(check.name, check.promise, [&] {
+      const Captured child = run_captured(
+          {Install::current().bin_dir() + "/odh-plugin", "check", check.name},
+          current_environment_entries(), kTimeoutSeconds * 1000, plugin.bytes, {plugin.settings});
+      expect(!child.timed_out, "it hangs: the check did not end within a minute");
+      expect(child.status <= 128, "it crashes (signal " + std::to_string(child.status - 128) + ")");
+      expect(child.status == 0 && !child.out.empty(),
+             "it exits (status " + std::to_string(child.status) + ") " + child.err.substr(0, 300));
+      expect(child.out == kPassed, child.out);
+    }));
+  }
+}
+
+void run_check_here(const std::string& name) {
+  const rlimit no_core_file{0, 0};
+  ::setrlimit(RLIMIT_CORE, &no_core_file);
+  ::alarm(2 * kTimeoutSeconds);  // In case the parent is killed before it ends a hang.
+  const std::string settings = read_up_to(kSettingsFd, std::string::npos);
+  const Fd report = Fd::copy_of(STDOUT_FILENO);
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  const Loaded plugin{*plugin_host::load_library(read_up_to(STDIN_FILENO, std::string::npos)),
+                      settings};
+  for (const IsolatedChecks& checks : {descriptor_checks(), approval_checks()}) {
+    for (const IsolatedCheck& check : checks) {
+      if (check.name != name) continue;
+      write_all(report.get(),
+                attempt(name, std::string(kPassed), [&] { check.run(plugin); }).detail);
+    }
+  }
+}
+
+}  // namespace odh::plugin_tool
