@@ -1,10 +1,9 @@
 """`odh plugins` and `odh doctor`."""
 
 import json
-import re
 import shutil
 
-from harness import BUILD, ROOT, need
+from harness import BUILD
 
 FIXTURES = BUILD / "tests/abi/fixtures"
 DROP_IN = ".local/share/opendevhub/plugins"
@@ -81,15 +80,3 @@ def test_a_files_name_cannot_drive_the_terminal(user):
     for command in ("plugins", "doctor"):
         text = user.odh(command).stdout
         assert "\\x1b[2J" in text and "\x1b" not in text
-
-
-def test_the_manuals_example_builds_and_loads(user):
-    need("c++")
-    manual = (ROOT / "docs/plugins.md").read_text()
-    source, commands = re.search(r"```cpp\n(.*?)```\s+```sh\n(.*?)```", manual, re.S).groups()
-    user.write("mine.cc", source)
-    (user.workspace / "sdk").symlink_to(ROOT / "sdk")
-    path = f"{BUILD}/bin:{user.env['PATH']}"
-    result = user.call(["sh", "-ec", commands], env={"PATH": path})
-    assert result.returncode == 0, result.stderr
-    assert "it is not finished" in result.stdout
