@@ -4,7 +4,7 @@ namespace odh::protocol {
 
 Denial limit_denial(const char* what, const std::string& key, const std::string& value) {
   return {"limit", what, "sandbox.limits." + key + " is " + value,
-          "Raise sandbox.limits." + key + " in odh's config."};
+          "Raise sandbox.limits." + key + " in odh's config, or in .odh.json if that sets it."};
 }
 
 Denial wall_limit(const Limits& limits) {

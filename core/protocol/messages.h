@@ -20,6 +20,7 @@ inline constexpr std::int64_t kGraceMs = 2000;  ///< From SIGTERM to SIGKILL, af
 inline constexpr std::size_t kMaxDenials = 100;
 
 /// Runner to server, first. A server with another identity hangs up, and a private one answers.
+/// A server with no Guess echoes it, to show that it is awake.
 struct Hello {
   static constexpr std::uint32_t kType = 1;
   std::string identity;

@@ -1,4 +1,4 @@
-odh_layer(runner USES protocol)
+odh_layer(runner USES protocol shim)
 
 add_executable(odh main.cc)
 target_link_libraries(odh PRIVATE odh_runner)

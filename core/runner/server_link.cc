@@ -10,12 +10,15 @@
 namespace odh::runner {
 namespace {
 
-std::optional<Answer> ask(Fd socket, const protocol::Request& request) {
+std::optional<Answer> ask(Fd socket, const protocol::Request& request, bool may_pass_over = false) {
+  constexpr int kAwakeMs = 1500;
   if (!socket) return std::nullopt;
   Channel server(std::move(socket));
   // A server that cannot start says why without reading, so a failure to send proves nothing.
   server.send(protocol::Hello{protocol::identity()});
   server.send(request);
+  // Ctrl-Z in the server's terminal must not hang every command.
+  if (may_pass_over && !wait_readable(server.fd(), kAwakeMs)) return std::nullopt;
   Launched guessed;
   std::optional<Message> reply = await_reply(server, guessed);
   if (!reply) return std::nullopt;
@@ -62,7 +65,7 @@ Answer ask_server(const protocol::Request& request) {
                   " belongs to another build of odh. End it with: odh scope end " + request.scope);
     }
   }
-  if (auto answer = ask(connect_unix(locations.control_socket()), request))
+  if (auto answer = ask(connect_unix(locations.control_socket()), request, true))
     return std::move(*answer);
   if (auto answer = ask(start_private_server(request), request)) return std::move(*answer);
   throw Error("odh's server ended before it answered. Run `odh doctor` to see why.");

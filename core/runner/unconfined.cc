@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/exec.h"
 #include "base/spawn.h"
+#include "shim/offspring.h"
 
 namespace odh::runner {
 
@@ -34,7 +35,9 @@ int run_unconfined(const protocol::Request& request, std::int64_t wall_ms, const
     }
     if (ready[0].revents != 0) break;
     if (steady_ms() >= deadline) {
-      ::kill(child, std::exchange(timed_out, true) ? SIGKILL : SIGTERM);
+      const int signal = std::exchange(timed_out, true) ? SIGKILL : SIGTERM;
+      shim::signal_below(child, signal);
+      ::kill(child, signal);
       deadline += protocol::kGraceMs;
     }
   }

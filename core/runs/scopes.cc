@@ -1,5 +1,6 @@
 #include "runs/scopes.h"
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/error.h"
@@ -8,6 +9,24 @@
 #include "protocol/rendezvous.h"
 
 namespace odh::runs {
+namespace {
+
+bool includes(const config::Entries& list, const config::Entries& part) {
+  return std::ranges::all_of(part, [&](const config::Entry& entry) {
+    return std::ranges::count(list, entry.value, &config::Entry::value) != 0;
+  });
+}
+
+bool reaches_no_more(const config::Sandbox& one, const config::Sandbox& other) {
+  const auto is_open = [&](std::uint16_t port) {
+    return std::ranges::count(other.host_ports, port) != 0;
+  };
+  return includes(other.domains, one.domains) && includes(one.deny_domains, other.deny_domains) &&
+         std::ranges::all_of(one.host_ports, is_open) &&
+         (!one.ask_unlisted_domains || other.ask_unlisted_domains);
+}
+
+}  // namespace
 
 std::unique_ptr<Scopes::Member> Scopes::join(const std::string& name, std::function<void()> stop) {
   constexpr std::size_t kMostMembers = 1000;
@@ -43,6 +62,7 @@ bool Scopes::end(const std::string& name) {
 Scopes::Member::~Member() {
   const std::lock_guard lock(scopes_.mutex_);
   scope_->members.erase(port_);
+  scope_->settings.erase(port_);
   if (scope_->maker == this) scope_->maker = nullptr;
   if (scope_->members.empty()) {
     scope_->listening.reset();
@@ -56,6 +76,18 @@ std::shared_ptr<Network> Scopes::Member::network() {
   scopes_.changed_.wait(lock, [&] { return scope_->maker == nullptr || scope_->maker == this; });
   if (!scope_->network) scope_->maker = this;
   return scope_->network;
+}
+
+void Scopes::Member::admit(std::shared_ptr<const config::Sandbox> settings) {
+  const std::lock_guard lock(scopes_.mutex_);
+  for (const auto& other : scope_->settings) {
+    if (reaches_no_more(*other.second, *settings)) continue;
+    throw Error(
+        "a run in the scope " + name_ +
+        " may reach hosts that this one may not. Use another scope, or first run: odh scope end " +
+        name_);
+  }
+  scope_->settings[port_] = std::move(settings);
 }
 
 void Scopes::Member::set_network(std::shared_ptr<Network> network) {

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "base/locations.h"
+#include "config/config.h"
 #include "runs/networks.h"
 
 namespace odh::runs {
@@ -32,6 +33,9 @@ class Scopes {
 
     /// Waits while another run is making the scope's network. Null: this run must make it.
     std::shared_ptr<Network> network();
+    /// Throws Error if another member may reach more than `settings` allow: on a shared loopback,
+    /// this run could use that one's proxy.
+    void admit(std::shared_ptr<const config::Sandbox> settings);
     void set_network(std::shared_ptr<Network> network);
     std::uint16_t proxy_port() const { return port_; }
     int socket_ledger() const;
@@ -61,6 +65,7 @@ class Scopes {
     const Member* maker = nullptr;
     Fd ledger;
     std::map<std::uint16_t, std::function<void()>> members;  ///< By proxy port.
+    std::map<std::uint16_t, std::shared_ptr<const config::Sandbox>> settings;
   };
 
   const Locations locations_;

@@ -1,6 +1,7 @@
 #include "runs/session.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include "access/server_lock.h"
 #include "base/clock.h"
@@ -32,9 +33,10 @@ void Session::serve() {
   for (std::int64_t pause = kLookAgainMs;;) {
     const bool follows_files =
         gate_ && !launch_->wrapper && !terms_->settings->deny_workspace_patterns.empty();
-    if (follows_files && !wait_readable(channel_.fd(), static_cast<int>(pause))) {
+    if ((follows_files || questions_) && !wait_readable(channel_.fd(), static_cast<int>(pause))) {
       const std::int64_t before = steady_ms();
-      hide_new_files();
+      if (follows_files) hide_new_files();
+      if (questions_) mention_questions();
       pause = std::max(kLookAgainMs, 20 * (steady_ms() - before));  // It may have had to scan.
       continue;
     }
@@ -62,18 +64,26 @@ void Session::on_request(Request request) {
   launch_.reset();
   std::shared_ptr<const Guesses::Known> guess;
   Choice choice;
+  bool choosing = false;
   try {
     enter_network();
     if (!request_.second_try) guess = facilities_.guesses.find(request_);
     if (guess && guess->enters_network != (network_ != nullptr)) guess.reset();
-    if (guess) send(Guess{guess->launcher}, namespaces());
+    // Either tells the runner that this server is awake.
+    if (guess) {
+      send(Guess{guess->launcher}, namespaces());
+    } else {
+      send(Hello{});
+    }
     terms_.emplace(facilities_, request_);
     if (!terms_->settings->enabled) return refuse("sandbox.enabled is false", true);
+    if (member_) member_->admit(terms_->settings);
+    choosing = true;
     choice.make(facilities_.plugins, facilities_.resolver, terms_->inputs(), terms_->host_env,
                 request_);
     launch_.emplace(facilities_, request_, *terms_, choice, member_.get(), network_ != nullptr);
   } catch (const std::exception& error) {
-    return refuse(error.what(), !choice.any_works);
+    return refuse(error.what(), choosing && !choice.any_works);
   }
   if (run_ != 0 && tried != launch_->backend->name()) {
     detail_ = "it failed to start, so " + launch_->backend->name() + " was tried";
@@ -129,8 +139,9 @@ void Session::open_gate() {
   egress::GateOptions options{terms_->settings, forbidden_ports_,
                               [this](const Denial& denial) { deny(denial); }};
   if (terms_->settings->ask_unlisted_domains) {
-    options.ask =
-        facilities_.approvals.ask_host(terms_->config, terms_->host_env, terms_->workspace);
+    questions_ = std::make_shared<OpenQuestions>();
+    options.ask = questions_->watching(
+        facilities_.approvals.ask_host(terms_->config, terms_->host_env, terms_->workspace));
   }
   gate_ = facilities_.proxy.open(std::move(options));
 }
@@ -153,13 +164,29 @@ void Session::on_ready(std::vector<Fd> doors) {
   for (const std::string& problem : gate_->expose(std::move(doors[next]))) send(Notice{problem});
 }
 
-void Session::on_exit(const Exited& exit) {
-  if (exit.status != 0 && !unconfined_) {
-    for (const Denial& denial :
-         hidden_files_named(request_, terms_->locations.home, launch_->files)) {
-      deny(denial);
-    }
+void Session::mention_questions() {
+  for (const std::string& target : questions_->newly_overdue()) {
+    send(Notice{target + " is waiting for approval, on the dashboard or in `odh approvals list`"});
   }
+}
+
+void Session::explain_exit(const Exited& exit) {
+  for (const std::string& target : questions_ && !exit.lingers ? questions_->all() : Strings()) {
+    deny({"host", target,
+          "sandbox.domains has no entry for it, and the command ended before anyone answered",
+          "Run it again, and answer on the dashboard or with `odh approvals`."});
+  }
+  if (exit.status == 0) return;
+  for (const Denial& denial : hidden_files_named(request_, terms_->locations.home, launch_->files))
+    deny(denial);
+  if (exit.status == 128 + SIGSYS && !launch_->wrapper) {
+    deny({"exec", "a program for another architecture, such as 32-bit x86",
+          "the sandbox cannot judge its system calls (built in)", "Run it outside the sandbox."});
+  }
+}
+
+void Session::on_exit(const Exited& exit) {
+  if (!unconfined_) explain_exit(exit);
   if (!exit.lingers) gate_.reset();
   if (launch_) launch_->wrapper.reset();
   log_finish(unconfined_ ? "unconfined" : exit.outcome, exit.status);

@@ -5,6 +5,7 @@
 
 #include "base/channel.h"
 #include "runs/launch.h"
+#include "runs/open_questions.h"
 
 namespace odh::runs {
 
@@ -33,6 +34,9 @@ class Session {
   void deny(const Denial& denial);
   /// Tells the guard of files that the host has made since, and that a pattern hides.
   void hide_new_files();
+  void mention_questions();
+  /// Adds the denials that only the end of the run reveals.
+  void explain_exit(const protocol::Exited& exit);
 
   template <class T>
   void send(const T& message, const std::vector<int>& fds = {}) {
@@ -53,6 +57,7 @@ class Session {
   std::string detail_;
   std::unique_ptr<Scopes::Member> member_;
   std::shared_ptr<Network> network_;
+  std::shared_ptr<OpenQuestions> questions_;
   std::unique_ptr<egress::Gate> gate_;
 };
 

@@ -1,5 +1,7 @@
 #include "runs/terms.h"
 
+#include <cmath>
+
 #include "resolve/workspace.h"
 #include "runs/project_settings.h"
 
@@ -16,7 +18,7 @@ Terms::Terms(Facilities& facilities, const protocol::Request& request)
   settings = std::move(project.settings);
   notices = std::move(project.notices);
   const config::Limits& set = settings->limits;
-  limits = {static_cast<std::int64_t>(set.wall_seconds * 1000 + 0.999), set.memory_mb,
+  limits = {static_cast<std::int64_t>(std::ceil(set.wall_seconds * 1000)), set.memory_mb,
             set.processes};
   if (request.timeout_ms != 0 && (limits.wall_ms == 0 || request.timeout_ms < limits.wall_ms)) {
     limits.wall_ms = request.timeout_ms;

@@ -8,6 +8,9 @@
 
 namespace odh::shim {
 
+/// Signals the descendants of `top`. False if there was none, or /proc is hidden.
+bool signal_below(pid_t top, int signal);
+
 /// Every process that descends from this one. Orphans are adopted, so none gets away.
 class Offspring {
  public:

@@ -229,3 +229,22 @@ def test_limits_say_which_was_hit(box, limits, within, beyond, status, target):
     result, report = box.report(beyond)
     assert result.returncode == status and f"limit on {target}" in result.stderr
     assert [(each["kind"], each["target"]) for each in report["denials"]] == [("limit", target)]
+
+
+def test_a_suspended_server_is_passed_over(native):
+    native.server.process.send_signal(signal.SIGSTOP)
+    assert native.ok("echo ran", timeout=30) == "ran\n"
+
+
+def test_an_unanswered_question_is_explained(native):
+    native.policy(unlisted_domains="ask")
+    result, report = native.report("curl -sm 2 http://unlisted.test/")
+    assert "unlisted.test:80 is waiting for approval" in result.stderr
+    assert [denial["target"] for denial in report["denials"]] == ["unlisted.test:80"]
+
+
+def test_a_timeout_ends_all_of_an_unconfined_command(native):
+    native.policy(enabled=False)
+    seconds = unique_sleep()
+    result = native.run(f"sleep {seconds}; echo late", "--timeout", "0.3", timeout=30)
+    assert (result.returncode, running(seconds)) == (124, [])

@@ -72,3 +72,21 @@ def test_check_and_doctor_find_what_would_fail_later(user):
     assert user.odh("doctor", env={"HTTPS_PROXY": "socks5://127.0.0.1:1"}).returncode == 1
     (user.home / ".local/state/opendevhub/access-token").chmod(0o644)
     assert user.odh("doctor").returncode == 1
+
+
+def test_a_tiny_wall_limit_is_still_a_limit(native):
+    native.policy(limits={"wall_seconds": 60})
+    project(native, limits={"wall_seconds": 1e-9})
+    assert native.run("sleep 5").returncode == 124
+
+
+def test_a_scope_lends_no_network_rights(native):
+    port = native.web_server()
+    native.policy(host_ports=[port], on_failure="run")
+    native.ok("sleep 600 > /dev/null 2>&1 &", "--scope", "a")
+    assert native.ok(f"curl -s localhost:{port}", "--scope", "a") == "hello"
+    project(native, deny_domains=["*"])
+    result = native.run(f"curl -s localhost:{port}", "--scope", "a")
+    assert (result.returncode, result.stdout) == (125, "") and "scope end a" in result.stderr
+    assert native.odh("scope", "end", "a").returncode == 0
+    native.ok("true", "--scope", "a")

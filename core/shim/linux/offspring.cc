@@ -58,9 +58,13 @@ std::optional<int> Offspring::reap(pid_t wanted) const {
 }
 
 bool Offspring::signal_all(int signal) {
+  return signal_below(::getpid(), signal);
+}
+
+bool signal_below(pid_t top, int signal) {
   auto children = children_by_parent();
   bool any = false;
-  for (std::vector<pid_t> parents = {::getpid()}; !parents.empty();) {
+  for (std::vector<pid_t> parents = {top}; !parents.empty();) {
     const pid_t parent = parents.back();
     parents.pop_back();
     while (auto child = children.extract(parent)) {
