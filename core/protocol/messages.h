@@ -138,7 +138,8 @@ struct Exited {
 struct Recorded {
   static constexpr std::uint32_t kType = 12;
   std::vector<Denial> denials;
-  void fields(auto& visit) { visit(denials); }
+  std::string setup_failure;  ///< Set if the status has turned out to be the backend's own.
+  void fields(auto& visit) { visit(denials, setup_failure); }
 };
 
 /// Runner to guard, with the connection to the server as its descriptor.

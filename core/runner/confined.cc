@@ -64,7 +64,13 @@ void record(const Channel& server, Outcome& outcome, const Channel* guard) {
     if (!message) return;
     on_server_message(*message, guard);
     if (!message->is<Recorded>()) continue;
-    for (const Denial& denial : message->as<Recorded>().denials) outcome.add(denial);
+    const auto recorded = message->as<Recorded>();
+    for (const Denial& denial : recorded.denials) outcome.add(denial);
+    if (!recorded.setup_failure.empty()) {
+      outcome.exit = {"setup_failed", kSetupFailed};
+      outcome.error = recorded.setup_failure;
+      say(outcome.error);
+    }
     if (outcome.exit.lingers) guard->send(Handover{}, {server.fd()});
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,7 +41,7 @@ class WrappedRun {
       if (!over_ && steady_ms() >= deadline_) on_deadline();
     }
     ::shutdown(shim_.fd(), SHUT_RDWR);
-    wait_for(child_);
+    ::waitpid(child_, nullptr, 0);
     if (!started_ && told_to_end_ == 0) return complaint();
     outcome_.exit = ending();
     record(server_, outcome_);

@@ -185,7 +185,21 @@ void Session::explain_exit(const Exited& exit) {
   }
 }
 
+/// With a profile nothing says that the command started, and a backend's own failure is 1.
+std::string Session::failure_behind(const Exited& exit) {
+  if (unconfined_ || exit.status != 1 || !uses_profile(*launch_->backend)) return {};
+  const plugin_host::Probe again = launch_->backend->probe();
+  if (again.works) return {};
+  facilities_.plugins.forget_probes();
+  return "the backend " + launch_->backend->name() + " could not start a sandbox: " + again.detail;
+}
+
 void Session::on_exit(const Exited& exit) {
+  const std::string failure = failure_behind(exit);
+  if (!failure.empty()) {
+    detail_ = failure;
+    log_finish("setup_failed", kSetupFailed);
+  }
   if (!unconfined_) explain_exit(exit);
   if (!exit.lingers) gate_.reset();
   if (launch_) launch_->wrapper.reset();
@@ -196,7 +210,7 @@ void Session::on_exit(const Exited& exit) {
     facilities_.spare_networks.keep(std::move(network_));
   }
   const std::lock_guard lock(mutex_);
-  channel_.send(Recorded{denials_});
+  channel_.send(Recorded{denials_, failure});
 }
 
 void Session::deny(const Denial& denial) {

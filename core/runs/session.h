@@ -27,6 +27,8 @@ class Session {
   void open_gate();
   void on_ready(std::vector<Fd> doors);
   void on_exit(const protocol::Exited& exit);
+  /// Why the backend is to blame for this status; empty if it is not.
+  std::string failure_behind(const protocol::Exited& exit);
   void refuse(const std::string& reason, bool may_run_unconfined);
   void log_start();
   void log_finish(const std::string& outcome, int status);

@@ -27,7 +27,8 @@ def row(figure: Figure) -> str:
         for label, target in (("must", figure.must), ("aim", figure.aim))
         if target is not None
     ]
-    return f"{figure.name:42} {figure.ratio:6.3f}{figure.unit:2} {figure.detail:42} {', '.join(verdicts)}"
+    value = f"{figure.ratio:6.3f}{figure.unit:2}"
+    return f"{figure.name:42} {value} {figure.detail:42} {', '.join(verdicts)}"
 
 
 def main(names: list[str]) -> int:

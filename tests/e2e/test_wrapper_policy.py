@@ -82,6 +82,10 @@ def test_a_profile_replaces_the_defaults_but_not_the_users_rules(wrapper):
     profile.write_text("{}")
     assert wrapper.run("exit 3").returncode == 3
     assert wrapper.last_call()["argv"] == ["-s", str(profile), "-c", "exit 3"]
+    assert wrapper.run("false").returncode == 1
+    (wrapper.tools / "broken").touch()
+    assert wrapper.run("false").returncode == 125
+    (wrapper.tools / "broken").unlink()
     wrapper.configure(plugin=plugin, sandbox={"deny_domains": ["example.com"]})
     result = wrapper.run("true")
     assert result.returncode == 125 and "sandbox.deny_domains" in result.stderr

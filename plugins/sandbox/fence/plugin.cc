@@ -15,7 +15,7 @@ std::string settings_for(const sdk::SandboxRequest& request) {
     const Access around = access_around(rules, rule.path);
     // A denial beats any grant below it, so one that the allowlist implies is left out.
     if (rule.access == Access::hidden && around == Access::hidden) continue;
-    const std::string& path = literal(rule.path, "*?[{", "fence");
+    const std::string path = literal(rule.path, "*?[{", "fence");
     if (rule.access == Access::write) allow_write.push_back(path);
     if (rule.access == Access::read) allow_read.push_back(path);
     if (rule.access == Access::hidden) deny_read.push_back(path);
