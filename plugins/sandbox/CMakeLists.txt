@@ -15,6 +15,13 @@ foreach(name srt fence nono)
   odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_wrappers)
 endforeach()
 
+add_library(odh_sandbox_foreign STATIC seatbelt/profile.cc srt-win/command_line.cc
+                                       srt-win/installation.cc)
+target_link_libraries(odh_sandbox_foreign PUBLIC odh_sandbox_wrappers)
+foreach(name seatbelt srt-win)
+  odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_foreign)
+endforeach()
+
 add_executable(odh-native native/launcher/failure.cc native/launcher/file_tree.cc
                           native/launcher/launch.cc)
 target_include_directories(odh-native PRIVATE .)
@@ -39,7 +46,7 @@ if(ODH_TESTS)
   file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/sandbox_plugins/*.cc)
   add_executable(sandbox_plugins_test ${tests})
   target_compile_options(sandbox_plugins_test PRIVATE -O0)
-  target_link_libraries(sandbox_plugins_test PRIVATE odh_sandbox_common GTest::gmock
-                                                     GTest::gtest_main)
+  target_link_libraries(sandbox_plugins_test PRIVATE odh_sandbox_common odh_sandbox_foreign
+                                                     GTest::gmock GTest::gtest_main)
   add_test(NAME unit.sandbox_plugins COMMAND sandbox_plugins_test)
 endif()

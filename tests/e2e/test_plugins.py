@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from harness import BUILD
 
 FIXTURES = BUILD / "tests/abi/fixtures"
@@ -37,6 +38,19 @@ def test_a_fresh_install_is_healthy(user):
     assert native["probe"]["works"] and "writes" in native["probe"]["enforces"]
     ok, checks = doctor(user)
     assert ok and checks["sandbox"]["detail"] == "commands run in native"
+
+
+@pytest.mark.parametrize("name, system", [("seatbelt", "macOS"), ("srt-win", "Windows")])
+def test_a_backend_for_another_system_says_so(user, name, system):
+    plugin = plugins(user)[f"{name}.so"]
+    assert (plugin["state"], plugin["priority"]) == ("ok", 0)
+    assert not plugin["probe"]["works"] and not plugin["probe"]["enforces"]
+    for command in ("plugins", "doctor"):
+        assert f"it needs {system}" in user.odh(command).stdout
+    refused = user.odh("run", "--backend", name, "-c", "echo ran")
+    assert (refused.returncode, refused.stdout) == (125, "")
+    assert f"it needs {system}" in refused.stderr
+    assert user.odh("run", "-c", "echo ran").stdout == "ran\n"
 
 
 def test_faulty_files_are_listed_and_fail_the_doctor(user):
