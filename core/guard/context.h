@@ -31,7 +31,7 @@ struct Context {
   Caller caller;
   Lookup lookup{caller};
   Warden warden{judge, caller, reporter, lock.get()};
-  Drafts drafts{lookup, warden, lock.get()};
+  Drafts drafts{warden, features.mounts};
   bool used_network = false;
 };
 

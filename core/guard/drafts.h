@@ -1,6 +1,6 @@
 #pragma once
 
-#include <list>
+#include <map>
 #include <string>
 
 #include "guard/lookup.h"
@@ -8,12 +8,11 @@
 
 namespace odh::guard {
 
-/// Lets a program write one of git's guarded files in place, as cp and editors do. It gets a draft
-/// in memory, which is vetted and installed once it is closed.
+/// Lets a program write one of git's guarded files in place, as cp and editors do. It gets a draft,
+/// which the sandbox sees at once, and the host only after it has been closed and vetted.
 class Drafts {
  public:
-  Drafts(Lookup& lookup, Warden& warden, int lock)
-      : lookup_(lookup), warden_(warden), lock_(lock) {}
+  Drafts(Warden& warden, bool can_mount) : warden_(warden), can_mount_(can_mount) {}
 
   /// The descriptor for the program. A missing file comes into being empty.
   Fd open(const Place& place, int flags);
@@ -24,14 +23,14 @@ class Drafts {
 
  private:
   struct Draft {
-    std::string path;
-    Fd content;
+    Fd real, content, mount;
   };
+  Draft start(const Place& place) const;
+  void install(const std::string& path, const Draft& draft);
 
-  Lookup& lookup_;
   Warden& warden_;
-  int lock_;
-  std::list<Draft> drafts_;
+  bool can_mount_;
+  std::map<std::string, Draft> drafts_;
 };
 
 }  // namespace odh::guard

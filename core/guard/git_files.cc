@@ -49,13 +49,18 @@ void install_copy(int folder, const std::string& name, std::string_view content,
   }
 }
 
+std::optional<std::string> unsafe_change(std::string_view path, std::string_view before,
+                                         std::string_view after) {
+  return name_of(path).starts_with("config")
+             ? policy::unsafe_git_change(before, after, parent_of(path))
+             : policy::unsafe_script_change(name_of(path), before, after);
+}
+
 std::optional<std::string> install_vetted(const Place& to, std::string_view content, mode_t mode) {
   const int folder = to.folder.get();
   const std::string before =
       type_in(folder, to.name) == FileType::missing ? "" : content_of(folder, to.name);
-  auto unsafe = to.name.starts_with("config")
-                    ? policy::unsafe_git_change(before, content, parent_of(to.path))
-                    : policy::unsafe_script_change(to.name, before, content);
+  auto unsafe = unsafe_change(to.path, before, content);
   if (!unsafe) install_copy(folder, to.name, content, mode);
   return unsafe;
 }

@@ -19,6 +19,10 @@ void install_copy(int folder, const std::string& name, std::string_view content,
 /// A regular file's content. Anything else, or too much of it, fails the call.
 std::string content_of(int folder, const std::string& name);
 
+/// The part of a change to the config or the script at `path` that is not harmless, if any.
+std::optional<std::string> unsafe_change(std::string_view path, std::string_view before,
+                                         std::string_view after);
+
 /// Installs new content for a config or a script, if the change is harmless. Otherwise returns the
 /// part that is not.
 std::optional<std::string> install_vetted(const Place& to, std::string_view content, mode_t mode);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <memory>
 
 #include "base/clock.h"
@@ -36,7 +37,11 @@ Reply signal_group(Context& context, int signal) {
   for (const pid_t process : sandbox_processes()) {
     if (process != self && ::getpgid(process) == 0) ::kill(process, signal);
   }
-  if (context.features.killable) return Reply::of(::kill(self, signal));
+  const auto caught = std::strtoull(context.caller.status("SigCgt").c_str(), nullptr, 16);
+  const bool stops =
+      signal == SIGSTOP || signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+  const bool returns = stops || (signal > 0 && (caught >> (signal - 1) & 1) != 0);
+  if (context.features.killable || !returns) return Reply::of(::kill(self, signal));
   // Here the signal would interrupt this very call, and the kernel would start it again.
   return {.afterwards = [=] { ::kill(self, signal); }};
 }
