@@ -47,7 +47,7 @@ def test_a_listed_port_answers_and_another_is_explained(box, setting):
 
 
 def test_a_port_below_1024(box):
-    if box.uid is not None or os.geteuid() != 0:
+    if os.geteuid() != 0:
         pytest.skip("only root can serve on such a port")
     port = box.web_server(port=next(port for port in range(900, 1024) if not accepts(port)))
     box.refused(f"{CURL} 127.0.0.1:{port}")

@@ -25,7 +25,7 @@ std::vector<sdk::PathRule> without_temp(std::vector<sdk::PathRule> rules) {
   return rules;
 }
 
-std::string literal(const std::string& path, const char* special, std::string_view program) {
+std::string literal(std::string path, const char* special, std::string_view program) {
   if (path.find_first_of(special) == std::string::npos) return path;
   throw std::runtime_error(std::string(program) + " would read " + path +
                            " as a pattern. Rename it, or use another backend.");

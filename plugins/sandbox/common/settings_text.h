@@ -14,7 +14,7 @@ sdk::Access access_around(const std::vector<sdk::PathRule>& rules, std::string_v
 std::vector<sdk::PathRule> without_temp(std::vector<sdk::PathRule> rules);
 
 /// Returns `path`, or throws if it holds a character that `program` would take for a pattern.
-std::string literal(const std::string& path, const char* special, std::string_view program);
+std::string literal(std::string path, const char* special, std::string_view program);
 
 /// A JSON array of values that are JSON already.
 std::string json_array(const sdk::Strings& values);
