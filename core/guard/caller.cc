@@ -23,6 +23,10 @@ std::string_view proc_field(std::string_view text, std::string_view field) {
   return {};
 }
 
+bool is_guard(pid_t thread) {
+  return ::syscall(SYS_tgkill, ::getpid(), thread, 0) == 0;
+}
+
 std::vector<pid_t> sandbox_processes() {
   std::vector<pid_t> found;
   for (const FolderEntry& entry : list_folder("/proc")) {

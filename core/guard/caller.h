@@ -45,6 +45,9 @@ class Caller {
 /// The value of "field:" in one of /proc's "key: value" files; empty if there is none.
 std::string_view proc_field(std::string_view text, std::string_view field);
 
+/// Whether this is one of the guard's own threads.
+bool is_guard(pid_t thread);
+
 /// Every process in the sandbox but the guard.
 std::vector<pid_t> sandbox_processes();
 

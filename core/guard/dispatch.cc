@@ -36,6 +36,7 @@ Reply dispatch(Context& context, Call& call) {
     case SYS_sendmsg:   return send_message(context, call);
     case SYS_sendmmsg:  return send_messages(context, call);
     case SYS_execve:    return run_program(context, plain(0).text);
+    case SYS_prlimit64: return limit_process(number(0));
     case SYS_kill:      return signal_group(context, number(1));
     // By now the guard has closed its copy of every file that it opened, which would hold a lock.
     case SYS_flock:

@@ -109,6 +109,13 @@ Reply open_file(Context& context, const PathArg& path, int flags, mode_t mode) {
   if (place.trailing_slash && place.type() != FileType::folder) throw Errno{ENOTDIR};
   if (place.type() == FileType::link) throw Errno{(flags & O_DIRECTORY) != 0 ? ENOTDIR : ELOOP};
   if (is_nameless(place) || already_held(place, flags)) {
+    // A hidden file stays hidden after the host has deleted or replaced it.
+    constexpr std::string_view kDeleted = " (deleted)";
+    if (!already_held(place, flags) && place.path.ends_with(kDeleted) &&
+        !place.path.starts_with("/memfd:")) {
+      place.path.resize(place.path.size() - kDeleted.size());
+      context.warden.may_read(place);
+    }
     return open_existing(std::move(place), flags, mode);
   }
   if (place.object) place = context.lookup.by_name(place);

@@ -21,7 +21,7 @@ constexpr int kFolderHandle = O_PATH | O_DIRECTORY;
 bool belongs_to_guard(const std::string& proc_path) {
   const long thread =
       std::strtol(proc_path.c_str() + std::min(sizeof "/proc", proc_path.size()), nullptr, 10);
-  return ::syscall(SYS_tgkill, ::getpid(), thread, 0) == 0;
+  return is_guard(static_cast<pid_t>(thread));
 }
 
 Place object_place(Fd object, std::string path) {

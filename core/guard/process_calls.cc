@@ -29,6 +29,11 @@ Reply run_program(Context& context, const std::string& path) {
   throw Errno{EACCES};
 }
 
+Reply limit_process(pid_t process) {
+  if (is_guard(process)) throw Errno{EPERM};
+  return Reply::proceed();
+}
+
 Reply signal_group(Context& context, int signal) {
   // A group that was made outside has no number in here.
   if (::getpgid(context.caller.thread()) != 0) return Reply::proceed();

@@ -8,6 +8,9 @@ namespace odh::guard {
 /// that name in a place that nobody searched.
 Reply run_program(Context& context, const std::string& path);
 
+/// prlimit on another process. It needs only the same user, and a starved guard could not count.
+Reply limit_process(pid_t process);
+
 /// kill(0, signal). The command shares its caller's process group, so that job control works;
 /// only the part of the group that is inside the sandbox gets the signal.
 Reply signal_group(Context& context, int signal);

@@ -32,6 +32,21 @@ Strings also_moved(Strings paths, const Environment& env) {
   return paths;
 }
 
+void grant(RuleList& list, const config::Entry& entry, Effect effect, RuleList::ReasonId why) {
+  const ResolvedPath path = list.resolve(entry.value);
+  const bool is_cache = std::ranges::any_of(defaults().caches, [&](const std::string& cache) {
+    return is_within(path.real, list.absolute(cache));
+  });
+  if (effect != Effect::allow_write || path.type != FileType::missing || is_cache ||
+      list.could_be_made(path.real)) {
+    list.allow(path, effect, why);
+    return;
+  }
+  list.pin(path.real,
+           list.reason(list.rules.reasons[why].rule + " names a path that does not exist",
+                       "Create {} outside the sandbox, and run the command again."));
+}
+
 void add_temp_folders(RuleList& list, const Inputs& inputs) {
   const auto why = list.reason("the temp folder (default)");
   for (const std::string& path : defaults().temp)
@@ -146,7 +161,7 @@ void add_user_rules(RuleList& list, const Inputs& inputs) {
       }
       const auto why = list.reason(describe(key, entry), "Remove that entry from the config.");
       if (grants) {
-        list.allow(list.resolve(entry.value), effect, why);
+        grant(list, entry, effect, why);
       } else {
         list.unlift(entry.value, effect);
         list.deny(entry.value, effect, why);

@@ -1,5 +1,7 @@
 #include "resolve/rule_list.h"
 
+#include <algorithm>
+
 #include "base/path.h"
 #include "resolve/defaults.h"
 
@@ -25,12 +27,16 @@ RuleList::RuleList(const Inputs& inputs) : inputs_(inputs) {
 const std::string* RuleList::planted_link(const ResolvedPath& path) const {
   // Denials do not count: a workspace can bring them about after the link is made.
   for (const std::string& link : path.links) {
-    for (const std::string& folder : writable_) {
-      const bool shielded = is_within(link, home_) && !is_within(folder, home_);
-      if (is_within(link, folder) && !shielded) return &link;
-    }
+    if (could_be_made(link)) return &link;
   }
   return nullptr;
+}
+
+bool RuleList::could_be_made(const std::string& real_path) const {
+  return std::ranges::any_of(writable_, [&](const std::string& folder) {
+    const bool shielded = is_within(real_path, home_) && !is_within(folder, home_);
+    return is_within(parent_of(real_path), folder) && !shielded;
+  });
 }
 
 std::string RuleList::lifted_path(std::string_view path) {

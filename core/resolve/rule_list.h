@@ -41,6 +41,9 @@ class RuleList {
   /// Makes a path deniable again: the later of two entries wins.
   void unlift(std::string_view path, Effect effect);
 
+  /// Whether it lies in a folder that is granted for writing, whatever is denied there.
+  bool could_be_made(const std::string& real_path) const;
+
   const std::string& home() const { return home_; }  ///< Real.
 
   policy::FileRules rules;

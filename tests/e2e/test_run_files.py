@@ -83,7 +83,8 @@ def test_the_guard_and_the_host_are_out_of_sight(box):
     ):
         box.refused(script)
     box.refused(f"kill -0 {os.getpid()}")
-    box.ok("kill -KILL 1; echo x > file")
+    box.refused("prlimit --pid 1 --nofile=3")
+    box.ok("prlimit --pid $$ --nofile=100; kill -KILL 1; echo x > file")
 
 
 def test_the_environment_is_cleared(native):
@@ -197,3 +198,10 @@ def test_a_denied_program_cannot_be_run_by_any_route(box):
         "exec",
         True,
     )
+
+
+def test_a_grant_of_a_missing_path_says_so(native):
+    native.policy(allow_write=["~/out"])
+    assert f"Create {native.home}/out outside" in native.refused("mkdir ~/out")
+    (native.home / "out").mkdir()
+    native.ok("touch ~/out/file")

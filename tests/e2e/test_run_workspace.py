@@ -165,3 +165,16 @@ def test_each_run_sees_the_workspace_as_it_is_now(native):
         native.write(f"m{n}/b/y.secret", "SECRET")
         native.write(f"m{n}/b/plain", "plain")
         assert native.run(f"cat m{n}/b/c/x.secret m{n}/b/y.secret m{n}/b/plain").stdout == "plain"
+
+
+def test_a_handle_on_a_hidden_file_gains_nothing_when_it_is_replaced(box):
+    box.write(".env", "SECRET")
+    source = (
+        "import os; fd = os.open('.env', os.O_PATH); print('ready', flush=True); input();"
+        "print(open(f'/proc/self/fd/{fd}').read())"
+    )
+    process = box.start(box.run_argv("--", "python3", "-c", source))
+    assert process.stdout.readline() == "ready\n"
+    box.host("sed -i s/SECRET/new/ .env")
+    out, err = process.communicate("\n")
+    assert out == "" and "PermissionError" in err

@@ -94,6 +94,7 @@ void print_filter(const char* name, bool judge_reads, bool judge_sends) {
                       SCMP_SYS(renameat2), SCMP_SYS(unlink), SCMP_SYS(unlinkat), SCMP_SYS(rmdir),
                       SCMP_SYS(bind), SCMP_SYS(connect), SCMP_SYS(execve)});
   filter.when(ask, SCMP_SYS(kill), int_equals(0, 0));
+  filter.when(ask, SCMP_SYS(prlimit64), {0, SCMP_CMP_NE, 0, 0});
   filter.always(ask, {SCMP_SYS(flock)});
   for (const int command : {F_OFD_GETLK, F_OFD_SETLK, F_SETLEASE}) {
     filter.when(ask, SCMP_SYS(fcntl), int_equals(1, command));
