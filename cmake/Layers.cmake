@@ -9,18 +9,30 @@ function(odh_add_folders)
   endforeach()
 endfunction()
 
+# odh_sources(VARIABLE FOLDER)
+# The sources in FOLDER, and in those of its subfolders that are for this system: `linux`, `macos`
+# or `windows`, `posix` for the first two, and `portable` for the last two.
+function(odh_sources variable folder)
+  set(patterns ${folder}/*.cc)
+  foreach(system IN LISTS ODH_SYSTEM_FOLDERS)
+    list(APPEND patterns ${folder}/${system}/*.cc)
+  endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
 # odh_layer(NAME [USES layer...] [LIBS library...])
 # Builds this folder, less main.cc, as odh_NAME, and tests/unit/NAME as its unit tests.
 function(odh_layer name)
   cmake_parse_arguments(arg "" "" "USES;LIBS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cc linux/*.cc)
+  odh_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
   list(FILTER sources EXCLUDE REGEX "main\\.cc$")
   list(TRANSFORM arg_USES PREPEND odh_)
   add_library(odh_${name} STATIC ${sources})
   target_include_directories(odh_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
   target_link_libraries(odh_${name} PUBLIC ${arg_USES} ${arg_LIBS})
 
-  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/${name}/*.cc)
+  odh_sources(tests ${PROJECT_SOURCE_DIR}/tests/unit/${name})
   if(ODH_TESTS AND tests)
     add_executable(${name}_test ${tests})
     target_compile_options(${name}_test PRIVATE -O0)
