@@ -3,14 +3,25 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
-# install_peer PROGRAM PACKAGE: puts another sandbox in build/peers, unless it is there.
-install_peer() {
-  [[ -x $root/build/peers/node_modules/.bin/$1 ]] ||
+# install_peers PACKAGE@VERSION...: puts other people's programs in build/peers, unless they are there.
+install_peers() {
+  local package
+  for package; do
+    grep -qs "\"version\": \"${package##*@}\"" \
+      "$root/build/peers/node_modules/${package%@*}/package.json" && continue
     npm install --prefix "$root/build/peers" --ignore-scripts --no-audit --no-fund \
-      --loglevel=error "$2"
+      --loglevel=error --save-exact "$@"
+    return
+  done
 }
 
-install_srt() { install_peer srt @anthropic-ai/sandbox-runtime@0.0.84; }
+install_srt() { install_peers @anthropic-ai/sandbox-runtime@0.0.84; }
+
+install_agents() {
+  install_peers opencode-ai@1.19.5 @opencode/cli@2.2.5 @anthropic-ai/claude-code@2.1.358 \
+    @openai/codex@0.177.4 @modelcontextprotocol/server-filesystem@2026.8.31 \
+    @modelcontextprotocol/sdk@1.32.3
+}
 
 # build ON|OFF: brings build/ up to date, with or without the tests.
 build() (
