@@ -27,8 +27,9 @@ struct Message {
   }
 };
 
-/// Typed messages, with descriptors attached, over a blocking Unix stream socket. A message type
-/// is a wire struct with a `static constexpr std::uint32_t kType`.
+/// Typed messages, with descriptors attached, over a blocking Unix stream socket. On Windows it is
+/// a named pipe, and carries no descriptors. A message type is a wire struct with a
+/// `static constexpr std::uint32_t kType`.
 class Channel {
  public:
   static constexpr std::size_t kMaxBody = 64 << 20;
@@ -54,16 +55,20 @@ class Channel {
   Fd socket_;
 };
 
-/// Two connected Unix stream sockets.
+/// Makes a channel's reads and writes fail at both ends, those that other threads wait in too.
+void hang_up(int channel);
+
+/// The two ends of a channel.
 std::pair<Fd, Fd> socket_pair();
 
-/// Connects to a Unix socket, however long its path. Empty unless this user listens there.
+/// Connects to a Unix socket, however long its path, or to the named pipe that stands for that
+/// path. Empty unless this user listens there.
 Fd connect_unix(const std::string& path);
 
-/// Listens on an owner-only Unix socket, replacing whatever is at `path`.
+/// Listens on an owner-only Unix socket, replacing whatever is at `path`. Not on Windows.
 Fd listen_unix(const std::string& path);
 
-/// The next connection; empty on failure, or if it comes from another user.
+/// The next connection; empty on failure, or if it comes from another user. Not on Windows.
 Fd accept_unix(int listener);
 
 }  // namespace odh

@@ -1,24 +1,23 @@
 #include "base/clock.h"
 
-#include <ctime>
+#include <chrono>
 
 namespace odh {
 namespace {
 
-std::int64_t milliseconds(clockid_t clock) {
-  timespec now{};
-  ::clock_gettime(clock, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+template <class Clock>
+std::int64_t milliseconds() {
+  return std::chrono::floor<std::chrono::milliseconds>(Clock::now().time_since_epoch()).count();
 }
 
 }  // namespace
 
 std::int64_t unix_time_ms() {
-  return milliseconds(CLOCK_REALTIME);
+  return milliseconds<std::chrono::system_clock>();
 }
 
 std::int64_t steady_ms() {
-  return milliseconds(CLOCK_MONOTONIC);
+  return milliseconds<std::chrono::steady_clock>();
 }
 
 }  // namespace odh

@@ -22,6 +22,8 @@ class UsageError : public Error {
 class SystemError : public Error {
  public:
   SystemError(std::string_view what, int code);
+  SystemError(std::string_view what, int code, std::string_view reason);
+  /// An errno value, on Windows too.
   int code() const { return code_; }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -8,7 +9,8 @@
 
 namespace odh {
 
-/// Owns a file descriptor. Closing leaves errno alone.
+/// Owns a file descriptor; on Windows, one of the C library or a socket (see windows/handles.h).
+/// Closing leaves errno alone.
 class Fd {
  public:
   Fd() = default;
@@ -41,10 +43,16 @@ Pipe make_pipe();
 
 void write_all(int fd, std::string_view bytes);
 
+/// One read, which waits for the first byte. Empty at the end.
+std::string read_some(int fd, std::size_t limit);
+
 /// Reads to the end, but no more than `limit` bytes.
 std::string read_up_to(int fd, std::size_t limit);
 
 /// Whether `fd` became readable (or hung up) within `timeout_ms`; -1 waits without limit.
 bool wait_readable(int fd, int timeout_ms);
+
+/// The same for several, less any that are negative. Bit n of the result stands for fds[n].
+unsigned wait_any_readable(std::span<const int> fds, int timeout_ms);
 
 }  // namespace odh

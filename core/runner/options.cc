@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "base/exec.h"
+#include "base/spawn.h"
 
 namespace odh::runner {
 

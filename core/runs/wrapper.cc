@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/exec.h"
 #include "base/path.h"
+#include "base/spawn.h"
 #include "egress/rules.h"
 #include "runs/choice.h"
 #include "runs/command_environment.h"

@@ -1,6 +1,5 @@
 #include "base/exec.h"
 
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,18 +9,18 @@
 
 #include "base/spawn.h"
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
+
 namespace odh {
 
 std::uint64_t block_all_signals() {
-  std::uint64_t all = ~0ULL, before = 0;
-  ::syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
-  return before;
+  return swap_signal_mask(~0ULL);
 }
 
 void exec_command(const Strings& argv, const Strings& env, std::uint64_t signal_mask) {
   std::vector<char*> variables = c_strings(env);
   environ = variables.data();
-  ::syscall(SYS_rt_sigprocmask, SIG_SETMASK, &signal_mask, nullptr, sizeof signal_mask);
+  swap_signal_mask(signal_mask);
   ::execvp(argv[0].c_str(), c_strings(argv).data());
   const int error = errno;
   ::dprintf(STDERR_FILENO, "odh: cannot run %s: %s\n", printable(argv[0]).c_str(),
@@ -29,8 +28,11 @@ void exec_command(const Strings& argv, const Strings& env, std::uint64_t signal_
   ::_exit(error == ENOENT ? 127 : 126);
 }
 
-const char* default_shell() {
-  return ::access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh";
+void discard_signal(int signal) {
+  sigset_t waiting;
+  if (::sigpending(&waiting) < 0 || sigismember(&waiting, signal) != 1) return;
+  const sigset_t one = only_signal(signal);
+  ::sigwait(&one, &signal);
 }
 
 sigset_t only_signal(int signal) {
