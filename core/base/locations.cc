@@ -7,13 +7,14 @@
 namespace odh {
 
 Locations Locations::from(const Environment& env) {
-  if (!env.get("HOME").starts_with('/')) {
+  if (env.home().empty()) {
     throw Error("HOME is not an absolute path, so odh cannot find its files. Set HOME.");
   }
-  const std::string home = absolute_path(env.get("HOME"), "/");
+  const std::string home = absolute_path(env.home(), "/", env.system());
   const auto folder = [&](std::string_view variable, std::string_view fallback) {
-    const std::string value = env.get(variable);
-    return join_path(absolute_path(value.starts_with('/') ? value : fallback, home), "opendevhub");
+    const std::string value = env.path(variable);
+    return join_path(absolute_path(value.empty() ? fallback : value, home, env.system()),
+                     "opendevhub");
   };
   return {home, folder("XDG_CONFIG_HOME", ".config"), folder("XDG_STATE_HOME", ".local/state"),
           folder("XDG_DATA_HOME", ".local/share"), folder("XDG_CACHE_HOME", ".cache")};
@@ -21,9 +22,8 @@ Locations Locations::from(const Environment& env) {
 
 const Install& Install::current() {
   static const Install install = [] {
-    const auto program = read_link("/proc/self/exe");
-    if (!program) throw_errno("cannot find odh's own programs through /proc/self/exe");
-    std::string_view folder = parent_of(*program);
+    const std::string program = own_program();
+    std::string_view folder = parent_of(program);
     if (folder.ends_with("/libexec/odh")) folder = parent_of(folder);
     return Install{std::string(parent_of(folder))};
   }();

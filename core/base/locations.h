@@ -14,7 +14,7 @@ struct Locations {
   std::string data_dir;    ///< Holds the drop-in plugins.
   std::string cache_dir;   ///< Holds each project's tool caches.
 
-  /// From HOME and the XDG variables. Throws if HOME is not an absolute path.
+  /// From the home folder and the XDG variables, on every system. Throws if there is no home.
   static Locations from(const Environment& env);
 
   std::string token_file() const { return state_dir + "/access-token"; }
@@ -23,6 +23,9 @@ struct Locations {
   std::string drop_in_dir() const { return data_dir + "/plugins"; }
   bool operator==(const Locations&) const = default;
 };
+
+/// What the file name of each of odh's programs ends in.
+inline constexpr const char* kProgramSuffix = kSystem == System::windows ? ".exe" : "";
 
 /// Where odh's own programs live: found from the running program, so that an install can move.
 struct Install {

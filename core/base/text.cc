@@ -86,6 +86,18 @@ std::string valid_utf8(std::string_view text) {
   return filter_utf8(text, [](utf::code_point) { return true; }, [](char) { return "\uFFFD"; });
 }
 
+std::u32string code_points(std::string_view text) {
+  std::u32string points;
+  for (auto at = text.begin(); at != text.end();) {
+    auto next = at;
+    const utf::code_point point = utf::utf_traits<char>::decode(next, text.end());
+    const bool valid = point != utf::illegal && point != utf::incomplete;
+    points += static_cast<char32_t>(valid ? point : 0xdc00 + (*at & 0xff));
+    at = valid ? next : at + 1;
+  }
+  return points;
+}
+
 std::string shell_quote(std::string_view word) {
   constexpr std::string_view kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+%@:,./";

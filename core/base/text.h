@@ -23,6 +23,9 @@ std::string printable(std::string_view text);
 /// Replaces bytes that are not UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);
 
+/// The characters of UTF-8 text. A byte that is not part of one becomes U+DC00 plus its value.
+std::u32string code_points(std::string_view text);
+
 /// One word for a POSIX shell, quoted only if it needs to be.
 std::string shell_quote(std::string_view word);
 

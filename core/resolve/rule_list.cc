@@ -62,7 +62,7 @@ FileType RuleList::type_of(const std::string& real_path) {
 }
 
 ResolvedPath RuleList::resolve(std::string_view path) {
-  return resolve_path(absolute(path), [this](const std::string& step) { return type_of(step); });
+  return resolve_path(absolute(path), {[this](const std::string& step) { return type_of(step); }});
 }
 
 void RuleList::allow_existing(std::string_view path, Effect effect, ReasonId why) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
+#include <random>
 #include <string>
 
 #include "base/files.h"
@@ -13,11 +13,18 @@ namespace odh::testing {
 class Scratch {
  public:
   Scratch() {
-    std::string pattern = std::filesystem::temp_directory_path() / "odh-test-XXXXXX";
-    root_ = std::filesystem::canonical(::mkdtemp(pattern.data()));
+    const std::string temp = resolve_path(std::filesystem::temp_directory_path().string()).real;
+    std::random_device random;
+    do {
+      root_ = join_path(temp, "odh-test-" + std::to_string(random()));
+    } while (file_type(root_) != FileType::missing);
+    make_folders(root_);
   }
   Scratch(const Scratch&) = delete;
-  ~Scratch() { std::filesystem::remove_all(root_); }
+  ~Scratch() {
+    std::error_code still_open;
+    std::filesystem::remove_all(root_, still_open);
+  }
 
   std::string path(const std::string& name = "") const { return join_path(root_, name); }
 
