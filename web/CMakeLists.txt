@@ -1,4 +1,5 @@
-find_program(NPM npm REQUIRED)
+find_program(NPM NAMES npm.cmd npm NAMES_PER_DIR REQUIRED)
+set(esbuild ${NPM} exec --offline -- esbuild)
 
 set(packages ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json)
 add_custom_command(OUTPUT ${packages}
@@ -11,7 +12,7 @@ add_custom_command(OUTPUT ${packages}
 set(out ${PROJECT_BINARY_DIR}/share/odh/web)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* static/*)
 add_custom_command(OUTPUT ${out}/app.js ${out}/app.css ${out}/index.html ${out}/icon.svg
-  COMMAND node_modules/.bin/esbuild src/main.tsx --bundle --minify --format=esm --target=es2022
+  COMMAND ${esbuild} src/main.tsx --bundle --minify --format=esm --target=es2022
           --log-level=warning --outfile=${out}/app.js
   COMMAND ${CMAKE_COMMAND} -E copy_directory static ${out}
   DEPENDS ${packages} ${sources} tsconfig.json
@@ -23,7 +24,7 @@ add_custom_target(dashboard ALL DEPENDS ${out}/app.js)
 # Loaded by every Node process in a sandbox. It shares the dashboard's compiler and linter.
 set(preload ${ODH_LIBEXEC_DIR}/node-proxy.cjs)
 add_custom_command(OUTPUT ${preload}
-  COMMAND node_modules/.bin/esbuild preload/node_proxy.ts --format=cjs --target=node12
+  COMMAND ${esbuild} preload/node_proxy.ts --format=cjs --target=node12
           --log-level=warning --outfile=${preload}
   DEPENDS ${packages} preload/node_proxy.ts
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}

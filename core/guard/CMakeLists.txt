@@ -1,3 +1,7 @@
+if(NOT LINUX)
+  return()
+endif()
+
 # The seccomp filters are compiled here, once, so that no run pays for libseccomp.
 find_library(SECCOMP_LIBRARY seccomp REQUIRED)
 add_executable(odh-make-filters filters/main.cc)

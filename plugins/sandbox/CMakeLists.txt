@@ -22,25 +22,9 @@ foreach(name seatbelt srt-win)
   odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_foreign)
 endforeach()
 
-add_executable(odh-native native/launcher/failure.cc native/launcher/file_tree.cc
-                          native/launcher/launch.cc)
-target_include_directories(odh-native PRIVATE .)
-set_target_properties(odh-native PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ODH_LIBEXEC_DIR}
-                                            POSITION_INDEPENDENT_CODE OFF)
-odh_link_static(odh-native)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(odh-native PRIVATE native/launcher/system_x86_64.cc)
-  target_compile_options(odh-native PRIVATE -O2 -ffreestanding -fno-exceptions -fno-stack-protector
-                                            -fno-sanitize=all)
-  target_link_options(odh-native PRIVATE -nostdlib)
-else()
-  target_sources(odh-native PRIVATE native/launcher/system_libc.cc)
+if(LINUX)
+  include(native/Launcher.cmake)
 endif()
-add_dependencies(plugin_native odh-native)
-
-set(ODH_PREFIX ${PROJECT_BINARY_DIR})
-configure_file(${PROJECT_SOURCE_DIR}/config/apparmor/odh.in
-               ${PROJECT_BINARY_DIR}/share/odh/apparmor/odh @ONLY)
 
 if(ODH_TESTS)
   file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/sandbox_plugins/*.cc)

@@ -68,6 +68,18 @@ flake8 on_path flake8
 mypy on_path mypy
 END
       ;;
+    cross) cat <<END
+g++-mingw-w64-x86-64-posix on_path x86_64-w64-mingw32-g++-posix
+lld on_path ld.lld
+wine on_path wine
+wine64 has_file /usr/lib/wine/wine64
+dpkg-dev on_path dpkg-source
+googletest has_file /usr/src/googletest/CMakeLists.txt
+python3-pytest has_module pytest
+clang-tidy-19 on_path clang-tidy-19
+git on_path git
+END
+      ;;
     # Not for a person's own machine: the first starts a service, and the second is set-uid root.
     ci) cat <<END
 openssh-server in_system sshd
@@ -87,6 +99,8 @@ in_system() {
     PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin command -v "$name" && return
   done
 }
+
+has_file() { [[ -f $1 ]]; }
 
 has_header() { [[ -f /usr/include/$1 || -f /usr/local/include/$1 ]]; }
 

@@ -7,8 +7,8 @@ if(NOT TARGET odh::sdk)
   target_include_directories(odh::sdk INTERFACE "${_odh_prefix}/include")
   foreach(_odh_program odh odh-plugin)
     add_executable(odh::${_odh_program} IMPORTED)
-    set_target_properties(odh::${_odh_program} PROPERTIES
-                          IMPORTED_LOCATION "${_odh_prefix}/bin/${_odh_program}")
+    set_target_properties(odh::${_odh_program} PROPERTIES IMPORTED_LOCATION
+                          "${_odh_prefix}/bin/${_odh_program}${CMAKE_EXECUTABLE_SUFFIX}")
   endforeach()
   unset(_odh_prefix)
 endif()

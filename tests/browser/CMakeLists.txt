@@ -1,3 +1,7 @@
+if(NOT LINUX)
+  return()
+endif()
+
 find_program(NODE node REQUIRED)
 
 file(GLOB tests CONFIGURE_DEPENDS *.test.mjs)

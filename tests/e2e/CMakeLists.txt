@@ -1,3 +1,7 @@
+if(NOT LINUX)
+  return()
+endif()
+
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)

@@ -1,0 +1,19 @@
+add_executable(odh-native native/launcher/failure.cc native/launcher/file_tree.cc
+                          native/launcher/launch.cc)
+target_include_directories(odh-native PRIVATE .)
+set_target_properties(odh-native PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ODH_LIBEXEC_DIR}
+                                            POSITION_INDEPENDENT_CODE OFF)
+odh_link_static(odh-native)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_sources(odh-native PRIVATE native/launcher/system_x86_64.cc)
+  target_compile_options(odh-native PRIVATE -O2 -ffreestanding -fno-exceptions -fno-stack-protector
+                                            -fno-sanitize=all)
+  target_link_options(odh-native PRIVATE -nostdlib)
+else()
+  target_sources(odh-native PRIVATE native/launcher/system_libc.cc)
+endif()
+add_dependencies(plugin_native odh-native)
+
+set(ODH_PREFIX ${PROJECT_BINARY_DIR})
+configure_file(${PROJECT_SOURCE_DIR}/config/apparmor/odh.in
+               ${PROJECT_BINARY_DIR}/share/odh/apparmor/odh @ONLY)
