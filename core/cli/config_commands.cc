@@ -98,22 +98,25 @@ void check_plugin_choices(const Invocation& invocation, const config::Config& co
 }
 
 int check_files(const Invocation& invocation) {
-  Strings files;
+  Strings files, notices;
   try {
     const auto config = load_config_for(invocation, current_workspace());
     check_plugin_choices(invocation, *config);
     if (!config->file.empty()) files.push_back(config->file);
+    if (!config->imported.empty()) files.push_back(config->imported);
+    notices = config::notices_of(*config);
     if (const auto project = current_project(invocation)) files.push_back(project->file);
   } catch (const UsageError& error) {
     if (invocation.json) print_json(Json::Object{{"ok", false}, {"error", error.what()}});
     throw;
   }
   if (invocation.json) {
-    print_json(Json::Object{{"ok", true}, {"files", files}});
+    print_json(Json::Object{{"ok", true}, {"files", files}, {"notices", notices}});
     return 0;
   }
   if (files.empty()) print_lines("There is no config file, so the defaults apply.");
   for (const std::string& file : files) print_lines(file + " is valid.");
+  for (const std::string& notice : notices) print_lines(notice);
   return 0;
 }
 

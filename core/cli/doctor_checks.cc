@@ -21,6 +21,8 @@ using plugin_host::PluginFile;
 void check_config(const Examination& at, Findings& found) {
   found.push_back(
       {"config", ok, at.config.file.empty() ? "no file: the defaults" : at.config.file});
+  if (!at.config.imported.empty()) found.push_back({"srt settings", ok, at.config.imported});
+  for (const std::string& notice : at.config.notices) found.push_back({"config", warning, notice});
 }
 
 void check_project(const Examination& at, Findings& found) {
@@ -85,8 +87,10 @@ approvals::ProjectSandbox project_of(const Examination& at, Services& services) 
 
 void check_sandbox(const Examination& at, Findings& found) {
   if (!at.config.sandbox.enabled) {
-    found.push_back({"sandbox", warning, "switched off: commands run unconfined",
-                     "Set sandbox.enabled to true."});
+    found.push_back(
+        {"sandbox", warning,
+         "switched off, because " + at.config.sandbox.off_because + ": commands run unconfined",
+         "Change or remove that setting."});
     return;
   }
   const Invocation& call = at.invocation;

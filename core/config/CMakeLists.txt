@@ -1,4 +1,4 @@
-odh_layer(config USES base)
+odh_layer(config USES base policy)
 
 # Builds a file of config/ into the layer: `#include "NAME.inc"` is its text as a string literal.
 function(odh_embed_config name)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/text.h"
 
 namespace odh::config {
 
@@ -46,6 +47,8 @@ struct Sandbox {
   std::string upstream_proxy;
   std::vector<std::string> upstream_bypass;
   Limits limits;
+  std::string off_because = "sandbox.enabled is false";  ///< The cause, if it is not enabled.
+  Entries final_write_denials;  ///< Those of `deny_write` that no more specific grant overrides.
 
   bool operator==(const Sandbox&) const = default;
 };
@@ -71,9 +74,13 @@ struct Config {
   Plugins plugins;
   Sandbox sandbox;
   std::map<std::string, Json> plugin;  ///< `plugin.<name>`: an object that its plugin interprets.
+  /// `mcp.<name>`, by the name in lower case: what it sets, as "sandbox." keys and unmasked.
+  std::map<std::string, std::vector<Setting>> mcp;
   /// From OLS_PROFILE: replaces every backend's `profile`, and is relative to `profile_folder`.
   std::string profile, profile_folder;
   std::vector<Setting> settings;  ///< All of the above for people to read, with secrets masked.
+  std::string imported;  ///< The file or variable that srt settings were taken from, if any.
+  Strings notices;       ///< Settings from other tools that do not apply as they are written.
 };
 
 /// config/default-policy.json, built into the program.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/ini.h"
+#include "config/layers.h"
 #include "config/masking.h"
 #include "config/setting.h"
 
@@ -36,7 +37,7 @@ void read_section(const Json& section, const std::string& path, const Source& so
                   Written& written) {
   for (const auto& [part, value] : members(section, path.empty() ? "the file" : path, source)) {
     const std::string name = path.empty() ? part : path + "." + part;
-    if (name == "$schema" || name == "plugin") continue;
+    if (name == "$schema" || name == "plugin" || name == "mcp") continue;
     const Key* key = find_key(name);
     if (key == nullptr && !is_section(name)) source.fail(value.line(), unknown_key(name));
     if (part.find('.') != std::string::npos) {
@@ -81,11 +82,34 @@ void read_plugin_sections(const Json& sections, const Source& source, Config& co
   }
 }
 
+void read_mcp_sections(const Json& sections, const Source& source, Config& config) {
+  for (const auto& [name, section] : members(sections, "mcp", source)) {
+    members(section, quote("mcp." + name) + ", an MCP server's policy,", source);
+    const auto [own, is_new] = config.mcp.try_emplace(to_lower(name));
+    if (!is_new) {
+      source.fail(section.line(), "the server " + quote(name) + " has two sections. Merge them.");
+    }
+    Written written;
+    read_section(section, "sandbox", source, written);
+    for (auto& [key, setting] : written) {
+      own->second.push_back(setting);
+      setting.key = "mcp." + own->first + key.substr(key.find('.'));
+      if (setting.value.is_string()) setting.value = mask_login(setting.value.as_string());
+      config.settings.push_back(std::move(setting));
+    }
+  }
+}
+
 }  // namespace
 
 Json parse_document(std::string_view text, const Source& source) {
+  if (is_json(text, source.file)) return parse_json_document(text, source);
   check_encoding(text, source);
-  if (!is_json(text, source.file)) return parse_ini(text, source);
+  return parse_ini(text, source);
+}
+
+Json parse_json_document(std::string_view text, const Source& source) {
+  check_encoding(text, source);
   try {
     return parse_json(text);
   } catch (const JsonSyntaxError& error) {
@@ -99,11 +123,9 @@ Config resolve(const Json& document, const Source& source, const Environment& en
   Config config{.file = source.file};
   for (const Key& key : all_keys()) {
     const auto found = written.find(key.name);
-    Setting setting = found != written.end() ? std::move(found->second) : default_setting(key, env);
-    key.store(config, setting);
-    if (setting.value.is_string()) setting.value = mask_login(setting.value.as_string());
-    config.settings.push_back(std::move(setting));
+    put(config, found != written.end() ? std::move(found->second) : default_setting(key, env));
   }
+  if (const Json* sections = document.find("mcp")) read_mcp_sections(*sections, source, config);
   if (const Json* sections = document.find("plugin")) {
     read_plugin_sections(*sections, source, config);
   }

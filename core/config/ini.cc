@@ -70,7 +70,10 @@ class Reader {
 
   void assign(const Strings& parts, std::string_view value) {
     const std::string name = join(parts, ".");
-    const Key* key = find_key(name);
+    // A server's section in `mcp` has the keys of `sandbox`.
+    const bool of_server = parts.size() > 2 && parts.front() == "mcp";
+    const Key* key =
+        find_key(of_server ? "sandbox." + join({parts.begin() + 2, parts.end()}, ".") : name);
     Json& target = place(parts);
     if (target.is_object()) throw Error(quote(name) + " is a section. Set the keys inside it.");
     if (key != nullptr && key->shape != Key::Shape::one) {

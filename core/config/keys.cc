@@ -16,6 +16,7 @@ using Store = decltype(Key::store);
 template <Entries Sandbox::* member>
 void store_entries(Config& config, const Setting& setting) {
   const Json::Array& items = setting.value.as_array();
+  (config.sandbox.*member).clear();
   for (std::size_t at = 0; at < items.size(); ++at) {
     (config.sandbox.*member).push_back({items[at].as_string(), setting.item_origins[at]});
   }
@@ -23,10 +24,16 @@ void store_entries(Config& config, const Setting& setting) {
 
 template <std::vector<std::uint16_t> Sandbox::* member>
 void store_ports(Config& config, const Setting& setting) {
-  auto& ports = config.sandbox.*member;
+  auto& ports = config.sandbox.*member = {};
   for (const Json& item : setting.value.as_array()) {
     if (std::ranges::count(ports, item.as_int()) == 0) ports.push_back(item.as_int());
   }
+}
+
+void store_enabled(Config& config, const Setting& setting) {
+  config.sandbox.enabled = setting.value.as_bool();
+  if (config.sandbox.enabled) return;
+  config.sandbox.off_because = "sandbox.enabled is false in " + setting.origin;
 }
 
 Key texts(std::string_view name, decltype(Key::rule) rule, Key::Defaults defaults, Store store) {
@@ -73,10 +80,7 @@ std::vector<Key> make_keys() {
        .fallback = Plugins().approval,
        .rule = rules::name,
        .store = [](C c, S s) { c.plugins.approval = s.value.as_strings(); }},
-      {.name = "sandbox.enabled",
-       .type = boolean,
-       .fallback = true,
-       .store = [](C c, S s) { c.sandbox.enabled = s.value.as_bool(); }},
+      {.name = "sandbox.enabled", .type = boolean, .fallback = true, .store = store_enabled},
       texts("sandbox.allow_read", rules::sandbox_path, implied,
             store_entries<&Sandbox::allow_read>),
       texts("sandbox.allow_write", rules::sandbox_path, implied,
@@ -173,6 +177,7 @@ std::string unknown_key(std::string_view name) {
     consider(key.name.substr(0, key.name.rfind('.')));
   }
   consider("plugin");
+  consider("mcp");
   return "unknown key " + quote(name) + ". The nearest known key is " + quote(nearest) + ".";
 }
 

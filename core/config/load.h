@@ -7,6 +7,7 @@
 
 #include "base/environment.h"
 #include "config/config.h"
+#include "config/srt_glob.h"
 
 namespace odh::config {
 
@@ -15,8 +16,12 @@ std::string named_file(const Environment& env, const std::string& config_flag,
                        const std::string& cwd);
 
 /// Reads the named file, else odh.json or odh.ini in the config folder, else gives the defaults.
+/// Then applies srt settings and the variables that override files.
 /// Throws UsageError, which starts with "FILE:LINE: " for a fault inside the file.
 Config load(const Environment& env, const std::string& config_flag, const std::string& cwd);
+
+/// Its notices, and one more if the sandbox is switched off.
+Strings notices_of(const Config& config);
 
 /// `load` for the path of every command. Thread-safe.
 class Cache {
@@ -29,6 +34,7 @@ class Cache {
  private:
   struct Loaded {
     std::string text;
+    Expansions expansions;
     std::shared_ptr<const Config> config;
   };
   std::mutex mutex_;

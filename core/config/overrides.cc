@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "config/keys.h"
+#include "base/path.h"
+#include "config/layers.h"
 #include "config/setting.h"
 
 namespace odh::config {
@@ -10,41 +11,61 @@ namespace {
 
 constexpr const char* kBackend = "OLS_SANDBOX";
 constexpr const char* kProfile = "OLS_PROFILE";
+constexpr const char* kDisable = "OPENCODE_DISABLE_SANDBOX";
 
-std::string origin_of(const std::string& variable) {
-  return "environment (" + variable + ")";
-}
-
-void override_backend(Config& config, const std::string& text) {
+void choose_backend(Config& config, const std::string& text, const Source& source) {
   Json::Array names;
   for (const std::string_view name : split(text, ',')) names.emplace_back(std::string(trim(name)));
-  const Key& key = *find_key("plugins.sandbox");
-  Setting setting = written_setting(key, names, {kBackend});
-  setting.origin = origin_of(kBackend);
-  std::ranges::fill(setting.item_origins, setting.origin);
-  key.store(config, setting);
-  *std::ranges::find(config.settings, setting.key, &Setting::key) = setting;
+  put(config, written_setting(*find_key("plugins.sandbox"), names, source));
+}
+
+void choose_profile(Config& config, const std::string& profile, std::string_view folder,
+                    const std::string& origin) {
+  config.profile = profile;
+  config.profile_folder = folder;
+  std::erase_if(config.settings, [](const Setting& it) {
+    return it.key.starts_with("plugin.") && it.key.ends_with(".profile");
+  });
+  for (const std::string& name : config.plugins.sandbox) {
+    config.settings.push_back(
+        {"plugin." + (name == "auto" ? "*" : name) + ".profile", profile, origin});
+  }
 }
 
 }  // namespace
 
 void apply_overrides(Config& config, const Environment& env, const std::string& cwd) {
-  if (const std::string names = env.get(kBackend); !names.empty()) override_backend(config, names);
-  config.profile = env.get(kProfile);
-  if (config.profile.empty()) return;
-  config.profile_folder = cwd;
-  std::erase_if(config.settings, [](const Setting& it) {
-    return it.key.starts_with("plugin.") && it.key.ends_with(".profile");
-  });
-  for (const std::string& name : config.plugins.sandbox) {
-    config.settings.push_back({"plugin." + (name == "auto" ? "*" : name) + ".profile",
-                               config.profile, origin_of(kProfile)});
+  if (const std::string names = env.get(kBackend); !names.empty()) {
+    choose_backend(config, names, Source::variable(kBackend));
+  }
+  if (const std::string profile = env.get(kProfile); !profile.empty()) {
+    choose_profile(config, profile, cwd, Source::variable(kProfile).file);
+  }
+  const std::string disable = to_lower(trim(env.get(kDisable)));
+  if (disable == "1" || disable == "true") {
+    put(config, {"sandbox.enabled", false, Source::variable(kDisable).file});
+    config.sandbox.off_because = std::string(kDisable) + " is set";
+  } else if (!contains({"", "0", "false"}, disable)) {
+    config.notices.push_back(std::string(kDisable) + " is " + quote(disable) +
+                             ", so the sandbox stays on. Only 1 and true switch it off.");
   }
 }
 
 Strings override_inputs(const Environment& env, const std::string& cwd) {
   const std::string profile = env.get(kProfile);
-  return {env.get(kBackend), profile, profile.empty() ? "" : cwd};
+  return {env.get(kBackend), profile, profile.empty() ? "" : cwd, env.get(kDisable)};
+}
+
+Config with_backend(const Config& config, const std::string& sandbox, const std::string& profile,
+                    const Source& source) {
+  Config result = config;
+  if (!sandbox.empty() && !set_by_environment(config, "plugins.sandbox")) {
+    choose_backend(result, sandbox, source);
+  }
+  if (!profile.empty() && config.profile.empty()) {
+    choose_profile(result, profile, parent_of(source.file), source.origin(0));
+  }
+  return result;
 }
 
 }  // namespace odh::config

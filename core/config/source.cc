@@ -4,7 +4,12 @@
 
 namespace odh::config {
 
+Source Source::variable(const std::string& name, const std::string& home) {
+  return {"environment (" + name + ")", home};
+}
+
 std::string Source::origin(int line) const {
+  if (line == 0 || file.starts_with("environment (")) return file;
   return file + ":" + std::to_string(line);
 }
 

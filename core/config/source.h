@@ -12,6 +12,10 @@ struct Source {
   std::string file;
   std::string home;
 
+  /// For settings that are the value of an environment variable.
+  static Source variable(const std::string& name, const std::string& home = "");
+
+  /// "FILE:LINE", or "FILE" for line 0 and for a variable.
   std::string origin(int line) const;
   /// Throws UsageError "FILE:LINE: problem".
   [[noreturn]] void fail(int line, const std::string& problem) const;

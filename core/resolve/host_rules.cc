@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/path.h"
+#include "config/srt_settings.h"
 #include "policy/file_judge.h"
 #include "resolve/defaults.h"
 #include "resolve/digest.h"
@@ -164,7 +165,9 @@ void add_user_rules(RuleList& list, const Inputs& inputs) {
         grant(list, entry, effect, why);
       } else {
         list.unlift(entry.value, effect);
-        list.deny(entry.value, effect, why);
+        const bool is_final = effect == Effect::deny_write &&
+                              std::ranges::count(inputs.settings.final_write_denials, entry) > 0;
+        list.deny(entry.value, effect, why, is_final);
       }
     }
   };
@@ -220,6 +223,7 @@ void add_own_files(RuleList& list, const Inputs& inputs) {
   Strings fixed = inputs.config.plugins.dirs;
   fixed.insert(fixed.end(), {install.plugin_dir(), install.share_dir(), install.libexec_dir(),
                              install.bin_dir() + "/odh"});
+  fixed.push_back(config::srt_settings_file(inputs.locations.home));
   if (!inputs.config.file.empty()) fixed.push_back(inputs.config.file);
   for (const std::string& path : fixed) list.deny(path, Effect::deny_write, why, true);
   // The guard starts from here, and a nested `odh run` can say why it does not.

@@ -76,7 +76,7 @@ void Session::on_request(Request request) {
       send(Hello{});
     }
     terms_.emplace(facilities_, request_);
-    if (!terms_->settings->enabled) return refuse("sandbox.enabled is false", true);
+    if (!terms_->settings->enabled) return refuse(terms_->settings->off_because, true);
     if (member_) member_->admit(terms_->settings);
     choosing = true;
     choice.make(facilities_.plugins, facilities_.resolver, terms_->inputs(), terms_->host_env,

@@ -67,7 +67,7 @@ Answer why_file(const resolve::FilePolicy& files, const std::string& kind,
 
 Answer why(approvals::Service& approvals, const resolve::Inputs& inputs, const std::string& kind,
            const std::string& target, const std::string& cwd) {
-  if (!inputs.settings.enabled) return {true, {kind, target, "sandbox.enabled is false"}};
+  if (!inputs.settings.enabled) return {true, {kind, target, inputs.settings.off_because}};
   if (kind == "host") return why_host(approvals, inputs, target);
   const resolve::FilePolicy files = resolve::Resolver().resolve(inputs);
   std::string path = target.starts_with("~/")  ? inputs.locations.home + target.substr(1)

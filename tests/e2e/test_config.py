@@ -48,7 +48,7 @@ def test_check_covers_the_projects_file(user):
     below = user.write("src/main.c").parent
     file = user.write(".odh.json", '{"sandbox": {"deny_binaries": ["aws"]}}')
     result = user.odh("config", "check", "--json", cwd=below)
-    assert json.loads(result.stdout) == {"ok": True, "files": [str(file)]}
+    assert json.loads(result.stdout) == {"ok": True, "files": [str(file)], "notices": []}
     assert f"aws  {file}:1" in user.odh("config", "show").stdout
     file.write_text('{"server": {"port": 1}}')
     result = user.odh("config", "check", "--json", cwd=below)

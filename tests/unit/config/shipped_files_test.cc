@@ -63,7 +63,7 @@ class Schema : public ::testing::Test {
       if (const Key* key = find_key(name)) {
         compare(*key, node);
         ++keys;
-      } else if (name != "$schema" && name != "plugin") {
+      } else if (name != "$schema" && name != "plugin" && name != "mcp") {
         EXPECT_TRUE(is_section(name)) << name;
         keys += compare_section(node, name + ".");
       }

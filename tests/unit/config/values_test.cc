@@ -84,7 +84,8 @@ TEST(Values, ReachTheirMembers) {
                                      true,
                                      "http://p:3",
                                      {".x"},
-                                     {0.5, 6, 7}}));
+                                     {0.5, 6, 7},
+                                     "sandbox.enabled is false in /etc/odh/c.json:3"}));
   EXPECT_EQ(config.port, 81);
   EXPECT_THAT(config.plugins.dirs, ElementsAre("/etc/odh/p", "/home/u/q"));
   EXPECT_THAT(config.plugins.sandbox, ElementsAre("a"));
