@@ -2,16 +2,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
-#include "base/fd.h"
 #include "base/files.h"
 
 namespace odh::index {
@@ -31,16 +27,19 @@ struct Found {
   std::string path;  ///< Absolute.
   FileType type;
   bool unlistable = false;  ///< A folder that could hold anything.
+
+  bool operator==(const Found&) const = default;
 };
 using Snapshot = std::shared_ptr<const std::vector<Found>>;
 
-/// The entries of a tree that a filter keeps. File notifications keep them current, so an answer
-/// costs nothing per file. Where notifications overflow, run out or cannot be trusted, it scans
-/// again. Thread-safe.
+/// The entries of a tree that a filter keeps. On Linux, file notifications keep them current, so an
+/// answer costs nothing per file. Where they overflow, run out or cannot be trusted, and on other
+/// systems, it scans again. Thread-safe.
 class TreeIndex {
  public:
   /// `max_watches` stands in for the user's limit in tests.
   TreeIndex(std::string root, Filter filter, std::size_t max_watches = SIZE_MAX);
+  ~TreeIndex();
 
   /// Reflects every change made before the call. Sorted, and the same pointer until one matters.
   Snapshot current();
@@ -49,28 +48,8 @@ class TreeIndex {
   bool drain();
 
  private:
-  using Names = std::vector<std::string_view>;
-
-  bool read_events();
-  void scan_all();
-  void scan(int parent, const std::string& path, Names& names);
-  void consider(int parent, const std::string& folder, FileType type, Names& names);
-  void refresh(const std::string& path, bool is_folder);
-  void forget(const std::string& path);
-  void watch(int folder, const std::string& path);
-
-  const std::string root_;
-  const Filter filter_;
-  const std::size_t max_watches_;
-  std::mutex mutex_;
-  Fd events_;
-  bool current_ = false;   ///< Every change since the last scan is in the queue.
-  bool watchable_ = true;  ///< False once watching has failed: every answer is then a scan.
-  FileStamp root_identity_;
-  std::map<std::string, int> watches_;
-  std::unordered_map<int, std::string> folders_;
-  std::map<std::string, Found> found_;
-  Snapshot snapshot_;
+  class State;  ///< Each system has its own.
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace odh::index

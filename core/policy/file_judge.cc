@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/path.h"
+#include "base/spelling.h"
 
 namespace odh::policy {
 namespace {
@@ -43,6 +44,14 @@ const Reason& host_runs_it() {
   return reason;
 }
 
+Verdict unclear_path() {
+  static const Reason reason{
+      "it is unclear which file this path names (built in)",
+      "Use the file's ordinary path. On Windows, no name may end in a dot or a space, or be a "
+      "device's."};
+  return {{false, &reason}, {false, &reason}};
+}
+
 Denial explain(std::string kind, std::string_view path, const Ruling& ruling) {
   std::string remedy = ruling.reason->remedy;
   const std::string_view subject = path.substr(0, ruling.anchor);
@@ -58,22 +67,56 @@ FileJudge::FileJudge(FileRules rules) : rules_(std::move(rules)) {
     return std::tie(a.path, a.effect) < std::tie(b.path, b.effect);
   };
   if (!std::ranges::is_sorted(rules_.paths, before)) std::ranges::stable_sort(rules_.paths, before);
-  for (const NameEntry& pattern : rules_.patterns) patterns_.emplace_back(pattern.text);
+  for (const NameEntry& pattern : rules_.patterns) patterns_.emplace_back(pattern.text, rules_.system);
+  if (rules_.system == System::gnu_linux) return;
+  // Equal keys keep the order of their insertion, which has to be that of the effects.
+  for (const Effect effect : {Effect::allow_read, Effect::allow_write, Effect::deny_write, Effect::deny_read}) {
+    for (std::size_t n = 0; n < rules_.paths.size(); ++n) {
+      if (rules_.paths[n].effect != effect) continue;
+      by_folded_path_.emplace(folded(rules_.paths[n].path, rules_.system), n);
+    }
+  }
 }
 
 Verdict FileJudge::judge(std::string_view path, bool is_folder) const {
+  if (rules_.system == System::gnu_linux) return judge_plain(path, is_folder);
+  if (is_ambiguous(path, rules_.system)) return unclear_path();
+  const std::string plain = plain_spelling(path, rules_.system);
+  Verdict verdict = judge_plain(plain, is_folder);
+  if (plain != path) verdict.read.anchor = verdict.write.anchor = std::string::npos;
+  return verdict;
+}
+
+Verdict FileJudge::judge_plain(std::string_view path, bool is_folder) const {
+  const System system = rules_.system;
+  const bool folds = system != System::gnu_linux;
   Walk walk{nothing_granted()};
+  const auto apply = [&](const PathEntry& entry, std::string_view prefix) {
+    if (entry.effect < Effect::deny_write && entry.path != prefix) return;
+    walk.apply(entry.effect, entry.locked, rules_.reasons[entry.reason], prefix.size());
+  };
   auto entry = rules_.paths.begin();
   const auto apply_entries = [&](std::string_view prefix) {
+    if (folds) {
+      for (auto [at, end] = by_folded_path_.equal_range(folded(prefix, system)); at != end; ++at) {
+        apply(rules_.paths[at->second], prefix);
+      }
+      return;
+    }
     entry = std::partition_point(entry, rules_.paths.end(),
                                  [&](const PathEntry& other) { return other.path < prefix; });
-    for (; entry != rules_.paths.end() && entry->path == prefix; ++entry) {
-      walk.apply(entry->effect, entry->locked, rules_.reasons[entry->reason], prefix.size());
-    }
+    for (; entry != rules_.paths.end() && entry->path == prefix; ++entry) apply(*entry, prefix);
   };
-  apply_entries("/");
+  const auto same = [&](std::string_view a, std::string_view b) {
+    return a == b || (folds && folded(a, system) == folded(b, system));
+  };
+  const auto listed = [&](const Strings& list, std::string_view name) {
+    return std::ranges::any_of(list, [&](const std::string& item) { return same(item, name); });
+  };
+  const std::string_view root = folds ? root_of(path, system) : "/";
+  apply_entries(root);
 
-  const std::vector<std::string_view> names = split(path, '/');
+  const std::vector<std::string_view> names = split(path.substr(folds ? root.size() : 0), '/');
   std::size_t depth = 0;  // Below the workspace.
   bool in_workspace = false, in_dependency = false;
   for (const std::string_view& name : names) {
@@ -82,8 +125,8 @@ Verdict FileJudge::judge(std::string_view path, bool is_folder) const {
     if (name == ".git") in_workspace = false;  // Branches may have any name.
     if (in_workspace) {
       ++depth;
-      const bool guarded = (depth == 1 && contains(rules_.root_names, name)) ||
-                           (!in_dependency && contains(rules_.agent_names, name));
+      const bool guarded = (depth == 1 && listed(rules_.root_names, name)) ||
+                           (!in_dependency && listed(rules_.agent_names, name));
       if (guarded && !is_lifted(prefix)) {
         walk.apply(Effect::deny_write, false, host_runs_it(), prefix.size());
       }
@@ -95,7 +138,7 @@ Verdict FileJudge::judge(std::string_view path, bool is_folder) const {
                    prefix.size());
       }
     }
-    if (prefix == rules_.workspace) in_workspace = true;
+    if (same(prefix, rules_.workspace)) in_workspace = true;
   }
   return walk.verdict;
 }
@@ -120,21 +163,32 @@ const PathEntry* FileJudge::rule_below(std::string_view path, Effect effect) con
 }
 
 const Reason* FileJudge::denied_program(std::string_view name) const {
-  const auto found = std::ranges::find(rules_.programs, name, &NameEntry::text);
+  const auto found = std::ranges::find_if(rules_.programs, [&](const NameEntry& program) {
+    return program.text == name || (rules_.system != System::gnu_linux && program_key(program.text, rules_.system) == program_key(name, rules_.system));
+  });
   return found == rules_.programs.end() ? nullptr : &rules_.reasons[found->reason];
 }
 
 GitRole FileJudge::git_role(const std::string& path, bool is_folder) const {
-  GitRole role = policy::git_role(path, is_folder);
-  for (const HooksPath& hooks : rules_.hooks_paths) {
-    if (role == GitRole::none) role = hooks_path_role(path, hooks);
+  const auto role_of = [&](const std::string& spelled) {
+    GitRole role = policy::git_role(spelled, is_folder);
+    for (const HooksPath& hooks : rules_.hooks_paths) {
+      if (role == GitRole::none) role = hooks_path_role(spelled, hooks);
+    }
+    return role;
+  };
+  GitRole role = role_of(path);
+  if (role == GitRole::none && rules_.system != System::gnu_linux) {
+    role = role_of(as_git_spells(path, rules_));
   }
   return role == GitRole::none || is_lifted(path) ? GitRole::none : role;
 }
 
 bool FileJudge::has_secret_name(std::string_view path) const {
   const std::string_view name = name_of(path);
-  const std::vector<Pattern> patterns(rules_.secret_patterns.begin(), rules_.secret_patterns.end());
+  std::vector<Pattern> patterns;
+  patterns.reserve(rules_.secret_patterns.size());
+  for (const std::string& text : rules_.secret_patterns) patterns.emplace_back(text, rules_.system);
   const int match = last_match(patterns, {&name, 1}, false);
   return match >= 0 && !patterns[match].lifts() && is_within(path, rules_.workspace);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,10 +25,17 @@ struct Verdict {
 /// What a path is read-only for when the host may later run what it holds.
 const Reason& host_runs_it();
 
+/// Denies a path that could mean more than one file.
+Verdict unclear_path();
+
 /// A ruling in words.
 Denial explain(std::string kind, std::string_view path, const Ruling& ruling);
 
-/// Applies file rules to real, absolute paths. Only git_role looks at the file system.
+/// Applies file rules to real, absolute paths. Only git_role looks at the file system; for a path
+/// that may hold links or 8.3 names, use judge_named_file.
+///
+/// On macOS and Windows a denial holds for every spelling of its path. A grant holds only for the
+/// disk's own, since a volume or a folder there may tell cases apart.
 class FileJudge {
  public:
   explicit FileJudge(FileRules rules);
@@ -48,10 +56,13 @@ class FileJudge {
   const FileRules& rules() const { return rules_; }
 
  private:
+  Verdict judge_plain(std::string_view path, bool is_folder) const;
   std::span<const PathEntry> entries_below(std::string_view path) const;
 
   FileRules rules_;
   std::vector<Pattern> patterns_;
+  /// Where names are folded: the position of each of the rules' paths, by its folded form.
+  std::multimap<std::string, std::size_t> by_folded_path_;
 };
 
 }  // namespace odh::policy

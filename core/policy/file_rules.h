@@ -62,10 +62,11 @@ struct FileRules {
   Strings secret_patterns;  ///< Files of these names are hidden from the next run on.
   std::vector<HooksPath> hooks_paths;
   Strings lifted;  ///< Paths where the built-in protection of names and of git is switched off.
+  System system = kSystem;  ///< Whose rules for names apply.
 
   void fields(auto& visit) {
     visit(workspace, reasons, paths, patterns, programs, root_names, agent_names,
-          dependency_folders, secret_patterns, hooks_paths, lifted);
+          dependency_folders, secret_patterns, hooks_paths, lifted, system);
   }
 };
 

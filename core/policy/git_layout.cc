@@ -1,11 +1,10 @@
 #include "policy/git_layout.h"
 
-#include <unistd.h>
-
 #include <cerrno>
 
 #include "base/files.h"
 #include "base/path.h"
+#include "base/spelling.h"
 
 namespace odh::policy {
 
@@ -55,7 +54,7 @@ bool is_worktree_entry(std::string_view folder) {
 }
 
 bool inside_git_dir(std::string_view path, std::string_view workspace) {
-  while (path.size() > 1 && path != workspace) {
+  while (!is_root(path) && path != workspace) {
     path = parent_of(path);
     if (is_git_dir(std::string(path))) return true;
   }
@@ -73,6 +72,27 @@ GitRole hooks_path_role(const std::string& path, const HooksPath& hooks) {
     }
   }
   return GitRole::none;
+}
+
+std::string as_git_spells(const std::string& path, const FileRules& rules) {
+  Strings known = {".git", "hooks", "config", "config.worktree", "commondir", "gitdir", "worktrees",
+                   "rebase-merge", "sequencer", "git-rebase-todo", "strategy", "opts"};
+  for (const HooksPath& hooks : rules.hooks_paths) {
+    for (const std::string_view name : split(hooks.folder, '/')) known.emplace_back(name);
+  }
+  const std::string plain = plain_spelling(path, rules.system);
+  std::string out(root_of(plain, rules.system));
+  for (const std::string_view name : split(std::string_view(plain).substr(out.size()), '/')) {
+    const std::string key = folded(name, rules.system);
+    std::string next = join_path(out, name);
+    for (const std::string& usual : known) {
+      if (usual == name || folded(usual, rules.system) != key) continue;
+      const std::string other = join_path(out, usual);
+      if (file_type(next) == FileType::missing || file_type(other) != FileType::missing) next = other;
+    }
+    out = std::move(next);
+  }
+  return out;
 }
 
 const Reason& git_runs_it() {

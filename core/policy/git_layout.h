@@ -42,6 +42,10 @@ bool inside_git_dir(std::string_view path, std::string_view workspace);
 /// The role that a relative core.hooksPath gives `path`, in whichever checkout it lies.
 GitRole hooks_path_role(const std::string& path, const HooksPath& hooks);
 
+/// `path`, with each name that matters to git in the letter case that git asks for, unless the disk
+/// shows that the two are different files.
+std::string as_git_spells(const std::string& path, const FileRules& rules);
+
 const Reason& git_runs_it();
 
 }  // namespace odh::policy

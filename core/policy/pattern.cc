@@ -1,12 +1,12 @@
 #include "policy/pattern.h"
 
-#include <fnmatch.h>
-
+#include "base/spelling.h"
 #include "base/text.h"
+#include "policy/glob.h"
 
 namespace odh::policy {
 
-Pattern::Pattern(std::string_view text) {
+Pattern::Pattern(std::string_view text, System system) : system_(system) {
   using Kind = Segment::Kind;
   lifts_ = text.starts_with('!');
   if (lifts_) text.remove_prefix(1);
@@ -32,15 +32,20 @@ Pattern::Pattern(std::string_view text) {
   }
 }
 
-bool Pattern::Segment::matches(std::string_view name) const {
-  if (kind == Kind::literal) return name == text;
-  if (kind == Kind::suffix) return name.ends_with(text);
-  return ::fnmatch(text.c_str(), std::string(name).c_str(), 0) == 0;
+bool Pattern::matches(const Segment& segment, std::string_view name) const {
+  const auto fits = [&](std::string_view text, std::string_view subject) {
+    if (segment.kind == Segment::Kind::literal) return subject == text;
+    return segment.kind == Segment::Kind::suffix ? subject.ends_with(text)
+                                                 : glob_matches(text, subject);
+  };
+  // Folding alone would take names away from a set such as [!A-Z].
+  return fits(segment.text, name) || (system_ != System::gnu_linux &&
+                                      fits(folded(segment.text, system_), folded(name, system_)));
 }
 
 bool Pattern::matches(Names path, bool is_folder) const {
   if (path.empty() || segments_.empty() || (folders_only_ && !is_folder)) return false;
-  if (!segments_.back().matches(path.back())) return false;
+  if (!matches(segments_.back(), path.back())) return false;
   // Only the latest "**" is ever retried, which keeps the time to names x segments.
   std::size_t segment = 0, name = 0, retry_segment = 0, retry_name = 0;
   while (name < path.size()) {
@@ -48,7 +53,7 @@ bool Pattern::matches(Names path, bool is_folder) const {
     if (more && segments_[segment].kind == Segment::Kind::any_folders) {
       retry_segment = ++segment;
       retry_name = name;
-    } else if (more && segments_[segment].matches(path[name])) {
+    } else if (more && matches(segments_[segment], path[name])) {
       ++segment;
       ++name;
     } else if (retry_segment != 0) {

@@ -6,15 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "base/system.h"
+
 namespace odh::policy {
 
 /// The names of a path, from the workspace down.
 using Names = std::span<const std::string_view>;
 
-/// One line in gitignore syntax.
+/// One line in gitignore syntax. On macOS and Windows it also matches in another letter case.
 class Pattern {
  public:
-  explicit Pattern(std::string_view text);
+  explicit Pattern(std::string_view text, System system = kSystem);
 
   /// Whether it matches exactly this path. A caller checks the path's parents itself.
   bool matches(Names path, bool is_folder) const;
@@ -24,8 +26,10 @@ class Pattern {
   struct Segment {
     enum class Kind : std::uint8_t { literal, suffix, glob, any_folders } kind;
     std::string text;
-    bool matches(std::string_view name) const;
   };
+  bool matches(const Segment& segment, std::string_view name) const;
+
+  System system_;
   std::vector<Segment> segments_;
   bool lifts_ = false;
   bool folders_only_ = false;
