@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/system.h"
 #include "base/text.h"
 
 namespace odh::config {
@@ -83,8 +84,8 @@ struct Config {
   Strings notices;       ///< Settings from other tools that do not apply as they are written.
 };
 
-/// config/default-policy.json, built into the program.
-const Json& default_policy();
+/// config/default-policy.json, built into the program, with that system's section merged in.
+const Json& default_policy(System system = kSystem);
 
 /// config/odh.example.json and config/odh.example.ini.
 extern const char* const kExampleJson;

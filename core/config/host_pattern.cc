@@ -1,12 +1,11 @@
 #include "config/host_pattern.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 #include <charconv>
 #include <optional>
 
 #include "base/error.h"
+#include "base/socket_calls.h"
 #include "base/text.h"
 
 namespace odh::config {
@@ -24,8 +23,8 @@ std::optional<std::string> canonical_address(int family, std::string_view text) 
 
 std::uint16_t parse_port(std::string_view text) {
   std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), port);
-  if (error != std::errc() || end != text.end() || port == 0) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
+  if (error != std::errc() || end != text.data() + text.size() || port == 0) {
     throw Error("the port must be a number from 1 to 65535. Leave it out to match any port.");
   }
   return port;

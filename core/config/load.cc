@@ -94,8 +94,8 @@ bool still_hold(const Expansions& expansions) try {
 
 std::string named_file(const Environment& env, const std::string& config_flag,
                        const std::string& cwd) {
-  const std::string name = config_flag.empty() ? env.get("ODH_CONFIG") : config_flag;
-  if (name.starts_with("~/")) return absolute_path("." + name.substr(1), env.get("HOME"));
+  const std::string name = with_slashes(config_flag.empty() ? env.get("ODH_CONFIG") : config_flag);
+  if (name.starts_with("~/")) return absolute_path("." + name.substr(1), env.home());
   return name.empty() ? "" : absolute_path(name, cwd);
 }
 

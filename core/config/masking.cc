@@ -1,5 +1,6 @@
 #include "config/masking.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 namespace odh::config {
@@ -17,7 +18,8 @@ std::string mask_login(std::string_view text) {
   const std::size_t scheme = text.find("://");
   const std::size_t start = scheme == kNowhere ? 0 : scheme + 3;
   const std::size_t at = text.rfind('@');
-  if (at == kNowhere || at < start || text.starts_with('/')) return std::string(text);
+  if (at == kNowhere || at < start || text.starts_with('/') || is_absolute(text))
+    return std::string(text);
   const std::size_t colon = text.substr(0, at).find(':', start);
   if (colon == kNowhere && scheme == kNowhere) return std::string(text);
   const std::string_view kept = text.substr(0, colon == kNowhere ? start : colon + 1);

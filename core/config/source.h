@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/system.h"
 
 namespace odh::config {
 
@@ -11,6 +12,7 @@ namespace odh::config {
 struct Source {
   std::string file;
   std::string home;
+  System system = kSystem;  ///< Whose way of writing paths applies.
 
   /// For settings that are the value of an environment variable.
   static Source variable(const std::string& name, const std::string& home = "");

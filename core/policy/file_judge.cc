@@ -67,10 +67,12 @@ FileJudge::FileJudge(FileRules rules) : rules_(std::move(rules)) {
     return std::tie(a.path, a.effect) < std::tie(b.path, b.effect);
   };
   if (!std::ranges::is_sorted(rules_.paths, before)) std::ranges::stable_sort(rules_.paths, before);
-  for (const NameEntry& pattern : rules_.patterns) patterns_.emplace_back(pattern.text, rules_.system);
+  for (const NameEntry& pattern : rules_.patterns)
+    patterns_.emplace_back(pattern.text, rules_.system);
   if (rules_.system == System::gnu_linux) return;
   // Equal keys keep the order of their insertion, which has to be that of the effects.
-  for (const Effect effect : {Effect::allow_read, Effect::allow_write, Effect::deny_write, Effect::deny_read}) {
+  for (const Effect effect :
+       {Effect::allow_read, Effect::allow_write, Effect::deny_write, Effect::deny_read}) {
     for (std::size_t n = 0; n < rules_.paths.size(); ++n) {
       if (rules_.paths[n].effect != effect) continue;
       by_folded_path_.emplace(folded(rules_.paths[n].path, rules_.system), n);
@@ -164,7 +166,9 @@ const PathEntry* FileJudge::rule_below(std::string_view path, Effect effect) con
 
 const Reason* FileJudge::denied_program(std::string_view name) const {
   const auto found = std::ranges::find_if(rules_.programs, [&](const NameEntry& program) {
-    return program.text == name || (rules_.system != System::gnu_linux && program_key(program.text, rules_.system) == program_key(name, rules_.system));
+    return program.text == name ||
+           (rules_.system != System::gnu_linux &&
+            program_key(program.text, rules_.system) == program_key(name, rules_.system));
   });
   return found == rules_.programs.end() ? nullptr : &rules_.reasons[found->reason];
 }

@@ -75,8 +75,9 @@ GitRole hooks_path_role(const std::string& path, const HooksPath& hooks) {
 }
 
 std::string as_git_spells(const std::string& path, const FileRules& rules) {
-  Strings known = {".git", "hooks", "config", "config.worktree", "commondir", "gitdir", "worktrees",
-                   "rebase-merge", "sequencer", "git-rebase-todo", "strategy", "opts"};
+  Strings known = {".git",      "hooks",           "config",    "config.worktree",
+                   "commondir", "gitdir",          "worktrees", "rebase-merge",
+                   "sequencer", "git-rebase-todo", "strategy",  "opts"};
   for (const HooksPath& hooks : rules.hooks_paths) {
     for (const std::string_view name : split(hooks.folder, '/')) known.emplace_back(name);
   }
@@ -88,7 +89,8 @@ std::string as_git_spells(const std::string& path, const FileRules& rules) {
     for (const std::string& usual : known) {
       if (usual == name || folded(usual, rules.system) != key) continue;
       const std::string other = join_path(out, usual);
-      if (file_type(next) == FileType::missing || file_type(other) != FileType::missing) next = other;
+      if (file_type(next) == FileType::missing || file_type(other) != FileType::missing)
+        next = other;
     }
     out = std::move(next);
   }

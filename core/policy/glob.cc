@@ -11,9 +11,12 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 bool in_class(std::string_view name, unsigned char c) {
   // Each class as pairs of a first and a last character.
   constexpr std::pair<std::string_view, std::string_view> kClasses[] = {
-      {"alnum", "09AZaz"}, {"alpha", "AZaz"},   {"blank", "  \t\t"}, {"cntrl", "\x01\x1f\x7f\x7f"},
-      {"digit", "09"},     {"graph", "!~"},     {"lower", "az"},     {"print", " ~"},
-      {"punct", "!/:@[`{~"}, {"space", "\t\r  "}, {"upper", "AZ"},     {"xdigit", "09AFaf"}};
+      {"alnum", "09AZaz"},   {"alpha", "AZaz"},
+      {"blank", "  \t\t"},   {"cntrl", "\x01\x1f\x7f\x7f"},
+      {"digit", "09"},       {"graph", "!~"},
+      {"lower", "az"},       {"print", " ~"},
+      {"punct", "!/:@[`{~"}, {"space", "\t\r  "},
+      {"upper", "AZ"},       {"xdigit", "09AFaf"}};
   for (const auto& [known, ranges] : kClasses) {
     for (std::size_t at = 0; known == name && at < ranges.size(); at += 2) {
       if (c >= ranges[at] && c <= ranges[at + 1]) return true;

@@ -39,7 +39,7 @@ JudgedFile judge_named_file(const FileJudge& judge, const std::string& path, Dis
   if (verdict.write.allowed && judge.git_role(file.real, is_folder) != GitRole::none) {
     verdict.write = {false, &git_runs_it()};
   }
-  return {std::move(file.real), verdict};
+  return {std::move(file.real), verdict, file.type};
 }
 
 }  // namespace odh::policy

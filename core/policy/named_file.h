@@ -10,6 +10,7 @@ namespace odh::policy {
 struct JudgedFile {
   std::string real;  ///< What the verdict is about.
   Verdict verdict;
+  FileType type = FileType::missing;
 };
 
 /// Judges the file that an absolute path from anyone leads to, however it is spelled. Writing is

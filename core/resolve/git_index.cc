@@ -1,7 +1,6 @@
 #include "resolve/git_index.h"
 
 #include <boost/endian/conversion.hpp>
-#include <climits>
 #include <string>
 
 namespace odh::resolve {
@@ -14,8 +13,9 @@ std::uint32_t word(std::string_view bytes, std::size_t number) {
 
 /// Version 4 starts a name with how many bytes to drop from the end of the name before it.
 std::size_t take_drop_count(std::string_view& bytes) {
+  constexpr std::size_t kLongestPath = 4096;
   std::size_t count = 0;
-  while (!bytes.empty() && count <= PATH_MAX) {
+  while (!bytes.empty() && count <= kLongestPath) {
     const auto byte = static_cast<unsigned char>(bytes.front());
     bytes.remove_prefix(1);
     count += byte & 0x7f;

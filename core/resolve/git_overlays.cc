@@ -20,7 +20,9 @@ std::string own_excludes(const Repository& repository, const GitConfig& user,
   std::string file = git_config_folder(inputs.env, home) + "/ignore";
   for (const GitConfig* config : {&user, &repository.config}) {
     for (const std::string& path : config->paths("core", "excludesfile", home)) {
-      file = absolute_path(path, repository.checkout);
+      std::string named = absolute_path(path, repository.checkout);
+      if (config->is_users || !is_on_another_share(named, repository.checkout))
+        file = std::move(named);
     }
   }
   file = resolve_path(file).real;

@@ -1,7 +1,5 @@
 #include "resolve/git_rules.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 
@@ -18,8 +16,7 @@ using policy::Effect;
 
 /// A hook may be a link to a script anywhere in the workspace.
 void protect_hooks(RuleList& list, const std::string& folder, RuleList::ReasonId why) {
-  if (::access(folder.c_str(), R_OK | X_OK) < 0 && errno == EACCES)
-    throw_errno("cannot list " + folder);
+  if (!can_list(folder) && errno == EACCES) throw_errno("cannot list " + folder);
   for (const FolderEntry& hook : list_folder(folder)) {
     if (!hook.name.ends_with(".sample"))
       list.deny(join_path(folder, hook.name), Effect::deny_write, why);
@@ -44,7 +41,10 @@ void grant_git_dir(RuleList& list, const Repository& repository) {
 Strings paths_named_by(RuleList& list, const GitConfig& config, const Repository& repository) {
   Strings paths;
   const auto in_checkout = [&](std::string_view path) {
-    return path.starts_with('/') ? std::string(path) : join_path(repository.checkout, path);
+    return anchored(path, repository.checkout);
+  };
+  const auto is_elsewhere = [&](const std::string& path) {
+    return !config.is_users && is_on_another_share(path, repository.checkout);
   };
   for (const std::string& value : config.paths("core", "hookspath", list.home())) {
     paths.push_back(in_checkout(value));
@@ -55,20 +55,20 @@ Strings paths_named_by(RuleList& list, const GitConfig& config, const Repository
     paths.push_back(in_checkout(value));
   }
   for (const policy::GitSetting& setting : config.settings) {
-    if (setting.value.find('/') == std::string::npos ||
-        policy::is_harmless(setting, repository.git_dir))
+    std::string words = with_slashes(setting.value);
+    if (words.find('/') == std::string::npos || policy::is_harmless(setting, repository.git_dir))
       continue;
-    std::string words = setting.value;
     std::ranges::replace_if(
         words, [](char c) { return std::string_view("!\"';&|()").find(c) != std::string::npos; },
         ' ');
     for (const std::string_view word : split(words, ' ')) {
-      if (word.find('/') != std::string_view::npos &&
+      if (word.find('/') != std::string_view::npos && !is_elsewhere(in_checkout(word)) &&
           list.resolve(in_checkout(word)).type == FileType::file) {
         paths.push_back(in_checkout(word));
       }
     }
   }
+  std::erase_if(paths, is_elsewhere);
   return paths;
 }
 
@@ -76,7 +76,7 @@ void add_hooks_paths(RuleList& list, const GitConfig& config, bool global) {
   for (const std::string& value : config.paths("core", "hookspath", list.home())) {
     policy::HooksPath hooks{absolute_path(value, "/").substr(1), global};
     if (hooks.folder == ".husky/_") hooks.folder = ".husky";
-    if (value.starts_with('/') || value.starts_with("..") || hooks.folder.empty() ||
+    if (!root_of(value).empty() || value.starts_with("..") || hooks.folder.empty() ||
         is_within(hooks.folder, ".git") || std::ranges::count(list.rules.hooks_paths, hooks) != 0) {
       continue;
     }
@@ -136,7 +136,7 @@ void add_git_identity(RuleList& list, const GitConfig& user) {
     files.insert(files.end(), paths.begin(), paths.end());
   }
   for (const std::string& path : files) {
-    if (!path.starts_with('/') || path.starts_with("/dev/")) continue;
+    if (!is_absolute(path) || path.starts_with("/dev/")) continue;
     list.allow_existing(path, Effect::allow_read, why);
     list.deny(path, Effect::deny_write, why);
   }
@@ -165,7 +165,7 @@ void add_enclosing_checkouts(RuleList& list, const GitConfig& user, const Enviro
   const FileType own = list.type_of(folder + "/.git");
   if (own != FileType::missing && own != FileType::folder) list.pin(folder + "/.git", why);
   for (const std::string& outer : enclosing_projects(folder, env)) add_checkout(list, outer, user);
-  while (own == FileType::missing && (folder = parent_of(folder)) != "/") {
+  while (own == FileType::missing && !is_root(folder = parent_of(folder))) {
     if (list.type_of(folder + "/.git") == FileType::missing) list.pin(folder + "/.git", why);
   }
 }

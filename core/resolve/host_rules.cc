@@ -1,10 +1,10 @@
 #include "resolve/host_rules.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 #include "base/path.h"
+#include "base/spelling.h"
+#include "base/user.h"
 #include "config/srt_settings.h"
 #include "policy/file_judge.h"
 #include "resolve/defaults.h"
@@ -15,23 +15,6 @@ namespace odh::resolve {
 namespace {
 
 using policy::Effect;
-
-/// The default paths, and again wherever the caller's variables have moved their folders.
-Strings also_moved(Strings paths, const Environment& env) {
-  for (const auto& [usual, variable] : {std::pair{"~/.config", "XDG_CONFIG_HOME"},
-                                        {"~/.local/share", "XDG_DATA_HOME"},
-                                        {"~/.cargo", "CARGO_HOME"},
-                                        {"~/.gradle", "GRADLE_USER_HOME"},
-                                        {"~/.gnupg", "GNUPGHOME"},
-                                        {"~/.docker", "DOCKER_CONFIG"}}) {
-    const std::string moved = env.get(variable);
-    for (std::size_t n = 0, count = paths.size(); moved.starts_with('/') && n < count; ++n) {
-      if (is_within(paths[n], usual))
-        paths.push_back(join_path(moved, relative_to(paths[n], usual)));
-    }
-  }
-  return paths;
-}
 
 void grant(RuleList& list, const config::Entry& entry, Effect effect, RuleList::ReasonId why) {
   const ResolvedPath path = list.resolve(entry.value);
@@ -52,10 +35,19 @@ void add_temp_folders(RuleList& list, const Inputs& inputs) {
   const auto why = list.reason("the temp folder (default)");
   for (const std::string& path : defaults().temp)
     list.allow_existing(path, Effect::allow_write, why);
-  const std::string chosen = inputs.env.get("TMPDIR");
-  if (chosen.starts_with('/') && !is_within(list.home(), list.resolve(chosen).real)) {
-    list.allow_existing(chosen, Effect::allow_write, why);
+  for (const std::string& chosen : chosen_temp_folders(inputs.env)) {
+    if (!is_within(list.home(), list.resolve(chosen).real))
+      list.allow_existing(chosen, Effect::allow_write, why);
   }
+}
+
+/// Every backend provides these; the entries let the guard and `odh why` know.
+void add_devices(RuleList& list) {
+  if (kSystem == System::windows) return;
+  const auto own = list.reason("the sandbox's own devices and processes (default)");
+  list.rules.paths.push_back({"/proc", Effect::allow_read, false, own});
+  for (const std::string_view path : kOwnDevices)
+    list.rules.paths.push_back({std::string(path), Effect::allow_write, false, own});
 }
 
 /// The paths that the grants so far make writable, the home folder and those above it aside.
@@ -75,7 +67,7 @@ void add_home(RuleList& list, const Inputs& inputs) {
       return entry.effect == effect && entry.path == list.home();
     });
   };
-  if (list.home() == "/") return;
+  if (is_root(list.home())) return;
   if (!granted(Effect::allow_write)) {
     const auto why = list.reason("the home folder is hidden and read-only (default)",
                                  "Add the path to sandbox.allow_read or sandbox.allow_write in "
@@ -106,7 +98,7 @@ void add_toolchains(RuleList& list, const Inputs& inputs, const Strings& writabl
     const ResolvedPath resolved = list.resolve(path);
     const auto holds = [&](const std::string& folder) { return is_within(resolved.real, folder); };
     if (resolved.type == FileType::missing || is_within(list.home(), resolved.real) ||
-        contains(defaults().temp, resolved.real) || std::ranges::any_of(writable, holds)) {
+        list.is_usual_temp(resolved.real) || std::ranges::any_of(writable, holds)) {
       return;
     }
     if (readable) list.allow(resolved, Effect::allow_read, why);
@@ -115,12 +107,13 @@ void add_toolchains(RuleList& list, const Inputs& inputs, const Strings& writabl
   };
   for (const std::string& path : also_moved(defaults().toolchains, inputs.env)) add(path, true);
   for (const std::string& name : defaults().toolchain_variables) {
-    if (const std::string path = inputs.env.get(name); path.starts_with('/')) add(path, true);
+    if (const std::string path = inputs.env.path(name); !path.empty()) add(path, true);
   }
-  const std::string path_variable = inputs.env.get("PATH");
-  for (const std::string_view folder : split(path_variable, ':')) {
-    const std::string_view name = name_of(folder.substr(0, folder.find_last_not_of('/') + 1));
-    if (folder.starts_with('/')) add(folder, name.ends_with("bin") || name == "shims");
+  for (const std::string& folder : path_list(inputs.env.get("PATH"))) {
+    const std::string name = folded(name_of(folder.substr(0, folder.find_last_not_of('/') + 1)));
+    const bool holds_programs = name.ends_with("bin") || name == "shims" ||
+                                (kSystem == System::windows && name == "scripts");
+    if (is_absolute(folder)) add(folder, holds_programs);
   }
 }
 
@@ -131,8 +124,8 @@ void add_caches(RuleList& list, const Inputs& inputs, const Strings& writable) {
     const ResolvedPath resolved = list.resolve(path);
     const auto holds = [&](const std::string& other) { return is_within(resolved.real, other); };
     const bool is_folder = resolved.type == FileType::missing || resolved.type == FileType::folder;
-    if (!is_folder || std::ranges::any_of(writable, holds) ||
-        contains(defaults().temp, resolved.real) || is_within(list.home(), resolved.real)) {
+    if (!is_folder || std::ranges::any_of(writable, holds) || list.is_usual_temp(resolved.real) ||
+        is_within(list.home(), resolved.real)) {
       continue;
     }
     std::string name = path.substr(2);
@@ -145,8 +138,10 @@ void add_caches(RuleList& list, const Inputs& inputs, const Strings& writable) {
 }  // namespace
 
 std::string project_folder(const Locations& locations, const std::string& workspace) {
-  return locations.cache_dir + "/projects/" + std::string(name_of(workspace).substr(0, 40)) + "-" +
-         to_hex(sha256(workspace)).substr(0, 32);
+  std::string label(name_of(workspace).substr(0, 40));
+  // The cut may fall inside a character, and only Linux takes such a name.
+  if (kSystem != System::gnu_linux) label = valid_utf8(label);
+  return locations.cache_dir + "/projects/" + label + "-" + to_hex(sha256(workspace)).substr(0, 32);
 }
 
 void add_user_rules(RuleList& list, const Inputs& inputs) {
@@ -186,14 +181,14 @@ void add_default_rules(RuleList& list, const Inputs& inputs) {
   add_home(list, inputs);
   add_temp_folders(list, inputs);
   const auto system = list.reason("a system folder (default)");
-  for (const std::string& path : defaults().system) {
+  for (const std::string& path : also_moved(defaults().system, inputs.env)) {
     list.allow_existing(path, Effect::allow_read, system);
   }
-  // Every backend provides these; the entries let the guard and `odh why` know.
-  const auto own = list.reason("the sandbox's own devices and processes (default)");
-  list.rules.paths.push_back({"/proc", Effect::allow_read, false, own});
-  for (const std::string_view path : kOwnDevices)
-    list.rules.paths.push_back({std::string(path), Effect::allow_write, false, own});
+  if (kSystem == System::macos) {
+    // resolve_path knows where these lead without looking, and commands have to look.
+    for (const std::string name : {"/tmp", "/var", "/etc"}) list.links[name] = "private" + name;
+  }
+  add_devices(list);
   add_toolchains(list, inputs, writable);
   add_caches(list, inputs, writable);
   const auto secret =
@@ -222,13 +217,13 @@ void add_own_files(RuleList& list, const Inputs& inputs) {
   const Install& install = Install::current();
   Strings fixed = inputs.config.plugins.dirs;
   fixed.insert(fixed.end(), {install.plugin_dir(), install.share_dir(), install.libexec_dir(),
-                             install.bin_dir() + "/odh"});
+                             install.bin_dir() + "/odh" + kProgramSuffix});
   fixed.push_back(config::srt_settings_file(inputs.locations.home));
   if (!inputs.config.file.empty()) fixed.push_back(inputs.config.file);
   for (const std::string& path : fixed) list.deny(path, Effect::deny_write, why, true);
   // The guard starts from here, and a nested `odh run` can say why it does not.
   list.allow_existing(install.libexec_dir(), Effect::allow_read, why);
-  list.allow_existing(install.bin_dir() + "/odh", Effect::allow_read, why);
+  list.allow_existing(install.bin_dir() + "/odh" + kProgramSuffix, Effect::allow_read, why);
 }
 
 void add_root_rules(RuleList& list, index::IndexPool& indexes) {
@@ -236,9 +231,7 @@ void add_root_rules(RuleList& list, index::IndexPool& indexes) {
     const auto choose = [](std::span<const std::string_view> names, FileType type) {
       std::string path = "/etc";
       for (const std::string_view name : names) path = join_path(path, name);
-      struct stat info{};
-      const bool closed = type != FileType::link && ::lstat(path.c_str(), &info) == 0 &&
-                          (info.st_mode & S_IROTH) == 0;
+      const bool closed = type != FileType::link && is_closed_to_others(path);
       return index::Choice{closed, !closed};
     };
     return index::Filter{choose, true};
@@ -246,7 +239,8 @@ void add_root_rules(RuleList& list, index::IndexPool& indexes) {
   const auto why = list.reason("only root may read it (default)",
                                "Add \"!{}\" to sandbox.deny_read in odh's config.");
   for (const std::string& path : defaults().root_only) list.deny(path, Effect::deny_read, why);
-  const index::Snapshot closed = indexes.get("/etc", "closed", closed_to_others)->current();
+  const index::Snapshot closed =
+      indexes.get(plain_spelling("/etc"), "closed", closed_to_others)->current();
   for (const index::Found& found : *closed) list.deny(found.path, Effect::deny_read, why);
 }
 

@@ -1,13 +1,9 @@
 #include "resolve/layout.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/path.h"
+#include "resolve/mount_point.h"
 
 namespace odh::resolve {
 namespace {
@@ -36,7 +32,7 @@ class Builder {
  private:
   template <class Map>
   static const typename Map::mapped_type* nearest_above(const Map& map, std::string_view path) {
-    while (path != "/") {
+    while (!is_root(path)) {
       path = parent_of(path);
       if (const auto found = map.find(path); found != map.end()) return &found->second;
     }
@@ -132,26 +128,6 @@ class Builder {
   std::map<std::string, PathRule, std::less<>> rules_;
   std::map<std::string, protocol::Cover, std::less<>> covers_;
 };
-
-/// Sandboxed commands write this folder, so no link in it is followed.
-void make_mount_point(const std::string& top, std::string_view path, bool is_folder) {
-  Fd folder(::open(top.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  const std::vector<std::string_view> names = split(path, '/');
-  for (const std::string_view& piece : names) {
-    const std::string name(piece);
-    if (&piece == &names.back() && !is_folder) {
-      ::mknodat(folder.get(), name.c_str(), S_IFREG | 0600, 0);
-    } else {
-      ::mkdirat(folder.get(), name.c_str(), 0700);
-    }
-    folder.reset(::openat(folder.get(), name.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
-    struct stat info{};
-    if (::fstat(folder.get(), &info) < 0 || S_ISLNK(info.st_mode)) {
-      throw Error("cannot prepare " + printable(join_path(top, path)) +
-                  ". Delete this cache folder, and odh makes it anew: " + top);
-    }
-  }
-}
 
 }  // namespace
 

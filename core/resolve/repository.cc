@@ -1,30 +1,33 @@
 #include "resolve/repository.h"
 
 #include <algorithm>
-#include <climits>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "policy/git_layout.h"
+#include "resolve/defaults.h"
 
 namespace odh::resolve {
 namespace {
 
 std::string expand_home(const std::string& path, const std::string& home) {
-  return path.starts_with("~/") ? home + path.substr(1) : path;
+  return path.starts_with("~/") ? home + with_slashes(path.substr(1)) : with_slashes(path);
 }
 
-std::string anchored(const std::string& folder, std::string_view path) {
-  return path.starts_with('/') ? std::string(path) : join_path(folder, path);
+/// What a path in `file` stands for.
+std::string named_in(const std::string& file, std::string_view path, bool trusted = false) {
+  std::string whole = anchored(path, parent_of(file));
+  if (trusted || !is_on_another_share(whole, file)) return whole;
+  throw Error(file + " names a path on another network share");
 }
 
 /// The real path that one of git's one-line files points to; empty if there is no such line.
 std::string pointed_to(const std::string& file, std::string_view prefix = {}) {
-  const std::string text = read_file(file, PATH_MAX).value_or("");
+  constexpr std::size_t kLongestPath = 4096;
+  const std::string text = read_file(file, kLongestPath).value_or("");
   if (text.empty() || !text.starts_with(prefix)) return {};
-  return resolve_path(anchored(std::string(parent_of(file)), trim(text.substr(prefix.size()))))
-      .real;
+  return resolve_path(named_in(file, trim(text.substr(prefix.size())))).real;
 }
 
 bool vouches_for_checkout(const Repository& repository, const std::string& home) {
@@ -41,6 +44,12 @@ bool vouches_for_checkout(const Repository& repository, const std::string& home)
 
 }  // namespace
 
+bool is_on_another_share(std::string_view path, std::string_view origin, System system) {
+  const std::string whole = absolute_path(path, origin, system);
+  const std::string_view root = root_of(whole, system);
+  return root.starts_with("//") && to_lower(root) != to_lower(root_of(origin, system));
+}
+
 std::string read_untrusted(const std::string& path, std::size_t limit) try {
   return read_file(path, limit).value_or("");
 } catch (const Error&) {
@@ -56,8 +65,7 @@ void GitConfig::read(const std::string& file, const std::string& home, int depth
     if (!setting.is("include", "path") && !setting.is("includeif", "path")) {
       settings.push_back(std::move(setting));
     } else if (depth < kDeepestInclude && included.size() < kMostIncludes) {
-      const std::string path =
-          anchored(std::string(parent_of(file)), expand_home(setting.value, home));
+      const std::string path = named_in(file, expand_home(setting.value, home), is_users);
       included.push_back(path);
       read(path, home, depth + 1);
     }
@@ -76,17 +84,18 @@ Strings GitConfig::paths(std::string_view section, std::string_view name,
 }
 
 std::string git_config_folder(const Environment& env, const std::string& home) {
-  const std::string chosen = env.get("XDG_CONFIG_HOME");
-  return (chosen.starts_with('/') ? chosen : home + "/.config") + "/git";
+  const std::string chosen = env.path("XDG_CONFIG_HOME");
+  return (chosen.empty() ? home + "/.config" : chosen) + "/git";
 }
 
 GitConfig user_git_config(const Environment& env, const std::string& home) {
-  GitConfig config;
-  for (const std::string& file :
-       {std::string("/etc/gitconfig"), git_config_folder(env, home) + "/config",
-        home + "/.gitconfig", env.get("GIT_CONFIG_GLOBAL")}) {
+  GitConfig config{.is_users = true};
+  Strings files = also_moved(defaults().git_configs, env);
+  files.insert(files.end(), {git_config_folder(env, home) + "/config", home + "/.gitconfig",
+                             env.path("GIT_CONFIG_GLOBAL")});
+  for (const std::string& file : files) {
     try {
-      if (file.starts_with('/')) config.read(file, home);
+      if (!file.empty()) config.read(file, home);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the user's git cannot read it either.
     }
   }
@@ -109,7 +118,7 @@ std::optional<Repository> open_repository(const std::string& checkout, const std
 
 const Repository* repository_of(const std::string& path,
                                 const std::map<std::string, Repository>& by_checkout) {
-  for (std::string folder(parent_of(path)); folder != "/"; folder = parent_of(folder)) {
+  for (std::string folder(parent_of(path)); !is_root(folder); folder = parent_of(folder)) {
     if (const auto found = by_checkout.find(folder); found != by_checkout.end())
       return &found->second;
   }

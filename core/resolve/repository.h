@@ -14,7 +14,8 @@ namespace odh::resolve {
 /// A config file's settings, with those of every file that it includes, on any condition.
 struct GitConfig {
   policy::GitSettings settings;
-  Strings included;  ///< Absolute, whether or not they exist.
+  Strings included;       ///< Absolute, whether or not they exist.
+  bool is_users = false;  ///< No command can have written it.
 
   /// Throws Error for a file that exists and cannot be read or parsed.
   void read(const std::string& file, const std::string& home, int depth = 0);
@@ -42,6 +43,10 @@ std::optional<Repository> open_repository(const std::string& checkout, const std
 /// The deepest of `by_checkout` that holds `path`, or null.
 const Repository* repository_of(const std::string& path,
                                 const std::map<std::string, Repository>& by_checkout);
+
+/// Whether `path` is on a Windows share that `origin` is not on. To look at one is to log in to its
+/// server, past the network rules, so a repository's files must not send odh there.
+bool is_on_another_share(std::string_view path, std::string_view origin, System system = kSystem);
 
 /// A small file that a sandbox may have written; empty if it is anything else.
 std::string read_untrusted(const std::string& path, std::size_t limit);

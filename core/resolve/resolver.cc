@@ -1,10 +1,9 @@
 #include "resolve/resolver.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/path.h"
+#include "base/user.h"
 #include "resolve/git_rules.h"
 #include "resolve/host_rules.h"
 #include "resolve/program_rules.h"
@@ -35,7 +34,7 @@ Strings allowed_sockets(RuleList& list, const Inputs& inputs) {
 
 FilePolicy Resolver::resolve(const Inputs& inputs) {
   const std::string& workspace = inputs.workspace;
-  if (workspace == "/" || is_within(workspace, "/proc") || is_within(workspace, "/sys")) {
+  if (is_root(workspace) || is_within(workspace, "/proc") || is_within(workspace, "/sys")) {
     throw Error(workspace + " cannot be a workspace. Run odh in a project, or pass --workspace.");
   }
   RuleList list(inputs);
@@ -43,7 +42,7 @@ FilePolicy Resolver::resolve(const Inputs& inputs) {
   add_default_rules(list, inputs);
   add_own_files(list, inputs);
   add_program_rules(list, inputs, indexes_);
-  if (::geteuid() == 0) add_root_rules(list, indexes_);
+  if (is_superuser()) add_root_rules(list, indexes_);
   const GitConfig user = user_git_config(inputs.env, list.home());
   add_git_identity(list, user);
   add_enclosing_checkouts(list, user, inputs.env);

@@ -15,10 +15,10 @@ RuleList::RuleList(const Inputs& inputs) : inputs_(inputs) {
   for (const std::string& link : home.links) links[link] = read_link(link).value_or("");
 
   writable_ = {inputs.workspace};
-  for (const std::string& path : defaults().temp) writable_.push_back(resolve(path).real);
-  if (const std::string temp = inputs.env.get("TMPDIR"); temp.starts_with('/')) {
-    writable_.push_back(resolve(temp).real);
-  }
+  for (const std::string& path : defaults().temp) usual_temp_.push_back(resolve(path).real);
+  writable_.insert(writable_.end(), usual_temp_.begin(), usual_temp_.end());
+  for (const std::string& path : chosen_temp_folders(inputs.env))
+    writable_.push_back(resolve(path).real);
   for (const config::Entry& entry : inputs.settings.allow_write) {
     writable_.push_back(resolve(entry.value).real);
   }
@@ -52,7 +52,7 @@ RuleList::ReasonId RuleList::reason(std::string rule, std::string remedy) {
 
 std::string RuleList::absolute(std::string_view path) const {
   if (path == "~" || path.starts_with("~/")) return home_ + std::string(path.substr(1));
-  return path.starts_with('/') ? std::string(path) : join_path(inputs_.workspace, path);
+  return anchored(path, inputs_.workspace);
 }
 
 FileType RuleList::type_of(const std::string& real_path) {

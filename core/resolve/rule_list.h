@@ -44,6 +44,9 @@ class RuleList {
   /// Whether it lies in a folder that is granted for writing, whatever is denied there.
   bool could_be_made(const std::string& real_path) const;
 
+  bool is_usual_temp(const std::string& real_path) const {
+    return contains(usual_temp_, real_path);
+  }
   const std::string& home() const { return home_; }  ///< Real.
 
   policy::FileRules rules;
@@ -60,7 +63,7 @@ class RuleList {
   const Inputs& inputs_;
   std::unordered_map<std::string, FileType> types_;
   std::string home_;
-  Strings writable_;
+  Strings writable_, usual_temp_;
   std::set<std::pair<std::string, Effect>> lifts_;
 };
 

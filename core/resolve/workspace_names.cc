@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "resolve/defaults.h"
 
 namespace odh::resolve {
@@ -19,7 +20,10 @@ bool is_dependency(std::string_view name) {
 }
 
 bool is_protected(std::string_view name) {
-  return contains(defaults().agent_names, name) || contains(defaults().root_names, name);
+  const auto listed = [](std::string_view key) {
+    return contains(defaults().agent_names, key) || contains(defaults().root_names, key);
+  };
+  return kSystem == System::gnu_linux ? listed(name) : listed(folded(name));
 }
 
 }  // namespace
@@ -28,7 +32,8 @@ WorkspaceNames::WorkspaceNames(const config::Sandbox& settings) {
   for (const config::Entry& entry : settings.deny_workspace_patterns) {
     patterns_.emplace_back(entry.value);
   }
-  for (const config::Entry& entry : settings.deny_binaries) programs_.push_back(entry.value);
+  for (const config::Entry& entry : settings.deny_binaries)
+    programs_.push_back(program_key(entry.value));
 }
 
 std::string WorkspaceNames::key(const config::Sandbox& settings) {
@@ -48,7 +53,8 @@ int WorkspaceNames::pattern_for(policy::Names path, FileType type) const {
 WorkspaceNames::Kind WorkspaceNames::kind_of(policy::Names path, FileType type) const {
   const std::string_view name = path.back();
   const policy::Names parents = path.first(path.size() - 1);
-  if (name == ".git") return Kind::repository;
+  if (kSystem == System::gnu_linux ? name == ".git" : folded(name) == ".git")
+    return Kind::repository;
   const int match = pattern_for(path, type);
   if (match >= 0 && !patterns_[match].lifts()) return Kind::denied;
   Kind kind = Kind::ordinary;
@@ -59,7 +65,9 @@ WorkspaceNames::Kind WorkspaceNames::kind_of(policy::Names path, FileType type) 
     kind = Kind::runs_on_host;
   }
   if (kind != Kind::ordinary && std::ranges::none_of(parents, is_dependency)) return kind;
-  return type != FileType::folder && contains(programs_, name) ? Kind::program : Kind::ordinary;
+  const bool denied =
+      type != FileType::folder && !programs_.empty() && contains(programs_, program_key(name));
+  return denied ? Kind::program : Kind::ordinary;
 }
 
 index::Filter WorkspaceNames::filter() const {

@@ -1,10 +1,9 @@
 #include "resolve/workspace_rules.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/path.h"
+#include "base/spelling.h"
 #include "policy/file_judge.h"
 #include "resolve/defaults.h"
 #include "resolve/git_rules.h"
@@ -42,7 +41,7 @@ void protect(RuleList& list, const index::Found& entry, RuleList::ReasonId runs)
 std::string locked_parent(const std::string& path, const std::string& workspace) {
   std::string folder(parent_of(path));
   while (folder != workspace && file_type(folder) == FileType::missing) folder = parent_of(folder);
-  return ::access(folder.c_str(), X_OK) < 0 ? folder : "";
+  return can_enter(folder) ? "" : folder;
 }
 
 /// Asks each repository about the files that lie in it and not in a deeper one.
@@ -106,10 +105,10 @@ WorkspaceFindings add_workspace_rules(RuleList& list, const Inputs& inputs,
         }
         break;
       case Kind::program:
-        if (::access(entry.path.c_str(), X_OK) == 0) {
-          const auto& programs = list.rules.programs;
+        if (is_executable(entry.path)) {
+          const auto key = [](const policy::NameEntry& it) { return program_key(it.text); };
           list.deny(entry.path, Effect::deny_read,
-                    std::ranges::find(programs, path.back(), &policy::NameEntry::text)->reason,
+                    std::ranges::find(list.rules.programs, program_key(path.back()), key)->reason,
                     true);
         }
         break;

@@ -1,19 +1,23 @@
 #include "runs/command_environment.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/number.h"
 #include "base/path.h"
+#include "base/user.h"
 #include "egress/rules.h"
+#include "resolve/defaults.h"
 
 namespace odh::runs {
 namespace {
 
-bool is_whitelisted(const config::Entries& whitelist, std::string_view name) {
+bool is_whitelisted(const config::Entries& whitelist, std::string_view written, System system) {
+  const auto key = [&](std::string_view text) {
+    return system == System::windows ? to_lower(text) : std::string(text);
+  };
+  const std::string name = key(written);
   return std::ranges::any_of(whitelist, [&](const config::Entry& entry) {
-    const std::string_view allowed = entry.value;
+    const std::string allowed = key(entry.value);
     return allowed.ends_with('*') ? name.starts_with(allowed.substr(0, allowed.size() - 1))
                                   : name == allowed;
   });
@@ -43,6 +47,13 @@ std::string ssh_word(const std::string& word) {
   std::string escaped;
   for (const char c : shell_quote(word)) escaped.append(c == '%' ? 2 : 1, c);
   return escaped;
+}
+
+/// A program that takes ssh through the proxy. macOS has nc, and Git for Windows has connect.
+std::string ssh_tunnel(const std::string& libexec, const std::string& port) {
+  if (kSystem == System::macos) return "/usr/bin/nc -X connect -x 127.0.0.1:" + port;
+  if (kSystem == System::windows) return "connect -H 127.0.0.1:" + port;
+  return ssh_word(libexec + "/odh-guard") + " tunnel " + port;
 }
 
 std::string node_word(const std::string& word) {
@@ -80,8 +91,7 @@ void add_proxy(Environment& env, const resolve::Inputs& inputs, const Surroundin
   // ssh rejects the system's config, whose owner it cannot recognise from in here.
   env.set("GIT_SSH_COMMAND",
           "ssh -F /dev/null -o 'UserKnownHostsFile=\"${HOME}/.ssh/known_hosts\"' -o " +
-              shell_quote("ProxyCommand=" + ssh_word(libexec + "/odh-guard") + " tunnel " + port +
-                          " %h %p"));
+              shell_quote("ProxyCommand=" + ssh_tunnel(libexec, port) + " %h %p"));
 }
 
 }  // namespace
@@ -102,9 +112,9 @@ std::map<std::string, std::string> git_overlay_files(const resolve::FilePolicy& 
 }
 
 Environment whitelisted(const Environment& env, const config::Sandbox& settings) {
-  Environment kept;
+  Environment kept({}, env.system());
   for (const auto& [name, value] : env) {
-    if (is_whitelisted(settings.env_whitelist, name)) kept.set(name, value);
+    if (is_whitelisted(settings.env_whitelist, name, env.system())) kept.set(name, value);
   }
   return kept;
 }
@@ -112,13 +122,16 @@ Environment whitelisted(const Environment& env, const config::Sandbox& settings)
 Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
                             const Surroundings& surroundings) {
   Environment env = whitelisted(inputs.env, inputs.settings);
-  if (const std::string temp = env.get("TMPDIR"); !temp.empty()) {
-    if (!files.judge.judge(resolve_path(temp).real, true).write.allowed) env.set("TMPDIR", "/tmp");
+  for (const std::string& name : resolve::defaults().temp_variables) {
+    const std::string temp = env.get(name);
+    if (temp.empty() || files.judge.judge(resolve_path(temp).real, true).write.allowed) continue;
+    const std::string& usual = resolve::defaults().temp.front();
+    env.set(name, usual.starts_with('~') ? inputs.locations.home + usual.substr(1) : usual);
   }
   if (agent_is_allowed(inputs, files)) env.set("SSH_AUTH_SOCK", inputs.env.get("SSH_AUTH_SOCK"));
   add_proxy(env, inputs, surroundings);
   // Root has no say over owners in here, and tar would fail on the attempt.
-  if (::geteuid() == 0) append(env, "TAR_OPTIONS", "--no-same-owner");
+  if (is_superuser()) append(env, "TAR_OPTIONS", "--no-same-owner");
 
   // A background gc would be killed with the run, and leave its locks behind.
   add_git_setting(env, "gc.autoDetach", "false");

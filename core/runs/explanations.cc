@@ -6,6 +6,7 @@
 #include "base/listening.h"
 #include "base/path.h"
 #include "egress/rules.h"
+#include "policy/named_file.h"
 
 namespace odh::runs {
 namespace {
@@ -15,11 +16,14 @@ constexpr std::size_t kMostWords = 2000, kMostNamed = 10;
 /// Each argument whole, and its pieces between what a shell or a script would put around a path.
 std::set<std::string> words_of(const Strings& argv) {
   std::set<std::string> words;
-  for (std::string argument : argv) {
+  for (const std::string& written : argv) {
+    std::string argument = with_slashes(written);
     if (argument.size() < 1024) words.insert(argument);
     std::ranges::replace_if(
         argument,
         [](char c) {
+          // A drive has a colon.
+          if (kSystem == System::windows && c == ':') return false;
           return std::string_view("\t\n\"'`;|&<>()=,:{}[]@").find(c) != std::string::npos;
         },
         ' ');
@@ -38,10 +42,10 @@ std::vector<Denial> hidden_files_named(const protocol::Request& request, const s
   const std::set<std::string> words = words_of(request.argv);
   std::map<std::string, Denial> named;
   const auto consider = [&](const std::string& path) -> Denial* {
-    const ResolvedPath file = resolve_path(path);
-    const bool is_folder = file.type == FileType::folder;
-    const policy::Ruling ruling = files.judge.judge(file.real, is_folder).read;
-    const bool on_the_way = is_folder && (file.real == "/" || file.real == home ||
+    const policy::JudgedFile file = policy::judge_named_file(files.judge, path);
+    const policy::Ruling& ruling = file.verdict.read;
+    const bool on_the_way =
+        file.type == FileType::folder && (is_root(file.real) || file.real == home ||
                                           is_within(files.judge.rules().workspace, file.real));
     if (file.type == FileType::missing || ruling.allowed || on_the_way ||
         is_within(file.real, "/dev") || is_within(file.real, "/proc") ||
@@ -53,9 +57,7 @@ std::vector<Denial> hidden_files_named(const protocol::Request& request, const s
   for (const std::string& word : words) {
     const std::string_view first = std::string_view(word).substr(0, word.find('/'));
     const bool from_home = first == "~" || first == "$HOME";
-    consider(from_home               ? home + word.substr(first.size())
-             : word.starts_with('/') ? word
-                                     : join_path(request.cwd, word));
+    consider(from_home ? home + word.substr(first.size()) : anchored(word, request.cwd));
   }
   const bool stages = words.contains("git") && (words.contains("commit") || words.contains("add") ||
                                                 words.contains("stash"));

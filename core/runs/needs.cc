@@ -49,7 +49,7 @@ void add_settings(Needs& needs, const config::Sandbox& settings) {
 
 /// Whether a command could make a path that is missing, if nothing but the tree stood in its way.
 bool could_be_made(std::string path, const resolve::FilePolicy& files) {
-  for (; path != "/"; path = parent_of(path)) {
+  for (; !is_root(path); path = parent_of(path)) {
     if (files.private_folders.contains(path)) return false;
     if (file_type(path) != FileType::missing) break;
   }

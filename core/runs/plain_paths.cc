@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/path.h"
+#include "base/spelling.h"
 
 namespace odh::runs {
 
@@ -36,7 +37,7 @@ std::vector<PathRule> plain_paths(const resolve::FilePolicy& files, const std::s
   }
   // There is no guard to vet a new config, so git's stays as it is.
   for (const index::Found& found : *files.indexed) {
-    if (name_of(found.path) != ".git") continue;
+    if (folded(name_of(found.path)) != ".git") continue;
     const std::string config = found.type == FileType::folder ? found.path + "/config" : found.path;
     if (files.judge.judge(config, false).write.allowed) add(config, Access::read);
   }
@@ -58,6 +59,17 @@ void point_at_caches(Environment& env, const resolve::FilePolicy& files, const s
                                         {"/go/pkg", "GOMODCACHE"}}) {
     const auto found = files.private_folders.find(resolve_path(home + usual).real);
     if (found != files.private_folders.end()) env.set(variable, found->second);
+  }
+  const std::string cache = env.get("XDG_CACHE_HOME");
+  if (kSystem == System::gnu_linux || cache.empty()) return;
+  // These would use ~/Library/Caches or AppData.
+  for (const auto& [name, variable] : {std::pair{"pip", "PIP_CACHE_DIR"},
+                                       {"uv", "UV_CACHE_DIR"},
+                                       {"go-build", "GOCACHE"},
+                                       {"yarn", "YARN_CACHE_FOLDER"},
+                                       {"deno", "DENO_DIR"},
+                                       {"ccache", "CCACHE_DIR"}}) {
+    env.set(variable, join_path(cache, name));
   }
 }
 

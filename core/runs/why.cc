@@ -3,9 +3,10 @@
 #include "access/server_lock.h"
 #include "base/path.h"
 #include "base/spawn.h"
+#include "base/spelling.h"
 #include "egress/rules.h"
 #include "egress/socket_address.h"
-#include "resolve/resolver.h"
+#include "policy/named_file.h"
 
 namespace odh::runs {
 namespace {
@@ -50,35 +51,29 @@ Answer from_ruling(const std::string& kind, const std::string& path, const polic
   return answer;
 }
 
+}  // namespace
+
 Answer why_file(const resolve::FilePolicy& files, const std::string& kind,
                 const std::string& path) {
-  const policy::FileJudge& judge = files.judge;
-  const ResolvedPath file = resolve_path(path);
-  const bool is_folder = file.type == FileType::folder;
-  const policy::Verdict verdict = judge.judge(file.real, is_folder);
-  if (kind != "write") return from_ruling(kind, file.real, verdict.read);
-  const bool steers_git =
-      verdict.write.allowed && judge.git_role(file.real, is_folder) != policy::GitRole::none;
-  return from_ruling(kind, file.real,
-                     steers_git ? policy::Ruling{false, &policy::git_runs_it()} : verdict.write);
+  const policy::JudgedFile file = policy::judge_named_file(files.judge, path);
+  return from_ruling(kind, file.real, kind == "write" ? file.verdict.write : file.verdict.read);
 }
-
-}  // namespace
 
 Answer why(approvals::Service& approvals, const resolve::Inputs& inputs, const std::string& kind,
            const std::string& target, const std::string& cwd) {
   if (!inputs.settings.enabled) return {true, {kind, target, inputs.settings.off_because}};
   if (kind == "host") return why_host(approvals, inputs, target);
   const resolve::FilePolicy files = resolve::Resolver().resolve(inputs);
-  std::string path = target.starts_with("~/")  ? inputs.locations.home + target.substr(1)
-                     : target.starts_with('/') ? target
-                                               : join_path(cwd, target);
+  const std::string written = with_slashes(target);
+  if (is_ambiguous(written)) return from_ruling(kind, target, policy::unclear_path().read);
+  std::string path = written.starts_with("~/") ? inputs.locations.home + written.substr(1)
+                                               : anchored(written, cwd);
   if (kind != "exec") return why_file(files, kind, path);
 
-  if (const policy::Reason* reason = files.judge.denied_program(name_of(target))) {
+  if (const policy::Reason* reason = files.judge.denied_program(name_of(written))) {
     return from_ruling(kind, target, {false, reason});
   }
-  if (target.find('/') == std::string::npos) {
+  if (written.find('/') == std::string::npos) {
     const auto found = find_program(target, inputs.env.get("PATH"));
     if (!found) return {true, {kind, target, "no rule denies it, though it is not on the PATH"}};
     path = *found;

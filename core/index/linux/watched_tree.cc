@@ -150,7 +150,8 @@ void TreeIndex::State::scan(int parent, const std::string& path, Names& names) {
   }
 }
 
-void TreeIndex::State::consider(int parent, const std::string& folder, FileType type, Names& names) {
+void TreeIndex::State::consider(int parent, const std::string& folder, FileType type,
+                                Names& names) {
   if (type == FileType::missing) return;
   const Choice choice = filter_.choose(names, type);
   if (!choice.keep && type != FileType::folder) return;

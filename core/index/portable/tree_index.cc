@@ -13,7 +13,8 @@ class TreeIndex::State {
   Snapshot current() {
     std::vector<Found> found = scan_tree(root_, filter_);
     const std::lock_guard lock(mutex_);
-    if (!last_ || *last_ != found) last_ = std::make_shared<const std::vector<Found>>(std::move(found));
+    if (!last_ || *last_ != found)
+      last_ = std::make_shared<const std::vector<Found>>(std::move(found));
     return last_;
   }
 
