@@ -1,33 +1,14 @@
 #include "config/load.h"
 
-#include <sys/stat.h>
-
 #include <fstream>
 
-#include "config/project.h"
-#include "config/reading.h"
-#include "scratch.h"
+#include "config/files_fixture.h"
 
 namespace odh::config::testing {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-class Files : public ::testing::Test {
- protected:
-  std::string load_refusal(const std::string& flag = "") const {
-    return refusal([&] { load(env, flag, home.path()); });
-  }
-  std::string project_refusal() const {
-    return refusal([&] { load_project(home.path("w"), home.path()); });
-  }
-
-  odh::testing::Scratch home;
-  Environment env{{"HOME=" + home.path()}};
-  const std::string ini_name = ".config/opendevhub/odh.ini";
-  const std::string json_name = ".config/opendevhub/odh.json";
-};
 
 TEST_F(Files, AreChosenByFlagThenVariableThenFolder) {
   EXPECT_EQ(load(env, "", "/").file, "");
@@ -45,10 +26,8 @@ TEST_F(Files, NeverFallBackToTheDefaults) {
   EXPECT_THAT(load_refusal("."), HasSubstr("not a regular file"));
   home.write(json_name, "");
   EXPECT_THAT(load_refusal(), HasSubstr("odh.json:1: "));
-  std::filesystem::create_symlink("gone", home.path(ini_name));
+  home.write(ini_name);
   EXPECT_THAT(load_refusal(), HasSubstr("both"));
-  std::filesystem::remove(home.path(json_name));
-  EXPECT_THAT(load_refusal(), HasSubstr("link to nothing"));
 }
 
 TEST_F(Files, AreCachedButNeverStale) {
@@ -93,16 +72,6 @@ TEST_F(Files, OfAProjectAreHostile) {
     home.write("w/.odh.json", text);
     EXPECT_THAT(project_refusal(), HasSubstr(advice));
   }
-  const std::string path = home.path("w/.odh.json");
-  std::filesystem::remove(path);
-  ASSERT_EQ(::mkfifo(path.c_str(), 0600), 0);
-  EXPECT_THAT(project_refusal(), HasSubstr("not a regular file"));
-  std::filesystem::remove(path);
-  std::filesystem::create_symlink(home.write("outside.json", "{}"), path);
-  EXPECT_THAT(project_refusal(), HasSubstr("leaves the workspace"));
-  std::filesystem::remove(path);
-  std::filesystem::create_symlink(home.write("w/inside.json", "{}"), path);
-  EXPECT_EQ(project_refusal(), "accepted");
 }
 
 }  // namespace

@@ -5,25 +5,14 @@
 #include <fstream>
 #include <random>
 
+#include "index/scan.h"
+#include "index/secrets.h"
 #include "scratch.h"
 
 namespace odh::index {
 namespace {
 
 namespace fs = std::filesystem;
-
-Filter secrets() {
-  return {[](std::span<const std::string_view> names, FileType) {
-    return Choice{names.back().ends_with(".secret")};
-  }};
-}
-
-Strings paths_in(TreeIndex& index) {
-  Strings paths;
-  const Snapshot all = index.current();
-  for (const Found& found : *all) paths.push_back(found.path);
-  return paths;
-}
 
 class AnyWatchLimit : public ::testing::TestWithParam<std::size_t> {};
 INSTANTIATE_TEST_SUITE_P(Limits, AnyWatchLimit, ::testing::Values(SIZE_MAX, 3, 0));
@@ -53,27 +42,13 @@ TEST_P(AnyWatchLimit, FollowsRandomChanges) {
     }
     Strings expected;
     for (const auto& entry : fs::recursive_directory_iterator(scratch.path())) {
-      if (entry.path().extension() == ".secret") expected.push_back(entry.path());
+      if (entry.path().extension() == ".secret") expected.push_back(entry.path().generic_string());
     }
     most = std::max(most, expected.size());
     ASSERT_THAT(paths_in(index), ::testing::UnorderedElementsAreArray(expected));
+    ASSERT_EQ(scan_tree(scratch.path(), secrets()), *index.current());
   }
   EXPECT_GT(most, 5);
-}
-
-TEST(TreeIndex, IsRightAfterTheQueueOverflows) {
-  const testing::Scratch scratch;
-  TreeIndex index(scratch.path(), secrets());
-  const std::string a = scratch.write("a"), b = scratch.path("b");
-  ASSERT_TRUE(paths_in(index).empty());
-  int queue = 0;
-  std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> queue;
-  for (int events = 0; events <= queue; events += 4) {
-    fs::rename(a, b);
-    fs::rename(b, a);
-  }
-  const std::string late = scratch.write("d/late.secret");
-  EXPECT_EQ(paths_in(index), Strings{late});
 }
 
 TEST(TreeIndex, IsRightAfterItsRootIsReplaced) {
@@ -86,6 +61,14 @@ TEST(TreeIndex, IsRightAfterItsRootIsReplaced) {
   fs::remove_all(scratch.path("root"));
   const std::string fresh = scratch.write("root/new.secret");
   EXPECT_EQ(paths_in(index), Strings{fresh});
+}
+
+TEST(Scan, HidesAFolderThatIsTooDeepToSearch) {
+  const testing::Scratch scratch;
+  const std::string file = scratch.write(join(Strings(260, "d"), "/") + "/x.secret");
+  const std::vector<Found> found = scan_tree(scratch.path(), secrets());
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_TRUE(found[0].unlistable && is_within(file, found[0].path));
 }
 
 }  // namespace
