@@ -2,10 +2,9 @@
 
 #include <Poco/HMACEngine.h>
 #include <Poco/SHA2Engine.h>
-#include <unistd.h>
 
-#include "base/error.h"
 #include "base/number.h"
+#include "base/random.h"
 #include "base/text.h"
 
 namespace odh::access {
@@ -24,9 +23,7 @@ std::string derive(const Secrets& secrets, const std::string& purpose, std::stri
 }  // namespace
 
 std::string random_secret() {
-  std::string bytes(32, '\0');
-  check(::getentropy(bytes.data(), bytes.size()), "cannot get random bytes");
-  return to_hex(bytes);
+  return to_hex(random_bytes(32));
 }
 
 bool same_secret(std::string_view a, std::string_view b) {

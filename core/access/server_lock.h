@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/fd.h"
+#include "base/file_lock.h"
 #include "base/locations.h"
 
 namespace odh::access {
@@ -17,10 +17,10 @@ class ServerLock {
   void announce(std::uint16_t port) const;
 
  private:
-  Fd file_;
+  LockFile file_;
 };
 
-/// The port of the running server, if there is one. Costs three system calls, and is never stale.
+/// The port of the running server, if there is one. It is cheap, and never stale.
 std::optional<std::uint16_t> server_port(const Locations& locations);
 
 }  // namespace odh::access

@@ -1,10 +1,9 @@
 #include "access/token_file.h"
 
-#include <sys/stat.h>
-
 #include "access/secrets.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/private_file.h"
 
 namespace odh::access {
 
@@ -16,9 +15,8 @@ std::string read_token(const Locations& locations) {
                  ". Run `odh token --reset`.");
   };
   const auto content = read_file(path, kLongest);
-  struct stat info;
-  if (!content || ::stat(path.c_str(), &info) < 0) throw unusable("it is missing");
-  if (info.st_mode & 077) throw unusable("other users have access to it");
+  if (!content) throw unusable("it is missing");
+  if (!is_private(path)) throw unusable("other users have access to it");
   const std::string token(trim(*content));
   if (token.size() < kShortest || token.find_first_not_of("0123456789abcdef") != token.npos) {
     throw unusable("it is damaged");

@@ -1,7 +1,6 @@
-#include <filesystem>
-
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/report.h"
 #include "cli/services.h"
@@ -19,7 +18,7 @@ constexpr int kNeedsApproval = 3;
 
 std::string chosen_workspace(const Invocation& call) {
   if (!call.has("DIR")) return current_workspace();
-  const ResolvedPath folder = resolve_path(std::filesystem::current_path() / call.value("DIR"));
+  const ResolvedPath folder = resolve_path(anchored(call.value("DIR"), current_folder()));
   if (folder.type != FileType::folder) throw UsageError(call.value("DIR") + " is not a folder");
   if (file_type(folder.real + "/.odh.json") != FileType::missing) return folder.real;
   return resolve::find_workspace("", folder.real, call.env);

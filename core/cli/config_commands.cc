@@ -1,12 +1,9 @@
-#include <fcntl.h>
-
 #include <odh/approval.h>
 #include <odh/sandbox.h>
 
-#include <filesystem>
-
 #include "base/files.h"
 #include "base/path.h"
+#include "base/private_file.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "config/load.h"
@@ -121,8 +118,7 @@ int check_files(const Invocation& invocation) {
 }
 
 int init(const Invocation& invocation) {
-  std::string path =
-      config::named_file(invocation.env, invocation.config_flag, std::filesystem::current_path());
+  std::string path = config::named_file(invocation.env, invocation.config_flag, current_folder());
   const bool ini = invocation.has("--ini") || to_lower(path).ends_with(".ini");
   if (ini && to_lower(name_of(path)).find(".json") != std::string::npos) {
     throw UsageError("--ini does not go with " + path + ". Leave it out, or name an .ini file.");
@@ -136,8 +132,8 @@ int init(const Invocation& invocation) {
     throw Error(rival + " already exists, and is left as it is. Edit it, or remove it first.");
   }
   make_folders(std::string(parent_of(path)));
-  const Fd file(check(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
-                      "cannot create " + path));
+  const Fd file = create_private_file(path, IfExists::fail);
+  if (!file) throw_errno("cannot create " + path);
   write_all(file.get(), ini ? config::kExampleIni : config::kExampleJson);
   if (invocation.json) {
     print_json(Json::Object{{"file", path}});

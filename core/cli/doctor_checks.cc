@@ -1,10 +1,13 @@
 #include <odh/approval.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "access/token_file.h"
 #include "base/files.h"
+#include "base/path.h"
+#include "base/private_file.h"
+#include "base/random_name.h"
 #include "cli/doctor.h"
 #include "cli/services.h"
 #include "config/project.h"
@@ -34,7 +37,9 @@ void check_project(const Examination& at, Findings& found) {
 void check_state_folder(const Examination& at, Findings& found) {
   const std::string& folder = at.invocation.locations.state_dir;
   make_folders(folder);
-  if (::access((folder + "/.").c_str(), W_OK) == 0) {
+  const std::string probe = join_path(folder, random_name());
+  if (create_private_file(probe, IfExists::fail)) {
+    std::remove(probe.c_str());
     found.push_back({"state folder", ok, folder});
   } else {
     found.push_back({"state folder", failed, "cannot write in " + folder,
@@ -54,7 +59,7 @@ void check_upstream_proxy(const Examination& at, Findings& /*found*/) {
 
 void check_plugin_settings(const Examination& at, Findings& found) {
   for (const std::string& folder : at.config.plugins.dirs) {
-    if (::access((folder + "/.").c_str(), R_OK) == 0) continue;
+    if (resolve_path(folder).type == FileType::folder && can_list(folder)) continue;
     found.push_back({"plugins.dirs", warning, folder + " is not a readable folder",
                      "Create it, or take it out of the config."});
   }
@@ -118,7 +123,7 @@ void check_hidden_files(const Examination& at, Findings& found) {
   const Invocation& call = at.invocation;
   Services services(call.locations);
   const auto project = project_of(at, services);
-  if (at.workspace == "/" || !project.settings->enabled) return;
+  if (is_root(at.workspace) || !project.settings->enabled) return;
   const resolve::FilePolicy files = resolve::Resolver().resolve(
       {at.config, *project.settings, call.env, call.locations, at.workspace});
   for (const Strings* notices : {&project.notices, &files.notices}) {

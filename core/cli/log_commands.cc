@@ -14,9 +14,10 @@ using store::RunRecord;
 
 std::string local_time(std::int64_t unix_ms) {
   const std::time_t seconds = unix_ms / 1000;
-  std::tm parts{};
+  const std::tm* parts = std::localtime(&seconds);
+  if (!parts) return "at an unknown time";
   char text[32];
-  return {text, std::strftime(text, sizeof text, "%F %T", ::localtime_r(&seconds, &parts))};
+  return {text, std::strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", parts)};
 }
 
 std::string duration(std::int64_t ms) {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "cli/arguments.h"
+#include "cli/console.h"
 
 namespace odh::cli {
 namespace {
@@ -19,6 +20,7 @@ int fail(const Program& program, const std::exception& error, int status) {
 }  // namespace
 
 int run_program(const Program& program, const Strings& arguments) {
+  use_utf8_console();
   try {
     Invocation invocation;
     const Command* command = parse_arguments(program, arguments, invocation);

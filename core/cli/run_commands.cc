@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include "base/channel.h"
 #include "cli/command.h"
 #include "cli/report.h"
@@ -21,7 +19,7 @@ int why(const Invocation& call) {
   }
   if (asked.size() != 1) throw UsageError("give one of --read, --write, --host and --exec");
   const std::string& kind = asked.front();
-  const std::string cwd = std::filesystem::current_path();
+  const std::string cwd = current_folder();
   const auto config = std::make_shared<const config::Config>(load_config(call));
   const std::string workspace = resolve::find_workspace(call.value("--workspace"), cwd, call.env);
   Services services(call.locations);

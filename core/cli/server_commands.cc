@@ -1,12 +1,11 @@
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <filesystem>
 
 #include "access/server_lock.h"
 #include "access/token_file.h"
 #include "api/api.h"
+#include "base/descriptor_limit.h"
+#include "base/path.h"
+#include "base/stop_signals.h"
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/services.h"
@@ -15,22 +14,7 @@
 namespace odh::cli {
 namespace {
 
-/// Threads inherit the mask, so this must come before the first of them.
-sigset_t block_stop_signals() {
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  ::sigaddset(&signals, SIGINT);
-  ::sigaddset(&signals, SIGTERM);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
-void raise_descriptor_limit() {
-  rlimit limit{};
-  check(::getrlimit(RLIMIT_NOFILE, &limit), "cannot read the limit on open files");
-  limit.rlim_cur = limit.rlim_max;
-  check(::setrlimit(RLIMIT_NOFILE, &limit), "cannot raise the limit on open files");
-}
+constexpr int kStdout = 1, kStderr = 2;
 
 http::Loopback listen_on(std::uint16_t port) try {
   return http::Loopback::listen(port);
@@ -39,7 +23,7 @@ http::Loopback listen_on(std::uint16_t port) try {
 }
 
 std::function<Json()> plugin_lister(const Invocation& call, Services& services) {
-  return [&call, &services, cwd = std::filesystem::current_path().string(),
+  return [&call, &services, cwd = current_folder(),
           env = plugin_host::without_path_entries_in(call.env, current_workspace())] {
     const auto config = services.configs.get(call.env, call.config_flag, cwd);
     return to_json(services.plugins.list(*config, env));
@@ -49,7 +33,7 @@ std::function<Json()> plugin_lister(const Invocation& call, Services& services) 
 int serve(const Invocation& call) {
   const auto port_flag = call.number("--port", 0, 65535);
   const config::Config config = load_config(call);
-  const sigset_t stop_signals = block_stop_signals();
+  hold_stop_signals();
   raise_descriptor_limit();
 
   const access::ServerLock lock(call.locations);
@@ -63,15 +47,14 @@ int serve(const Invocation& call) {
       std::move(loopback), call.locations,
       {services.log, services.events, services.approvals, plugin_lister(call, services)});
 
-  write_all(STDOUT_FILENO, "odh running at " + secrets.link() + "\n");
+  write_all(kStdout, "odh running at " + secrets.link() + "\n");
   if (!call.config_flag.empty()) {
-    write_all(STDERR_FILENO,
+    write_all(kStderr,
               "odh: each command reads its own config. To apply this one to `odh run`, set "
               "ODH_CONFIG or pass --config there too.\n");
   }
   if (!call.has("--no-open")) open_in_browser(secrets, call.env);
-  int received = 0;
-  ::sigwait(&stop_signals, &received);
+  wait_for_stop_signal();
   return 0;
 }
 
@@ -79,12 +62,12 @@ int serve(const Invocation& call) {
 int serve_privately(const Invocation& call) {
   Fd connection(3);
   try {
-    check(::chdir("/"), "cannot leave the current folder");
+    std::filesystem::current_path(root_of(Install::current().prefix));
     raise_descriptor_limit();
     Services services(call.locations);
     services.runs.serve_privately(std::move(connection));
     return 0;
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     runs::send_refusal(connection, error.what());
     return 1;
   }
@@ -106,7 +89,7 @@ int open_dashboard(const Invocation& call) {
   if (!port) throw Error("odh is not running. Start it with `odh serve`.");
   const access::Secrets secrets{access::read_token(call.locations), *port};
   require_proof(secrets);
-  write_all(STDOUT_FILENO, "odh running at " + secrets.link() + "\n");
+  write_all(kStdout, "odh running at " + secrets.link() + "\n");
   if (!call.has("--no-open")) open_in_browser(secrets, call.env);
   return 0;
 }
@@ -115,7 +98,7 @@ int replace_token(const Invocation& call) {
   const config::Config config = load_config(call);
   const std::uint16_t port = access::server_port(call.locations).value_or(config.port);
   const access::Secrets secrets{access::reset_token(call.locations), port};
-  write_all(STDOUT_FILENO, "The token is replaced. The new link is " + secrets.link() + "\n");
+  write_all(kStdout, "The token is replaced. The new link is " + secrets.link() + "\n");
   return 0;
 }
 

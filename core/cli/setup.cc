@@ -2,14 +2,19 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "config/load.h"
 #include "resolve/workspace.h"
 #include "runs/project_settings.h"
 
 namespace odh::cli {
 
+std::string current_folder() {
+  return with_slashes(std::filesystem::current_path().string());
+}
+
 config::Config load_config(const Invocation& invocation) {
-  return config::load(invocation.env, invocation.config_flag, std::filesystem::current_path());
+  return config::load(invocation.env, invocation.config_flag, current_folder());
 }
 
 std::shared_ptr<const config::Config> load_config_for(const Invocation& invocation,
@@ -19,7 +24,7 @@ std::shared_ptr<const config::Config> load_config_for(const Invocation& invocati
 }
 
 std::string current_workspace() {
-  return resolve::find_workspace("", std::filesystem::current_path(), Environment::current());
+  return resolve::find_workspace("", current_folder(), Environment::current());
 }
 
 }  // namespace odh::cli

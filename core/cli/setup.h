@@ -7,6 +7,8 @@
 
 namespace odh::cli {
 
+std::string current_folder();
+
 /// The config that a command was told to use. Throws UsageError.
 config::Config load_config(const Invocation& invocation);
 

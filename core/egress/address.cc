@@ -1,9 +1,12 @@
 #include "egress/address.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
+#include <charconv>
 #include <cstring>
+
+#include "base/socket.h"
+#include "base/socket_calls.h"
+#include "base/text.h"
 
 namespace odh::egress {
 namespace {
@@ -43,13 +46,38 @@ bool is_own(const Address& address, const Addresses& own) {
   return std::ranges::count(own, address) + std::ranges::count(own, address.unwrapped()) > 0;
 }
 
+/// In decimal, in octal after "0", or in hexadecimal after "0x".
+std::optional<std::uint32_t> parse_part(std::string_view text) {
+  const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  const int base = hexadecimal ? 16 : text.starts_with('0') ? 8 : 10;
+  const char* const last = text.data() + text.size();
+  std::uint32_t value = 0;
+  const auto [end, error] = std::from_chars(text.data() + (hexadecimal ? 2 : 0), last, value, base);
+  return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
+}
+
+/// One to four numbers, the last of which fills the bytes that are left. Windows has no inet_aton,
+/// and that of macOS lets numbers overflow.
+std::optional<Address> parse_v4(std::string_view text) {
+  const auto parts = split(text, '.');
+  if (parts.size() > 4 || std::ranges::count(text, '.') + 1 != std::ssize(parts)) return {};
+  std::uint64_t value = 0;
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    const std::size_t bits = at + 1 < parts.size() ? 8 : 32 - 8 * at;
+    const auto part = parse_part(parts[at]);
+    if (!part || std::uint64_t{*part} >> bits != 0) return {};
+    value = value << bits | *part;
+  }
+  const std::uint32_t in_network_order = htonl(static_cast<std::uint32_t>(value));
+  return Address::from_v4(&in_network_order);
+}
+
 }  // namespace
 
 std::optional<Address> Address::parse(std::string_view text) {
-  // inet_aton would stop at a space and ignore the rest.
   if (text.find_first_not_of("0123456789abcdefABCDEFxX.:") != text.npos) return std::nullopt;
+  if (const auto v4 = parse_v4(text)) return v4;
   const std::string terminated(text);
-  if (in_addr v4{}; ::inet_aton(terminated.c_str(), &v4)) return from_v4(&v4);
   if (Address v6; ::inet_pton(AF_INET6, terminated.c_str(), v6.bytes.data()) == 1) return v6;
   return std::nullopt;
 }
@@ -66,8 +94,7 @@ bool Address::is_v4() const {
 }
 
 std::string Address::text() const {
-  char buffer[INET6_ADDRSTRLEN];
-  return ::inet_ntop(is_v4() ? AF_INET : AF_INET6, &bytes[is_v4() ? 12 : 0], buffer, sizeof buffer);
+  return Endpoint{bytes}.address_text();
 }
 
 Address Address::unwrapped() const {

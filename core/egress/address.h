@@ -13,7 +13,7 @@ namespace odh::egress {
 struct Address {
   std::array<std::uint8_t, 16> bytes{};
 
-  /// Takes every spelling that the C library does, such as "127.1" and "0x7f000001". No brackets.
+  /// Takes every spelling that inet_aton does, such as "127.1" and "0x7f000001". No brackets.
   static std::optional<Address> parse(std::string_view text);
   static Address from_v4(const void* four_bytes);
 

@@ -1,34 +1,16 @@
 #include "egress/exposed_ports.h"
 
-#include <sys/socket.h>
-
 #include <cerrno>
-#include <cstring>
 
 #include "base/error.h"
-#include "egress/socket_address.h"
+#include "egress/system_extras.h"
+#include "egress/system_network.h"
 
 namespace odh::egress {
 namespace {
 
 constexpr std::size_t kMaxDialling = 128;
 constexpr int kDialMs = 5000;
-
-/// Receives one byte, and the descriptor that it carries, if any.
-ssize_t receive_descriptor(int socket, Fd& carried) {
-  char byte = 0;
-  iovec data{&byte, 1};
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-  msghdr message{nullptr, 0, &data, 1, control, CMSG_LEN(sizeof(int)), 0};
-  const ssize_t count = ::recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
-  const cmsghdr* part = count >= 0 ? CMSG_FIRSTHDR(&message) : nullptr;
-  if (part && part->cmsg_type == SCM_RIGHTS && part->cmsg_len == CMSG_LEN(sizeof(int))) {
-    int number = -1;
-    std::memcpy(&number, CMSG_DATA(part), sizeof number);
-    carried.reset(number);
-  }
-  return count;
-}
 
 /// 127.0.0.1, and ::1 where the host has it, since "localhost" may mean either.
 std::vector<Fd> listen_on_loopback(std::uint16_t port) {
@@ -53,7 +35,7 @@ Dialer::Dialer(Loop& loop, Fd socket, Adopt adopt_pair)
 Future<Fd> Dialer::dial(std::uint16_t port) {
   Future<Fd> future(socket_.loop());
   if (!receiving_.done() && pending_.size() < kMaxDialling &&
-      ::send(socket_.fd(), &port, sizeof port, MSG_NOSIGNAL) > 0) {
+      send_some(socket_.fd(), {reinterpret_cast<const char*>(&port), sizeof port}) > 0) {
     pending_.push_back(future);
   } else {
     future.set({});
@@ -64,7 +46,7 @@ Future<Fd> Dialer::dial(std::uint16_t port) {
 Task<> Dialer::receive_replies() {
   for (;;) {
     Fd carried;
-    const ssize_t count = receive_descriptor(socket_.fd(), carried);
+    const std::ptrdiff_t count = receive_descriptor(socket_.fd(), carried);
     if (count < 0 && errno == EAGAIN) {
       co_await socket_.readable.wait();
     } else if (count > 0 && !pending_.empty()) {

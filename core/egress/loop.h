@@ -6,34 +6,27 @@
 #include <memory>
 #include <mutex>
 #include <thread>
-#include <unordered_map>
 #include <vector>
 
-#include "base/fd.h"
+#include "egress/poller.h"
 #include "egress/task.h"
 #include "egress/wait_queue.h"
 
 namespace odh::egress {
 
-/// Who waits on one descriptor. Only changes wake them, so try the operation before waiting.
-struct Watch {
-  WaitQueue readable, writable, failed;
-};
-
 /// Carries work from any thread to the loop. It may outlive the loop; the work is then dropped.
 class Mailbox {
  public:
-  Mailbox();
   void post(std::function<void()> work);
 
  private:
   friend class Loop;
-  void ring() const;
   void close();
   std::vector<std::function<void()>> collect();
 
-  Fd bell_;
+  Bell bell_;
   std::mutex mutex_;
+  bool closed_ = false;
   std::vector<std::function<void()>> work_;
 };
 
@@ -49,8 +42,8 @@ class Loop {
   void enter(const std::function<void()>& work);
   const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
 
-  void watch(int fd, Watch& watch);
-  void forget(int fd);
+  void watch(int fd, Watch& watch) { poller_.watch(fd, watch); }
+  void forget(int fd) { poller_.forget(fd); }
 
   void wake(WaitQueue& queue) { queue.move_to(ready_); }
   /// Lets everything else that is ready have a turn.
@@ -62,10 +55,9 @@ class Loop {
   int idle_ms() const;
   void run();
 
-  Fd poller_;
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+  Poller poller_{mailbox_->bell_};
   std::mutex turnstile_, mutex_;
-  std::unordered_map<int, Watch*> watches_;
   std::multimap<std::int64_t, WaitQueue*> timers_;
   WaitQueue ready_;
   bool stopping_ = false;

@@ -1,10 +1,9 @@
 #include "egress/proxy.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <list>
 
+#include "base/descriptor_limit.h"
 #include "egress/engine.h"
 #include "egress/http_rewrite.h"
 #include "egress/sessions.h"
@@ -16,9 +15,7 @@ using Session = std::function<Task<>(Stream& client)>;
 
 /// A connection takes two descriptors. The last third is left to the rest of the process.
 std::size_t connection_capacity() {
-  rlimit descriptors{};
-  ::getrlimit(RLIMIT_NOFILE, &descriptors);
-  return descriptors.rlim_cur / 3;
+  return descriptor_limit() / 3;
 }
 
 Task<> until_broken(Stream& stream) {

@@ -10,7 +10,7 @@
 #include "base/denial.h"
 #include "base/fd.h"
 #include "config/config.h"
-#include "egress/socket_address.h"
+#include "egress/system_network.h"
 
 namespace odh::egress {
 

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "base/error.h"
-#include "egress/socket_address.h"
+#include "egress/system_network.h"
 
 namespace odh::egress {
 namespace {

@@ -1,14 +1,10 @@
 #include "egress/stream.h"
 
-#include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-
 #include <cerrno>
 
+#include "base/socket.h"
 #include "egress/failure.h"
-#include "egress/socket_address.h"
+#include "egress/system_extras.h"
 
 namespace odh::egress {
 namespace {
@@ -18,21 +14,10 @@ constexpr int kLingerMs = 2000;
 constexpr int kAcceptPauseMs = 100;
 constexpr int kKeepAliveSeconds = 60;
 
-void set_option(int socket, int level, int name, int value) {
-  ::setsockopt(socket, level, name, &value, sizeof value);
-}
-
-/// For loopback sockets. Where BBR is the default, its pacing timers halve the rate there.
-void stop_pacing(int socket) {
-  constexpr std::string_view kAlwaysAvailable = "reno";
-  ::setsockopt(socket, IPPROTO_TCP, TCP_CONGESTION, kAlwaysAvailable.data(),
-               kAlwaysAvailable.size());
-}
-
 /// Appends what has arrived. Not a coroutine, to keep the scratch space out of every frame.
-ssize_t receive(int socket, std::string& buffer) {
+std::ptrdiff_t receive(int socket, std::string& buffer) {
   char scratch[65536];
-  const ssize_t count = ::recv(socket, scratch, sizeof scratch, 0);
+  const std::ptrdiff_t count = receive_some(socket, scratch);
   if (count > 0) buffer.append(scratch, count);
   return count;
 }
@@ -42,24 +27,19 @@ Task<> discard_input(Stream& stream) {
 }
 
 Task<StreamPtr> connect_one(Loop& loop, Address address, std::uint16_t port) {
-  const SocketAddress remote(address, port);
-  StreamPtr stream = tcp_stream(loop, remote.new_socket());
+  const Endpoint remote{address.bytes, port};
+  StreamPtr stream = tcp_stream(loop, tcp_socket_for(remote));
   if (is_loopback(address)) stop_pacing(stream->fd());
-  // Asking again reports how the first attempt went.
-  while (::connect(stream->fd(), remote.get(), remote.size()) < 0 && errno != EISCONN) {
-    if (errno != EINPROGRESS && errno != EALREADY) {
-      throw_errno("cannot connect to port " + std::to_string(port) + " of " + address.text());
-    }
-    co_await stream->writable.wait();
-  }
+  start_connecting(stream->fd(), remote);
+  while (!finish_connecting(stream->fd(), remote, 0)) co_await stream->writable.wait();
   co_return stream;
 }
 
 /// False if the process is out of descriptors or memory.
 bool accept_one(Stream& listener, const std::function<void(StreamPtr)>& handle, bool& drained) {
-  Fd socket(::accept4(listener.fd(), nullptr, nullptr, SOCK_CLOEXEC));
+  Fd socket = accept_tcp(listener.fd());
   drained = !socket && errno == EAGAIN;
-  if (!socket) return drained || errno == ECONNABORTED;
+  if (!socket) return drained || errno == ECONNABORTED || errno == ECONNRESET;
   try {
     handle(tcp_stream(listener.loop(), std::move(socket)));
     return true;
@@ -82,7 +62,7 @@ Task<> accept_from(StreamPtr listener, std::function<void(StreamPtr)> handle) {
 }  // namespace
 
 Stream::Stream(Loop& loop, Fd socket) : loop_(loop), socket_(std::move(socket)) {
-  check(::fcntl(fd(), F_SETFL, O_NONBLOCK), "cannot set up a socket");
+  set_nonblocking(fd());
   loop_.watch(fd(), *this);
 }
 
@@ -96,7 +76,7 @@ Task<bool> Stream::fill() {
   co_await loop_.yield();
   buffer_.erase(0, std::exchange(used_, 0));
   for (;;) {
-    const ssize_t count = receive(fd(), buffer_);
+    const std::ptrdiff_t count = receive(fd(), buffer_);
     if (count >= 0) co_return count > 0;
     if (errno != EAGAIN) throw_errno("the connection broke");
     co_await readable.wait();
@@ -127,13 +107,12 @@ Task<std::string> Stream::read_through(std::string_view end, std::size_t limit) 
 }
 
 bool Stream::is_quiet() const {
-  char byte = 0;
-  return buffered().empty() && ::recv(fd(), &byte, 1, MSG_PEEK) < 0 && errno == EAGAIN;
+  return buffered().empty() && peek_byte(fd()) < 0 && errno == EAGAIN;
 }
 
 Task<> Stream::write(std::string bytes) {
   for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t count = ::send(fd(), rest.data(), rest.size(), MSG_NOSIGNAL);
+    const std::ptrdiff_t count = send_some(fd(), rest);
     if (count < 0 && errno == EAGAIN) {
       co_await writable.wait();
     } else {
@@ -143,11 +122,11 @@ Task<> Stream::write(std::string bytes) {
 }
 
 void Stream::end_writing() const {
-  ::shutdown(fd(), SHUT_WR);
+  end_sending(fd());
 }
 
 void Stream::say_last(std::string_view bytes) {
-  ::send(fd(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  send_some(fd(), bytes);
   end_writing();
   receive(fd(), buffer_);
 }
@@ -161,9 +140,7 @@ Task<> Stream::linger() {
 
 // Keep-alive probes free the connections whose other end vanished without a word.
 StreamPtr tcp_stream(Loop& loop, Fd socket) {
-  set_option(socket.get(), IPPROTO_TCP, TCP_NODELAY, 1);
-  set_option(socket.get(), IPPROTO_TCP, TCP_KEEPIDLE, kKeepAliveSeconds);
-  set_option(socket.get(), SOL_SOCKET, SO_KEEPALIVE, 1);
+  keep_responsive(socket.get(), kKeepAliveSeconds);
   return std::make_unique<Stream>(loop, std::move(socket));
 }
 

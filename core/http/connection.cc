@@ -1,133 +1,142 @@
 #include "http/connection.h"
 
-#include <poll.h>
-#include <sys/socket.h>
-
+#include <algorithm>
 #include <cerrno>
-#include <optional>
 
 #include "base/clock.h"
+#include "base/socket.h"
 #include "http/request_head.h"
 
 namespace odh::http {
 namespace {
 
-// A connection holds a thread, so every wait has a deadline for the whole, not for each read.
 constexpr int kIdleMs = 2000;
 constexpr int kRequestMs = 5000;
 constexpr int kReplyMs = 10'000;
 constexpr int kLingerMs = 1000;
+constexpr int kSilentSeconds = 60;
 
-class Connection {
- public:
-  Connection(int socket, int stop_fd) : socket_(socket), stop_fd_(stop_fd) {}
+Response response_for(const std::exception& error) {
+  const auto* refusal = dynamic_cast<const Refusal*>(&error);
+  return error_response(refusal ? refusal->status() : 500, error.what());
+}
 
-  /// Nothing if no request comes. Throws Refusal.
-  std::optional<Request> read_request() {
-    allow(kIdleMs);
-    if (pending_.empty() && !receive()) return std::nullopt;
-    allow(kRequestMs);
-
-    constexpr std::string_view kEndOfHead = "\r\n\r\n";
-    std::size_t end = 0;
-    while ((end = pending_.find(kEndOfHead)) > kMaxHeadBytes) {
-      if (pending_.size() > kMaxHeadBytes) {
-        throw Refusal(431, "the headers are over the limit of " + std::to_string(kMaxHeadBytes) +
-                               " bytes. In a browser, clear the cookies of localhost.");
-      }
-      receive_rest();
-    }
-    Request request = parse_head(take(end + kEndOfHead.size()).substr(0, end));
-    while (pending_.size() < request.content_length) receive_rest();
-    request.body = take(request.content_length);
-    return request;
-  }
-
-  bool send(std::string_view bytes) {
-    allow(kReplyMs);
-    while (!bytes.empty()) {
-      const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-      if (sent >= 0) {
-        bytes.remove_prefix(sent);
-      } else if (errno != EAGAIN || !wait_for(POLLOUT)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /// Closing with unread input resets the connection, and the client may never see the reply.
-  void linger() {
-    ::shutdown(socket_, SHUT_WR);
-    allow(kLingerMs);
-    while (receive()) pending_.clear();
-  }
-
- private:
-  void allow(int milliseconds) { deadline_ = steady_ms() + milliseconds; }
-
-  bool wait_for(short events) const {
-    for (std::int64_t left = 0; (left = deadline_ - steady_ms()) > 0;) {
-      pollfd watched[] = {{socket_, events, 0}, {stop_fd_, POLLIN, 0}};
-      if (::poll(watched, 2, static_cast<int>(left)) > 0) return watched[1].revents == 0;
-    }
-    return false;
-  }
-
-  bool receive() {
-    char chunk[16384];
-    const ssize_t size = wait_for(POLLIN) ? ::recv(socket_, chunk, sizeof chunk, MSG_DONTWAIT) : 0;
-    if (size > 0) pending_.append(chunk, size);
-    return size > 0;
-  }
-
-  void receive_rest() {
-    if (receive()) return;
-    if (steady_ms() < deadline_) throw Refusal(400, "the request was cut short");
-    throw Refusal(408, "the request took more than " + std::to_string(kRequestMs) + " ms to send");
-  }
-
-  std::string take(std::size_t size) {
-    std::string taken = pending_.substr(0, size);
-    pending_.erase(0, size);
-    return taken;
-  }
-
-  int socket_, stop_fd_;
-  std::int64_t deadline_ = 0;
-  std::string pending_;
-};
+Response respond(const Handler& handler, const Request& request) try {
+  return handler(request);
+} catch (const std::exception& error) {
+  return response_for(error);
+}
 
 }  // namespace
 
-void serve_connection(int socket, std::uint16_t peer_port, const Service& service) {
-  Connection connection(socket, service.stop_fd);
-  for (bool keep_alive = true; keep_alive;) {
-    // Unless a request was read whole, there is no telling where the next one starts.
-    keep_alive = false;
-    std::optional<Request> request;
-    Response response;
-    try {
-      request = connection.read_request();
-      if (!request) return;
-      request->peer_port = peer_port;
-      keep_alive = request->keep_alive;
-      response = service.handler(*request);
-    } catch (const Refusal& refusal) {
-      response = error_response(refusal.status(), refusal.what());
-    } catch (const std::exception& error) {
-      response = error_response(500, error.what());
-    }
+Connection::Connection(Fd socket, const Service& service)
+    : socket_(std::move(socket)), service_(service), peer_port_(peer_port(socket_.get())) {
+  keep_responsive(socket_.get(), kSilentSeconds);
+  enter(Phase::idle, kIdleMs);
+}
 
-    response.headers.insert(service.common_headers.begin(), service.common_headers.end());
-    std::string reply = format_head(response, keep_alive);
-    if (!request || request->method != "HEAD") {
-      if (response.detach) return response.detach(Fd::copy_of(socket), std::move(reply));
-      reply += response.body;
+void Connection::enter(Phase phase, int allowed_ms) {
+  phase_ = phase;
+  since_ = steady_ms();
+  deadline_ = since_ + allowed_ms;
+}
+
+Polled Connection::awaited() const {
+  return {socket_.get(), phase_ != Phase::replying, phase_ == Phase::replying};
+}
+
+void Connection::advance() try {
+  if (phase_ == Phase::replying) return send_reply();
+  // Requests that were sent ahead are answered before more are read.
+  const bool open = (phase_ == Phase::idle && !input_.empty()) || receive();
+  if (phase_ == Phase::lingering) input_.clear();
+  if (phase_ == Phase::idle && !input_.empty()) enter(Phase::reading, kRequestMs);
+  if (phase_ == Phase::reading) return read_request(open);
+  if (!open || steady_ms() >= deadline_) enter(Phase::over);
+} catch (const std::exception&) {
+  enter(Phase::over);
+}
+
+/// False once nothing more can come.
+bool Connection::receive() {
+  char chunk[16384];
+  const std::ptrdiff_t size = receive_some(socket_.get(), chunk);
+  if (size > 0) input_.append(chunk, size);
+  return size > 0 || (size < 0 && errno == EAGAIN);
+}
+
+void Connection::read_request(bool open) try {
+  if (take_request()) return enter(Phase::answering);
+  if (!open) throw Refusal(400, "the request was cut short");
+  if (steady_ms() < deadline_) return;
+  throw Refusal(408, "the request took more than " + std::to_string(kRequestMs) + " ms to send");
+} catch (const std::exception& error) {
+  keep_alive_ = false;  // There is no telling where the next request starts.
+  reply(response_for(error), true);
+}
+
+/// Moves a request out of the input, and says whether it is whole. Throws Refusal.
+bool Connection::take_request() {
+  if (!request_) {
+    constexpr std::string_view kEndOfHead = "\r\n\r\n";
+    const std::size_t end = input_.find(kEndOfHead, searched_);
+    if (end > kMaxHeadBytes) {
+      searched_ = input_.size() - std::min(input_.size(), kEndOfHead.size());
+      if (input_.size() <= kMaxHeadBytes) return false;
+      throw Refusal(431, "the headers are over the limit of " + std::to_string(kMaxHeadBytes) +
+                             " bytes. In a browser, clear the cookies of localhost.");
     }
-    if (!connection.send(reply) || response.detach) return;
+    request_ = parse_head(std::string_view(input_).substr(0, end));
+    request_->peer_port = peer_port_;
+    input_.erase(0, end + kEndOfHead.size());
+    searched_ = 0;
   }
-  connection.linger();
+  if (input_.size() < request_->content_length) return false;
+  request_->body = input_.substr(0, request_->content_length);
+  input_.erase(0, request_->content_length);
+  return true;
+}
+
+void Connection::answer() try {
+  const Request request = std::exchange(request_, std::nullopt).value();
+  keep_alive_ = request.keep_alive;
+  reply(respond(service_.handler, request), request.method != "HEAD");
+} catch (const std::exception&) {
+  enter(Phase::over);
+}
+
+void Connection::reply(Response response, bool with_body) {
+  response.headers.insert(service_.common_headers.begin(), service_.common_headers.end());
+  output_ = format_head(response, keep_alive_);
+  if (response.detach && with_body) {
+    enter(Phase::over);
+    return response.detach(std::move(socket_), std::move(output_));
+  }
+  if (response.detach) keep_alive_ = false;
+  if (with_body) output_ += response.body;
+  sent_ = 0;
+  enter(Phase::replying, kReplyMs);
+  send_reply();
+}
+
+void Connection::send_reply() {
+  while (sent_ < output_.size()) {
+    const std::ptrdiff_t count = send_some(socket_.get(), std::string_view(output_).substr(sent_));
+    if (count < 0) {
+      if (errno != EAGAIN || steady_ms() >= deadline_) enter(Phase::over);
+      return;
+    }
+    sent_ += count;
+  }
+  std::string().swap(output_);
+  if (keep_alive_) {
+    // The start of the next request may be here already, and then no poll would report it.
+    enter(Phase::idle, input_.empty() ? kIdleMs : 0);
+  } else {
+    // Closing with unread input resets the connection, and the client may never see the reply.
+    end_sending(socket_.get());
+    enter(Phase::lingering, kLingerMs);
+  }
 }
 
 }  // namespace odh::http

@@ -1,12 +1,9 @@
 #include "http/event_streams.h"
 
-#include <poll.h>
-#include <sys/socket.h>
-
 #include <cerrno>
 
-#include "base/channel.h"
 #include "base/clock.h"
+#include "base/socket.h"
 
 namespace odh::http {
 namespace {
@@ -16,15 +13,14 @@ constexpr int kHeartbeatMs = 15'000;
 /// Discards input. False once the other end has gone.
 bool drain(const Fd& socket) {
   char ignored[4096];
-  const ssize_t size = ::recv(socket.get(), ignored, sizeof ignored, MSG_DONTWAIT);
+  const std::ptrdiff_t size = receive_some(socket.get(), ignored);
   return size > 0 || (size < 0 && errno == EAGAIN);
 }
 
 /// Sends what the socket takes now. False once the other end has gone.
-bool send_some(const Fd& socket, std::string& backlog) {
+bool send_backlog(const Fd& socket, std::string& backlog) {
   if (backlog.empty()) return true;
-  const ssize_t sent =
-      ::send(socket.get(), backlog.data(), backlog.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  const std::ptrdiff_t sent = send_some(socket.get(), backlog);
   if (sent > 0) backlog.erase(0, sent);
   return sent > 0 || errno == EAGAIN;
 }
@@ -32,19 +28,17 @@ bool send_some(const Fd& socket, std::string& backlog) {
 }  // namespace
 
 EventStreams::EventStreams(std::function<void()> tick)
-    : tick_(std::move(tick)),
-      wake_(socket_pair()),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : tick_(std::move(tick)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 EventStreams::~EventStreams() {
   thread_.request_stop();
-  wake();
+  bell_.ring();
 }
 
 void EventStreams::add(Fd socket, const std::string& head, std::string tag) {
   const std::lock_guard lock(mutex_);
   streams_.push_back({std::move(socket), std::move(tag), head + ": connected\n\n"});
-  wake();
+  bell_.ring();
 }
 
 void EventStreams::broadcast(std::string_view topic, const Json& data) {
@@ -82,16 +76,15 @@ void EventStreams::run(const std::stop_token& stop) {
 }
 
 void EventStreams::wait(int timeout_ms) {
-  std::vector<pollfd> watched = {{wake_.first.get(), POLLIN, 0}};
+  std::vector<Polled> watched = {{bell_.fd()}};
   {
     const std::lock_guard lock(mutex_);
     for (const Stream& stream : streams_) {
-      const short events = stream.backlog.empty() ? POLLIN : POLLIN | POLLOUT;
-      watched.push_back({stream.socket.get(), events, 0});
+      watched.push_back({stream.socket.get(), true, !stream.backlog.empty()});
     }
   }
-  ::poll(watched.data(), watched.size(), timeout_ms);
-  drain(wake_.first);
+  poll_sockets(watched, timeout_ms);
+  bell_.clear();
 }
 
 void EventStreams::enqueue(std::string_view text) {
@@ -99,19 +92,16 @@ void EventStreams::enqueue(std::string_view text) {
   std::erase_if(streams_,
                 [](const Stream& stream) { return stream.backlog.size() > kMaxBacklogBytes; });
   for (Stream& stream : streams_) stream.backlog += text;
-  wake();
+  bell_.ring();
 }
 
 void EventStreams::flush() {
   const std::lock_guard lock(mutex_);
   for (Stream& stream : streams_) {
-    if (!drain(stream.socket) || !send_some(stream.socket, stream.backlog)) stream.socket.reset();
+    if (!drain(stream.socket) || !send_backlog(stream.socket, stream.backlog))
+      stream.socket.reset();
   }
   std::erase_if(streams_, [](const Stream& stream) { return !stream.socket; });
-}
-
-void EventStreams::wake() const {
-  ::send(wake_.second.get(), "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 }  // namespace odh::http

@@ -8,6 +8,7 @@
 
 #include "base/fd.h"
 #include "base/json.h"
+#include "base/poll.h"
 
 namespace odh::http {
 
@@ -24,7 +25,8 @@ class EventStreams {
   explicit EventStreams(std::function<void()> tick);
   ~EventStreams();
 
-  /// Takes over a connection, sending `head` first. `tag` says on what grounds it was let in.
+  /// Takes over a non-blocking connection, sending `head` first. `tag` says on what grounds it was
+  /// let in.
   void add(Fd socket, const std::string& head, std::string tag);
   /// Never waits for a client.
   void broadcast(std::string_view topic, const Json& data);
@@ -41,12 +43,11 @@ class EventStreams {
   void wait(int timeout_ms);
   void enqueue(std::string_view text);
   void flush();
-  void wake() const;
 
   std::function<void()> tick_;
   mutable std::mutex mutex_;
   std::vector<Stream> streams_;
-  std::pair<Fd, Fd> wake_;
+  Bell bell_;
   std::jthread thread_;
 };
 

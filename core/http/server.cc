@@ -1,120 +1,141 @@
 #include "http/server.h"
 
-#include <Poco/Net/ServerSocketImpl.h>
-#include <Poco/Net/StreamSocketImpl.h>
-#include <Poco/Net/TCPServer.h>
-#include <Poco/ThreadPool.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
+#include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <chrono>
 
+#include "base/clock.h"
+#include "base/descriptor_limit.h"
+#include "base/socket.h"
 #include "http/connection.h"
+#include "http/workers.h"
 
-// Poco's TCPServer runs the threads and Poco parses the messages, but its HTTPServer is not used:
-// that bounds neither the size nor the time of a request, and reads an unread body as a request.
+// Poco parses the messages, but its HTTPServer is not used: that gives each connection a thread,
+// bounds neither the size nor the time of a request, and reads an unread body as a request.
 namespace odh::http {
 namespace {
 
-namespace Net = Poco::Net;
+constexpr std::size_t kMaxThreads = 256;
+constexpr std::size_t kMaxConnections = 1024;
+constexpr int kAcceptPauseMs = 10;
 
-constexpr int kMaxThreads = 256;
-constexpr int kMaxQueued = 1024;
-
-/// Stands in for Poco's listener, whose descriptors are not close-on-exec, which watches one
-/// address, and which notices a stop only at its next timeout.
-class Acceptor : public Net::ServerSocketImpl {
- public:
-  Acceptor(Loopback loopback, int stop_fd) : loopback_(std::move(loopback)), stop_fd_(stop_fd) {}
-
-  Net::SocketAddress address() override { return {"127.0.0.1", loopback_.port}; }
-
-  bool poll(const Poco::Timespan&, int) override {
-    std::vector<pollfd> watched = {{stop_fd_, POLLIN, 0}};
-    for (const Fd& listener : loopback_.listeners) watched.push_back({listener.get(), POLLIN, 0});
-    if (::poll(watched.data(), watched.size(), -1) < 0 || watched[0].revents) return false;
-    for (std::size_t tried = 0; tried < loopback_.listeners.size(); ++tried) {
-      const Fd& listener = loopback_.listeners[turn_++ % loopback_.listeners.size()];
-      accepted_.reset(::accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
-      if (accepted_) return true;
-      if (errno != EAGAIN) ::usleep(10'000);  // Out of descriptors: do not spin.
-    }
-    return false;
-  }
-
-  Net::SocketImpl* acceptConnection(Net::SocketAddress&) override {
-    return new Net::StreamSocketImpl(accepted_.release());
-  }
-
- private:
-  Loopback loopback_;
-  int stop_fd_;
-  std::size_t turn_ = 0;
-  Fd accepted_;
-};
-
-struct AcceptorSocket : Net::ServerSocket {
-  explicit AcceptorSocket(Acceptor* owned) : Net::ServerSocket(owned, true) {}
-};
-
-class Worker : public Net::TCPServerConnection {
- public:
-  Worker(const Net::StreamSocket& socket, const Service& service)
-      : TCPServerConnection(socket), service_(service) {}
-
-  /// Poco catches what escapes, and closes the socket.
-  void run() override {
-    serve_connection(socket().impl()->sockfd(), socket().peerAddress().port(), service_);
-  }
-
- private:
-  const Service& service_;
-};
-
-class WorkerFactory : public Net::TCPServerConnectionFactory {
- public:
-  explicit WorkerFactory(const Service& service) : service_(service) {}
-
-  Net::TCPServerConnection* createConnection(const Net::StreamSocket& socket) override {
-    return new Worker(socket, service_);
-  }
-
- private:
-  const Service& service_;
-};
-
-Net::TCPServerParams::Ptr limits() {
-  Net::TCPServerParams::Ptr params = new Net::TCPServerParams;
-  params->setMaxThreads(kMaxThreads);
-  params->setMaxQueued(kMaxQueued);
-  return params;
-}
+using ConnectionPtr = std::shared_ptr<Connection>;
 
 }  // namespace
 
-struct Server::State {
-  State(Loopback loopback, Handler handler, Fields common_headers)
-      : service{std::move(handler), std::move(common_headers), stop.read.get()},
-        server(new WorkerFactory(service), threads,
-               AcceptorSocket(new Acceptor(std::move(loopback), stop.read.get())), limits()) {}
+class Server::State {
+ public:
+  State(Loopback loopback, Service service)
+      : loopback_(std::move(loopback)), service_(std::move(service)), thread_([this] { run(); }) {}
+  ~State() {
+    stopping_ = true;
+    bell_.ring();
+    thread_.join();
+  }
 
-  Pipe stop = make_pipe();
-  Service service;
-  Poco::ThreadPool threads{1, kMaxThreads};
-  Net::TCPServer server;
+ private:
+  void run() {
+    while (!stopping_) {
+      try {
+        take_turn();
+      } catch (const std::exception&) {  // Out of memory or threads: shed the load.
+        waiting_.clear();
+      }
+    }
+  }
+
+  void take_turn() {
+    const std::vector<Polled> polled = wait();
+    const std::int64_t now = steady_ms();
+    auto result = polled.begin();
+    for (ConnectionPtr& connection : std::exchange(waiting_, {})) {
+      if (result->readable || result->writable || now >= connection->deadline()) {
+        connection->advance();
+      }
+      ++result;
+      place(std::move(connection));
+    }
+    if (result->readable) take_back_answered();
+    while (++result != polled.end()) {
+      if (result->readable) accept_from(result->socket);
+    }
+  }
+
+  /// The answers are for the waiting connections, the bell and the listeners, in that order.
+  std::vector<Polled> wait() const {
+    std::vector<Polled> polled;
+    std::int64_t until = INT64_MAX;
+    for (const ConnectionPtr& connection : waiting_) {
+      polled.push_back(connection->awaited());
+      until = std::min(until, connection->deadline());
+    }
+    polled.push_back({bell_.fd()});
+    for (const Fd& listener : loopback_.listeners) polled.push_back({listener.get()});
+    const std::int64_t left = std::max<std::int64_t>(0, until - steady_ms());
+    poll_sockets(polled, waiting_.empty() ? -1 : static_cast<int>(left));
+    return polled;
+  }
+
+  void place(ConnectionPtr connection) {
+    if (connection->has_request()) {
+      workers_.add([this, connection = std::move(connection)]() mutable {
+        connection->answer();
+        const std::lock_guard lock(mutex_);
+        answered_.push_back(std::move(connection));
+        bell_.ring();
+      });
+      ++with_workers_;
+    } else if (!connection->is_over()) {
+      waiting_.push_back(std::move(connection));
+    }
+  }
+
+  void take_back_answered() {
+    const std::lock_guard lock(mutex_);
+    bell_.clear();
+    with_workers_ -= answered_.size();
+    for (ConnectionPtr& connection : std::exchange(answered_, {})) place(std::move(connection));
+  }
+
+  /// When the server is full, the connection that has waited longest makes room. Only a few
+  /// come in on one turn, so that a crowd does not push out one that has not yet been heard.
+  void accept_from(int listener) {
+    for (std::size_t taken = 0; taken <= capacity_ / 16; ++taken) {
+      Fd socket = accept_tcp(listener);
+      if (!socket && errno != EAGAIN && errno != ECONNABORTED && errno != ECONNRESET) {
+        // Out of descriptors: do not spin.
+        std::this_thread::sleep_for(std::chrono::milliseconds(kAcceptPauseMs));
+      }
+      if (!socket) return;
+      if (waiting_.size() + with_workers_ >= capacity_) {
+        if (waiting_.empty()) continue;
+        waiting_.erase(std::ranges::min_element(waiting_, {}, &Connection::waiting_since));
+      }
+      waiting_.push_back(std::make_shared<Connection>(std::move(socket), service_));
+    }
+  }
+
+  const Loopback loopback_;
+  const Service service_;
+  const std::size_t capacity_ = std::min(kMaxConnections, descriptor_limit() / 4);
+  std::vector<ConnectionPtr> waiting_;
+  std::size_t with_workers_ = 0;
+
+  // What other threads use.
+  Bell bell_;
+  std::atomic<bool> stopping_ = false;
+  std::mutex mutex_;
+  std::vector<ConnectionPtr> answered_;
+
+  Workers workers_{kMaxThreads};
+  std::thread thread_;
 };
 
 Server::Server(Loopback loopback, Handler handler, Fields common_headers)
-    : state_(std::make_unique<State>(std::move(loopback), std::move(handler),
-                                     std::move(common_headers))) {
-  state_->server.start();
-}
+    : state_(std::make_unique<State>(std::move(loopback),
+                                     Service{std::move(handler), std::move(common_headers)})) {}
 
-Server::~Server() {
-  state_->stop.write.reset();
-  state_->server.stop();
-  state_->threads.joinAll();
-}
+Server::~Server() = default;
 
 }  // namespace odh::http

@@ -8,6 +8,7 @@
 namespace odh::http {
 
 /// Serves HTTP/1.1 from construction to destruction. `handler` is called on many threads at once.
+/// One thread does all the waiting, so a client that is idle or slow holds up nobody.
 class Server {
  public:
   Server(Loopback loopback, Handler handler, Fields common_headers);
@@ -15,7 +16,7 @@ class Server {
   ~Server();
 
  private:
-  struct State;
+  class State;
   std::unique_ptr<State> state_;
 };
 

@@ -5,7 +5,7 @@
 #include "base/spawn.h"
 #include "base/spelling.h"
 #include "egress/rules.h"
-#include "egress/socket_address.h"
+#include "egress/system_network.h"
 #include "policy/named_file.h"
 
 namespace odh::runs {

@@ -4,8 +4,11 @@
 #include <Poco/Data/SQLite/Utility.h>
 #include <Poco/Data/Session.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
+#include <chrono>
+#include <thread>
+
+#include "base/clock.h"
 #include "base/error.h"
 
 namespace odh::store {
@@ -13,12 +16,16 @@ namespace {
 
 /// SQLite's own handler soon sleeps for tens of milliseconds; writers hold the lock for far less.
 int wait_for_lock(void*, int attempts) {
-  constexpr int kQuickAttempts = 50, kSlowAttempts = 10'000;
-  ::usleep(attempts < kQuickAttempts ? 50 : 1000);
-  return attempts < kQuickAttempts + kSlowAttempts;
+  using namespace std::chrono_literals;
+  constexpr int kQuickAttempts = 50;
+  // By the clock, since a short sleep takes 15 ms on Windows.
+  thread_local std::int64_t give_up_at = 0;
+  if (attempts == 0) give_up_at = steady_ms() + 10'000;
+  std::this_thread::sleep_for(attempts < kQuickAttempts ? 50us : 1000us);
+  return steady_ms() < give_up_at;
 }
 
-int bind(sqlite3_stmt* statement, int place, const Value& value) {
+int bind_value(sqlite3_stmt* statement, int place, const Value& value) {
   if (const auto* number = std::get_if<std::int64_t>(&value)) {
     return sqlite3_bind_int64(statement, place, *number);
   }
@@ -88,7 +95,7 @@ void Connection::run(std::string_view sql, Values values, const RowReader& read)
   }
   int place = 0;
   for (const Value& value : values) {
-    if (bind(statement.get(), ++place, value) != SQLITE_OK) fail();
+    if (bind_value(statement.get(), ++place, value) != SQLITE_OK) fail();
   }
   int result = 0;
   while ((result = sqlite3_step(statement.get())) == SQLITE_ROW) {

@@ -1,34 +1,40 @@
 #include "store/database.h"
 
-#include <fcntl.h>
 #include <sqlite3.h>
-#include <sys/stat.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <mutex>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "base/private_file.h"
+#include "base/system.h"
 #include "store/checkpointer.h"
 #include "store/migrations.h"
 
 namespace odh::store {
 namespace {
 
-/// SQLite gives its side files the mode of the main one. An existing file is not opened here,
-/// because closing it would drop the locks that this process holds on it.
+/// SQLite gives its side files the mode of the main one, or on Windows the access list of their
+/// folder. An existing file is not opened here, because closing it would drop the locks that this
+/// process holds on it.
 std::string owner_only_file(const std::string& path) {
-  struct stat info;
-  if (::stat(path.c_str(), &info) < 0) {
-    make_folders(std::string(parent_of(path)));
-    const Fd created(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (!created && errno != EEXIST) throw_errno("cannot create the database " + path);
-  } else if (!S_ISREG(info.st_mode)) {
+  const std::string folder(parent_of(path));
+  std::error_code ignored;
+  const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+  if (!exists(status)) {
+    make_folders(folder);
+    if (!create_private_file(path, IfExists::fail) && errno != EEXIST) {
+      throw_errno("cannot create the database " + path);
+    }
+  } else if (!is_regular_file(status)) {
     throw Error("cannot open the database " + path + ": it is not a regular file. Move it away.");
-  } else if (info.st_mode & 077) {
-    check(::chmod(path.c_str(), 0600), "cannot make " + path + " private");
+  } else if (!is_private(path)) {
+    make_private(path);
   }
+  if (kSystem == System::windows && !is_private(folder)) make_private(folder);
   return path;
 }
 

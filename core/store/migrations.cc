@@ -1,13 +1,9 @@
 #include "store/migrations.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <array>
 
 #include "base/error.h"
-#include "base/fd.h"
-#include "base/path.h"
+#include "base/file_lock.h"
 
 namespace odh::store {
 namespace {
@@ -83,9 +79,8 @@ void migrate(Connection& connection) {
   if (usable_version(connection) == kLatest) return;
 
   // Two processes that switch to WAL at once fail instead of waiting, so they queue here.
-  const std::string folder(parent_of(connection.path()));
-  const Fd lock(check(::open(folder.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + folder));
-  check(::flock(lock.get(), LOCK_EX), "cannot lock " + folder);
+  const LockFile turn(connection.path() + "-setup");
+  turn.lock(0);
 
   std::int64_t version = usable_version(connection);
   if (version == kLatest) return;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/fd.h"
+#include "base/file_lock.h"
 
 namespace odh::store {
 
@@ -17,7 +17,7 @@ class Presence {
   bool is_present(std::int64_t id) const;
 
  private:
-  Fd file_;
+  LockFile file_;
   std::int64_t id_ = 0;
 };
 

@@ -5,11 +5,10 @@
 #include "base/error.h"
 #include "base/poll.h"
 #include "base/socket_calls.h"
+#include "base/windows/handles.h"
 
 namespace odh {
 namespace {
-
-constexpr int kSocketMark = 1 << 30;
 
 bool stop_blocking(SOCKET socket) {
   u_long on = 1;
@@ -18,7 +17,7 @@ bool stop_blocking(SOCKET socket) {
 
 Fd prepared(SOCKET given) {
   if (sockets::with_errno(given == INVALID_SOCKET ? -1 : 0) < 0) return {};
-  Fd socket(static_cast<int>(given) | kSocketMark);
+  Fd socket = adopt_socket(given);
   ::SetHandleInformation(reinterpret_cast<HANDLE>(given), HANDLE_FLAG_INHERIT, 0);
   if (!stop_blocking(given)) socket.reset();
   return socket;
@@ -52,7 +51,7 @@ void start() {
 }
 
 Native native(int socket) {
-  return socket < 0 ? INVALID_SOCKET : static_cast<Native>(socket & ~kSocketMark);
+  return socket_of(socket);
 }
 
 std::ptrdiff_t with_errno(std::ptrdiff_t result) {
@@ -61,32 +60,7 @@ std::ptrdiff_t with_errno(std::ptrdiff_t result) {
 }
 
 int errno_for(int code) {
-  constexpr std::pair<int, int> kMeanings[] = {
-      {WSAEWOULDBLOCK, EAGAIN},
-      {WSAEINTR, EINTR},
-      {WSAEACCES, EACCES},
-      {WSAEINVAL, EINVAL},
-      {WSAEMFILE, EMFILE},
-      {WSAENOBUFS, ENOBUFS},
-      {WSAENOTSOCK, ENOTSOCK},
-      {WSAEAFNOSUPPORT, EAFNOSUPPORT},
-      {WSAEADDRINUSE, EADDRINUSE},
-      {WSAEADDRNOTAVAIL, EADDRNOTAVAIL},
-      {WSAENETDOWN, ENETDOWN},
-      {WSAENETUNREACH, ENETUNREACH},
-      {WSAENETRESET, ENETRESET},
-      {WSAEHOSTUNREACH, EHOSTUNREACH},
-      {WSAECONNABORTED, ECONNABORTED},
-      {WSAECONNRESET, ECONNRESET},
-      {WSAECONNREFUSED, ECONNREFUSED},
-      {WSAENOTCONN, ENOTCONN},
-      {WSAESHUTDOWN, EPIPE},
-      {WSAETIMEDOUT, ETIMEDOUT},
-  };
-  for (const auto& [winsock, standard] : kMeanings) {
-    if (winsock == code) return standard;
-  }
-  return EIO;
+  return odh::errno_for(code);
 }
 
 Fd open(int family) {

@@ -1,7 +1,8 @@
 #include "approvals/service.h"
 
 #include <gmock/gmock.h>
-#include <unistd.h>
+
+#include <thread>
 
 #include "plugin_host/host.h"
 #include "scratch.h"
@@ -29,7 +30,8 @@ class Approvals : public ::testing::Test {
   }
 
   std::vector<Question> await_questions(std::size_t count) {
-    for (int i = 0; i < 10'000 && person.questions.waiting().size() != count; ++i) ::usleep(1000);
+    for (int i = 0; i < 10'000 && person.questions.waiting().size() != count; ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     EXPECT_EQ(person.questions.waiting().size(), count);
     return person.questions.waiting();
   }

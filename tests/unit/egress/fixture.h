@@ -1,8 +1,6 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
 
 #include <atomic>
 #include <mutex>
@@ -11,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "egress/proxy.h"
+#include "peer.h"
 
 namespace odh::egress::test {
 
@@ -19,6 +18,7 @@ using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
+using testing::Peer;
 using ::testing::StartsWith;
 
 inline Address ip(std::string_view text) {
@@ -31,54 +31,16 @@ inline config::Entries entries(const Strings& values) {
   return list;
 }
 
-/// One end of a connection. It blocks, and gives up after ten seconds.
-class Peer {
- public:
-  explicit Peer(Fd socket) : socket_(std::move(socket)) {
-    const timeval patience{10, 0};
-    ::setsockopt(fd(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-  }
-  static Peer to(std::uint16_t port) {
-    const SocketAddress remote(ip("127.0.0.1"), port);
-    Peer peer(remote.new_socket());
-    check(::connect(peer.fd(), remote.get(), remote.size()), "cannot connect");
-    return peer;
-  }
-
-  int fd() const { return socket_.get(); }
-  void send(std::string_view bytes) const {
-    ::send(fd(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-  }
-  void end() const { ::shutdown(fd(), SHUT_WR); }
-  std::string read(std::size_t size) const { return read_up_to(fd(), size); }
-  std::string rest() const { return read(SIZE_MAX); }
-  std::string head() const {
-    std::string text;
-    while (!text.ends_with("\r\n\r\n")) {
-      const std::string byte = read(1);
-      if (byte.empty()) break;
-      text += byte;
-    }
-    return text;
-  }
-
- private:
-  Fd socket_;
-};
-
 /// A loopback server whose part the test plays.
 struct Listener {
   explicit Listener(std::string_view address = "127.0.0.1") : socket(listen_tcp(ip(address), 0)) {
-    sockaddr_in6 local{};
-    socklen_t size = sizeof local;
-    ::getsockname(socket.get(), reinterpret_cast<sockaddr*>(&local), &size);
-    port = ntohs(local.sin6_port);
+    port = local_port(socket.get());
   }
   Peer accept() const {
-    if (!wait_readable(socket.get(), 10'000)) throw Error("nobody connected");
-    return Peer(Fd(::accept(socket.get(), nullptr, nullptr)));
+    if (!poll_socket({socket.get()}, testing::kPatienceMs)) throw Error("nobody connected");
+    return Peer(accept_tcp(socket.get()));
   }
-  bool untouched() const { return !wait_readable(socket.get(), 0); }
+  bool untouched() const { return !poll_socket({socket.get()}, 0); }
   std::string at(const std::string& host = "127.0.0.1") const {
     return host + ":" + std::to_string(port);
   }
@@ -99,7 +61,8 @@ class Record {
     return items_;
   }
   T await(std::size_t index) const {
-    for (int i = 0; i < 10'000 && all().size() <= index; ++i) ::usleep(1000);
+    for (int i = 0; i < 10'000 && all().size() <= index; ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     return all().at(index);
   }
 

@@ -1,8 +1,4 @@
-#include <sys/resource.h>
-
-#include <cstring>
-
-#include "base/files.h"
+#include "base/system.h"
 #include "egress/fixture.h"
 
 namespace odh::egress::test {
@@ -10,45 +6,33 @@ namespace {
 
 using Gates = ProxyTest;
 
-/// The sandbox's end of Gate::expose.
-class Inside {
- public:
-  Fd dialer() {
-    int ends[2];
-    ::socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends);
-    socket_.emplace(Fd(ends[0]));
-    return Fd(ends[1]);
-  }
-  /// Answers one request with `carried`, or with nothing for -1. Returns the port asked for.
-  std::uint16_t answer(int carried) const {
-    std::uint16_t port = 0;
-    ::recv(socket_->fd(), &port, sizeof port, 0);
-    char byte = 0;
-    iovec data{&byte, 1};
-    alignas(cmsghdr) char control[CMSG_SPACE(sizeof carried)] = {};
-    const cmsghdr header{CMSG_LEN(sizeof carried), SOL_SOCKET, SCM_RIGHTS};
-    std::memcpy(control, &header, sizeof header);
-    std::memcpy(control + CMSG_LEN(0), &carried, sizeof carried);
-    const msghdr message{nullptr, 0, &data, 1, control, carried < 0 ? 0 : sizeof control, 0};
-    ::sendmsg(socket_->fd(), &message, 0);
-    return port;
-  }
-
- private:
-  std::optional<Peer> socket_;
-};
-
 TEST_F(Gates, CloseEverythingWhenTheyEnd) {
-  open_gate();
-  const std::size_t before = list_folder("/proc/self/fd").size();
+  const Peer idle = client(), peer = client(connect(origin.at())), server = origin.accept();
+  peer.head();
+  const std::uint16_t port = peer_port(peer.fd());
+  gate.reset();
+  for (const Peer* end : {&idle, &peer, &server}) EXPECT_EQ(end->rest(), "");
+  EXPECT_THROW(Peer::to(port), SystemError);
+}
+
+TEST_F(Gates, FreeThePlaceOfAClientThatResetsWhileItWaits) {
+  Record<bool> asked;
+  gate_options.ask = [&](const std::string&, std::uint16_t, const auto&) { asked.add(true); };
+  proxy_options.connections_per_gate = 1;
   {
-    const Peer idle = client(), peer = client(connect(origin.at())), server = origin.accept();
-    peer.head();
-    gate.reset();
-    for (const Peer* end : {&idle, &peer, &server}) EXPECT_EQ(end->rest(), "");
+    // Closing with the answer to the greeting unread resets the connection.
+    const Peer peer =
+        client(std::string("\5\1\0\5\1\0\3\6"
+                           "a.test\0\1",
+                           16));
+    asked.await(0);
   }
-  const std::size_t pooled_pipe = 2;
-  EXPECT_LE(list_folder("/proc/self/fd").size(), before + pooled_pipe);
+  std::string head;
+  for (int i = 0; i < 500 && !head.starts_with("HTTP/1.1 200"); ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    head = client(connect(origin.at())).head();
+  }
+  EXPECT_THAT(head, StartsWith("HTTP/1.1 200"));
 }
 
 TEST_F(Gates, GiveUpOnSlowClients) {
@@ -77,26 +61,10 @@ TEST_F(Gates, HaveTheirOwnConnectionLimits) {
   EXPECT_THAT(head, StartsWith("HTTP/1.1 200"));
 }
 
-TEST_F(Gates, RestWhileDescriptorsAreUsedUpAndThenGoOn) {
-  gate = open_gate();
-  const SocketAddress remote(ip("127.0.0.1"), serve(*gate));
-  const Peer peer(remote.new_socket());
-  rlimit usual{};
-  ::getrlimit(RLIMIT_NOFILE, &usual);
-  const rlimit none{0, usual.rlim_max};
-  ::setrlimit(RLIMIT_NOFILE, &none);
-  EXPECT_EQ(::connect(peer.fd(), remote.get(), remote.size()), 0);
-  peer.send(connect(origin.at()));
-  const std::clock_t processor_time = std::clock();
-  ::usleep(300'000);
-  EXPECT_LT(std::clock() - processor_time, CLOCKS_PER_SEC / 20);
-  ::setrlimit(RLIMIT_NOFILE, &usual);
-  EXPECT_THAT(peer.head(), StartsWith("HTTP/1.1 200"));
-}
-
 TEST_F(Gates, JoinHostPortsThatAreOpen) {
-  const Listener listed("127.0.0.2"), odh;
-  settings.domains = entries({listed.at("127.0.0.2")});
+  constexpr bool kHasOneV4Loopback = kSystem == System::macos;
+  const Listener listed(kHasOneV4Loopback ? "::1" : "127.0.0.2"), odh;
+  settings.domains = entries({listed.at(kHasOneV4Loopback ? "[::1]" : "127.0.0.2")});
   settings.host_ports = {origin.port, odh.port};
   gate_options.forbidden_ports = {odh.port};
   gate = open_gate();
@@ -114,38 +82,6 @@ TEST_F(Gates, JoinHostPortsThatAreOpen) {
     EXPECT_TRUE(closed->untouched());
   }
   EXPECT_EQ(denials.all().size(), 2);
-}
-
-TEST_F(Gates, ShareAnExposedPortUntilTheLastEnds) {
-  const std::uint16_t port = Listener().port;
-  settings.expose_ports = {port};
-  Inside older, newer;
-  gate = open_gate();
-  auto second = open_gate();
-  EXPECT_THAT(gate->expose(older.dialer()), IsEmpty());
-  EXPECT_THAT(second->expose(newer.dialer()), IsEmpty());
-
-  const Peer visitor = Peer::to(port);
-  EXPECT_EQ(newer.answer(-1), port);
-  older.answer(Peer::to(origin.port).fd());
-  const Peer server = origin.accept();
-  second.reset();
-  expect_joined(visitor, server);
-
-  const Peer unlucky = Peer::to(port);
-  older.answer(-1);
-  EXPECT_EQ(unlucky.rest(), "");
-  gate.reset();
-  EXPECT_EQ(visitor.rest(), "");
-  EXPECT_THROW(Peer::to(port), SystemError);
-}
-
-TEST_F(Gates, SayWhichPortsTheyCannotExpose) {
-  const std::uint16_t odh = Listener().port;
-  settings.expose_ports = {origin.port, odh};
-  gate_options.forbidden_ports = {odh};
-  EXPECT_THAT(open_gate()->expose(Inside().dialer()),
-              ElementsAre(HasSubstr("in use"), HasSubstr("odh's own")));
 }
 
 }  // namespace

@@ -72,14 +72,11 @@ TEST_F(Tunnel, ResolvesOnlyListedNamesAndChecksTheirAddresses) {
 }
 
 TEST_F(Tunnel, TriesTheNextAddress) {
-  const Listener second("127.0.0.2");
-  settings.domains = entries({"a.test", second.at("127.0.0.3"), second.at("127.0.0.2")});
-  proxy_options.look_up = [](const std::string&) {
-    return Addresses{ip("127.0.0.3"), ip("127.0.0.2")};
-  };
-  const Peer peer = client(connect(second.at("a.test")));
+  settings.domains = entries({"a.test", origin.at("[::1]"), origin.at()});
+  proxy_options.look_up = [](const std::string&) { return Addresses{ip("::1"), ip("127.0.0.1")}; };
+  const Peer peer = client(connect(origin.at("a.test")));
   peer.head();
-  expect_joined(peer, second.accept());
+  expect_joined(peer, origin.accept());
 }
 
 TEST_F(Tunnel, NeverReachesAForbiddenPort) {

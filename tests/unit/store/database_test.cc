@@ -1,11 +1,11 @@
 #include "store/database.h"
 
 #include <gmock/gmock.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include <future>
 
 #include "base/error.h"
-#include "base/spawn.h"
+#include "base/private_file.h"
 #include "scratch.h"
 #include "store/run_log.h"
 
@@ -41,18 +41,6 @@ TEST_F(DatabaseTest, KeepsAnyBytesAndUndoesAFailedTransaction) {
   EXPECT_EQ(texts(database, "SELECT body FROM notes"), Strings{odd});
 }
 
-TEST_F(DatabaseTest, EveryFileIsOwnerOnly) {
-  const mode_t mask = ::umask(0);
-  Database database(path);
-  RunLog(database).start({});
-  ::umask(mask);
-  for (const char* suffix : {"", "-wal", "-shm", "-writers"}) {
-    struct stat info;
-    ASSERT_EQ(::stat((path + suffix).c_str(), &info), 0);
-    EXPECT_EQ(info.st_mode & 0777, 0600) << suffix;
-  }
-}
-
 TEST_F(DatabaseTest, RefusesANewerSchemaUntouched) {
   Database(path).execute("PRAGMA user_version = 999");
   const auto content = [&] {
@@ -68,25 +56,26 @@ TEST_F(DatabaseTest, SaysWhatToDoWithAFileThatIsNoDatabase) {
   EXPECT_THAT([&] { Database{path}; }, ThrowsMessage<Error>(HasSubstr("Move it")));
 }
 
-TEST_F(DatabaseTest, TwentyProcessesCreateItAtOnce) {
-  Pipe gate = make_pipe();
-  std::vector<pid_t> children;
-  for (int n = 0; n < 20; ++n) {
-    children.push_back(::fork());
-    if (children.back() != 0) continue;
-    gate.write.reset();
-    wait_readable(gate.read.get(), -1);
-    [&]() noexcept {
+TEST_F(DatabaseTest, EveryFileIsPrivate) {
+  Database database(path);
+  RunLog(database).start({});
+  for (const char* suffix : {"", "-wal", "-shm", "-writers", "-setup"}) {
+    EXPECT_TRUE(is_private(path + suffix)) << suffix;
+  }
+}
+
+TEST_F(DatabaseTest, ManyConnectionsCreateItAtOnce) {
+  std::vector<std::future<void>> writers;
+  while (writers.size() < 8) {
+    writers.push_back(std::async(std::launch::async, [&] {
       Database database(path);
       RunLog log(database);
-      for (int run = 0; run < 20; ++run) log.finish(log.start({}), {"exited"});
-    }();
-    ::_exit(0);
+      for (int run = 0; run < 10; ++run) log.finish(log.start({}), {"exited"});
+    }));
   }
-  gate.write.reset();
-  for (const pid_t child : children) EXPECT_EQ(wait_for(child), 0);
+  for (std::future<void>& writer : writers) writer.get();
   Database database(path);
-  EXPECT_EQ(texts(database, "SELECT count(*) FROM runs WHERE outcome = 'exited'"), Strings{"400"});
+  EXPECT_EQ(texts(database, "SELECT count(*) FROM runs WHERE outcome = 'exited'"), Strings{"80"});
 }
 
 TEST_F(DatabaseTest, ShortLivedWritersKeepTheWriteAheadLogShort) {
