@@ -56,6 +56,7 @@ class Channel {
 };
 
 /// Makes a channel's reads and writes fail at both ends, those that other threads wait in too.
+/// On Windows it takes an accepted end, or the second of a pair.
 void hang_up(int channel);
 
 /// The two ends of a channel.

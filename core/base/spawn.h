@@ -34,6 +34,9 @@ Process spawn(const SpawnOptions& options);
 int wait_for(Process child);
 int shell_status(int wait_status);
 
+/// The status of a process that was killed.
+inline constexpr int kKilled = 128 + 9;
+
 struct Captured {
   int status = 0;
   bool timed_out = false;
@@ -50,9 +53,14 @@ Captured run_captured(const Strings& argv, const Strings& env, int timeout_ms,
 std::optional<std::string> find_program(std::string_view name, std::string_view path_variable);
 
 int own_process_id();
+/// Both are 0 on Windows.
+std::uint32_t own_user_id();
+std::uint32_t own_group_id();
 
 /// The shell for a command that comes as one string.
 std::string default_shell();
+/// The argv that gives `script` to that shell.
+Strings shell_argv(const std::string& script);
 
 /// The null-terminated array that exec takes. It points into `strings`.
 std::vector<char*> c_strings(const Strings& strings);

@@ -2,10 +2,12 @@
 
 #include <odh/sandbox.h>
 
+#include <algorithm>
 #include <odh/types.hpp>
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/path.h"
 
 namespace odh::plugin_host {
 namespace {
@@ -23,6 +25,29 @@ odh_path_rule borrow(const PathRule& rule) {
           .kind = static_cast<std::uint32_t>(rule.kind),
           .path = sdk::borrow(rule.path),
           .source = sdk::borrow(rule.source)};
+}
+
+std::vector<Strings> split_commands(const Strings& words) {
+  std::vector<Strings> commands(1);
+  for (const std::string& word : words) {
+    if (word.empty()) {
+      commands.emplace_back();
+    } else {
+      commands.back().push_back(word);
+    }
+  }
+  std::erase(commands, Strings());
+  return commands;
+}
+
+bool read_port_range(const std::string& text, LaunchPlan& plan) {
+  if (text.empty()) return true;
+  const auto ends = split(text, '-');
+  if (ends.size() != 2) return false;
+  const auto first = parse_integer(ends[0]).value_or(0), last = parse_integer(ends[1]).value_or(0);
+  plan.first_proxy_port = static_cast<std::uint16_t>(first);
+  plan.last_proxy_port = static_cast<std::uint16_t>(last);
+  return 0 < first && first <= last && last <= UINT16_MAX;
 }
 
 }  // namespace
@@ -61,13 +86,17 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
                                      .env = inherited.get(),
                                      .domains = domains.get(),
                                      .denied_domains = denied.get(),
-                                     .proxy_port = request.proxy_port};
+                                     .proxy_port = request.proxy_port,
+                                     .caller_pid = request.caller_pid};
 
-  sdk::Collector<Strings> argv, env, files, private_files, kept;
-  sdk::Collector<std::string> port, error;
-  const odh_launch_plan sinks{
-      sizeof sinks,         0,           argv.sink(), env.sink(), files.sink(),
-      private_files.sink(), port.sink(), kept.sink()};
+  sdk::Collector<Strings> argv, env, files, private_files, kept, setup, teardown;
+  sdk::Collector<std::string> port, ports, setup_input, error;
+  const odh_launch_plan sinks{sizeof sinks,       0,
+                              argv.sink(),        env.sink(),
+                              files.sink(),       private_files.sink(),
+                              port.sink(),        kept.sink(),
+                              ports.sink(),       setup.sink(),
+                              setup_input.sink(), teardown.sink()};
   const auto& sandbox = instance_->table<odh_sandbox>(ODH_SANDBOX_ID);
   const auto failure = [&](const std::string& reason) {
     return Error("the sandbox plugin \"" + name() + "\" cannot plan this run: " + reason);
@@ -76,18 +105,28 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
     throw failure(error.take());
   }
   LaunchPlan plan{argv.take(), env.take(), files.take()};
-  if (plan.argv.empty() || !plan.argv.front().starts_with('/')) {
+  if (plan.argv.empty() || !is_absolute(plan.argv.front())) {
     throw failure("its launcher is not an absolute path. Report this to the plugin's author.");
   }
   const Strings named = private_files.take();
   for (std::size_t at = 0; at < named.size(); at += 2) {
-    if (at + 1 == named.size() || named[at].find('/') != std::string::npos) {
+    if (at + 1 == named.size() || named[at].find_first_of("/\\:") != std::string::npos) {
       throw failure("a private file lacks a plain name or content. Report this to its author.");
     }
     plan.private_files[named[at]] = named[at + 1];
   }
   plan.inner_proxy_port = static_cast<std::uint16_t>(parse_integer(port.take()).value_or(0));
   plan.kept_variables = kept.take();
+  plan.setup = setup.take();
+  plan.setup_input = setup_input.take();
+  plan.teardown = split_commands(teardown.take());
+  const auto is_relative = [](const Strings& step) {
+    return !step.empty() && !is_absolute(step[0]);
+  };
+  if (is_relative(plan.setup) || std::ranges::any_of(plan.teardown, is_relative) ||
+      !read_port_range(ports.take(), plan)) {
+    throw failure("its setup, teardown or range of ports is malformed. Report this to its author.");
+  }
   return plan;
 }
 

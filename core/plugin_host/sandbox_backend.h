@@ -33,6 +33,7 @@ struct SandboxRequest {
   std::string workspace, private_folder, shell, command;
   Strings env, domains, denied_domains;
   std::uint16_t proxy_port = 0;
+  std::uint32_t caller_pid = 0;
 };
 
 struct LaunchPlan {
@@ -41,6 +42,10 @@ struct LaunchPlan {
   std::map<std::string, std::string> private_files;  ///< Contents by plain name.
   std::uint16_t inner_proxy_port = 0;
   Strings kept_variables;
+  std::uint16_t first_proxy_port = 1, last_proxy_port = UINT16_MAX;
+  Strings setup;
+  std::string setup_input;
+  std::vector<Strings> teardown;
 };
 
 struct Probe {

@@ -32,9 +32,10 @@ struct Request {
   Strings argv, env;
   std::string cwd, config, backend, workspace, scope, terminal;
   std::int64_t timeout_ms = 0;
+  std::uint32_t pid = 0;    ///< The runner's.
   bool second_try = false;  ///< The last launch failed: trust nothing that was remembered.
   void fields(auto& visit) {
-    visit(argv, env, cwd, config, backend, workspace, scope, terminal, timeout_ms, second_try);
+    visit(argv, env, cwd, config, backend, workspace, scope, terminal, timeout_ms, pid, second_try);
   }
 };
 

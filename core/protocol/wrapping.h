@@ -3,15 +3,30 @@
 #include <cstdint>
 #include <string>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "protocol/guard_spec.h"
 
 // What takes the guard's place when a backend cannot host it. The shim's channel is its stdin,
 // which is the one descriptor that every wrapper passes on. It takes Signal, and sends Ready
-// and Exited.
+// and Exited. On Windows not even that is passed on, so the shim finds an Invitation.
 namespace odh::protocol {
 
-/// Runner to shim. Descriptors: stdin, stdout and stderr.
+inline Strings shim_argv(const std::string& shim, const std::string& private_folder) {
+  return kSystem == System::windows ? Strings{shim, "join", private_folder} : Strings{shim};
+}
+
+/// Windows: a file in the run's private folder. The shim may be another user, so anyone can open
+/// the pipes. It opens all four, and then writes the secret to the first to show that it could
+/// read the file.
+struct Invitation {
+  static constexpr const char* kFile = "invitation";
+  Strings pipes;  ///< The channel, stdin, stdout and stderr.
+  std::string secret;
+  void fields(auto& visit) { visit(pipes, secret); }
+};
+
+/// Runner to shim. Descriptors: stdin, stdout and stderr, but for Windows.
 struct ShimStart {
   static constexpr std::uint32_t kType = 30;
   Strings argv, env;
@@ -19,6 +34,9 @@ struct ShimStart {
   std::string cwd;
   std::uint64_t signal_mask = 0;
   void fields(auto& visit) { visit(argv, env, kept_variables, cwd, signal_mask); }
+
+  /// In the shim: the command's whole environment.
+  Strings environment() const;
 };
 
 /// Runner to shim: pass this signal to every process of the command.
@@ -37,7 +55,8 @@ struct Wrapping {
   Mode mode = Mode::none;
   ShimStart start;
   Limits limits;
-  void fields(auto& visit) { visit(mode, start, limits); }
+  std::string private_folder;
+  void fields(auto& visit) { visit(mode, start, limits, private_folder); }
 };
 
 }  // namespace odh::protocol

@@ -17,10 +17,4 @@ std::optional<std::string> run_confined(const Channel& server, const protocol::P
                                         const Signals& signals, const Terminal& terminal,
                                         Outcome& outcome);
 
-/// Deals with the server's next message. False if the server has gone.
-bool hear_server(const Channel& server, Outcome& outcome, const Channel* guard = nullptr);
-
-/// Tells the server how the run ended, and waits until that is in the log.
-void record(const Channel& server, Outcome& outcome, const Channel* guard = nullptr);
-
 }  // namespace odh::runner

@@ -1,7 +1,5 @@
 #include "runner/launcher.h"
 
-#include <unistd.h>
-
 #include "base/memory_file.h"
 #include "base/spawn.h"
 
@@ -29,10 +27,8 @@ Launched::Launched(const protocol::Launcher& launcher, std::span<const Fd> names
 
 std::string Launched::complaint() const {
   if (!failure_.empty()) return failure_;
-  char text[2048];
-  const ssize_t size =
-      wait_readable(errors_.get(), 1000) ? ::read(errors_.get(), text, sizeof text) : 0;
-  return size > 0 ? std::string(trim({text, std::size_t(size)})) : "it ended without a word";
+  const std::string text = wait_readable(errors_.get(), 1000) ? read_some(errors_.get(), 2048) : "";
+  return text.empty() ? "it ended without a word" : std::string(trim(text));
 }
 
 }  // namespace odh::runner

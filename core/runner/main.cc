@@ -1,11 +1,10 @@
 // The program `odh`. It is on the path of every sandboxed command, so it is small and static: it
 // does `odh run` itself, and hands every other command to odh-core.
 
-#include <unistd.h>
-
 #include <cstdio>
 
 #include "base/locations.h"
+#include "runner/caller.h"
 #include "runner/outcome.h"
 #include "runner/run.h"
 
@@ -15,9 +14,7 @@ int main(int count, char** args) {
     auto options = runner::parse_options(Strings(args + 1, args + count));
     if (options && options->help) return std::fputs(runner::kHelp, stdout) < 0 ? 1 : 0;
     if (options) return runner::run(std::move(*options));
-    const std::string core = Install::current().libexec_dir() + "/odh-core";
-    ::execv(core.c_str(), args);
-    throw_errno("cannot start " + core + ", so odh needs to be built or installed again");
+    runner::hand_over_to(Install::current().libexec_dir() + "/odh-core" + kProgramSuffix, args);
   } catch (const UsageError& error) {
     runner::say(error.what());
     return 2;

@@ -12,7 +12,7 @@ Usage: odh run [OPTIONS] -c STRING
        odh run [OPTIONS] -- PROGRAM [ARGUMENT...]
 
 Options:
-  -c STRING         Run STRING with bash, or with sh where there is no bash
+  -c STRING         Run STRING with bash, or sh where there is none; on Windows, with cmd.exe
   --backend NAME    Use this sandbox backend, whatever the config says
   --workspace DIR   The folder that the command may change. Default: the git checkout that
                     holds the current folder, else the current folder
@@ -93,7 +93,7 @@ std::optional<Options> parse_options(const Strings& args) {
     misuse("give either -c STRING or -- PROGRAM ARGUMENT...");
   }
   if (script) {
-    request.argv = {default_shell(), "-c", *script};
+    request.argv = shell_argv(*script);
   }
   return options;
 }

@@ -1,13 +1,9 @@
 #include "runner/outcome.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstdio>
 
 #include "base/files.h"
 #include "base/json.h"
-#include "base/path.h"
 
 namespace odh::runner {
 
@@ -41,19 +37,6 @@ void say(const std::string& text) {
   std::fprintf(stderr, "odh: %s", lines.c_str());
 }
 
-Report::Report(const std::string& path) : name_(name_of(path)) {
-  if (path.empty()) return;
-  const std::string problem = "cannot write the report " + printable(path);
-  if (path.starts_with("/dev/") && !path.starts_with("/dev/shm/")) {
-    stream_.reset(check(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), problem));
-    return;
-  }
-  const std::string folder = join_path(parent_of(path), ".");
-  folder_.reset(check(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC), problem));
-  check(::access(folder.c_str(), W_OK), problem);
-  if (file_type(path) == FileType::folder) throw SystemError(problem, EISDIR);
-}
-
 void Report::write(const Outcome& outcome) const {
   if (!folder_ && !stream_) return;
   Json::Array denials;
@@ -64,8 +47,7 @@ void Report::write(const Outcome& outcome) const {
   if (!outcome.error.empty()) report.emplace_back("error", outcome.error);
   const std::string text = Json(std::move(report)).pretty();
   if (stream_) return write_all(stream_.get(), text);
-  check(::fchdir(folder_.get()), "cannot write the report");
-  replace_file(name_, text);
+  replace_file(reach_file(), text);
 }
 
 }  // namespace odh::runner

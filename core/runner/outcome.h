@@ -36,6 +36,9 @@ class Report {
   void write(const Outcome& outcome) const;
 
  private:
+  /// A path that leads to the file by way of the open folder.
+  std::string reach_file() const;
+
   std::string name_;
   Fd folder_, stream_;
 };

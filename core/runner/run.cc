@@ -1,16 +1,15 @@
 #include "runner/run.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <climits>
 #include <cstdio>
 
 #include "base/clock.h"
 #include "base/environment.h"
+#include "base/files.h"
+#include "base/spawn.h"
+#include "runner/caller.h"
 #include "runner/confined.h"
 #include "runner/server_link.h"
+#include "runner/server_news.h"
 #include "runner/unconfined.h"
 #include "runner/wrapped.h"
 
@@ -19,29 +18,15 @@ namespace {
 
 using namespace protocol;
 
-void check_streams() {
-  for (int stream = 0; stream < 3; ++stream) {
-    struct stat info{};
-    // A closed stream's number must not go to one of odh's own descriptors.
-    if (::fstat(stream, &info) < 0) ::open("/dev/null", O_RDWR);
-    if (S_ISDIR(info.st_mode)) {
-      throw Error(
-          "a standard stream is a folder, which would lead out of the sandbox. "
-          "Redirect it from a file.");
-    }
-  }
-}
-
 void run_command(Request& request, Outcome& outcome) {
-  if (::access(kGuardFolder, F_OK) == 0) {
+  if (kSystem == System::gnu_linux && file_type(kGuardFolder) != FileType::missing) {
     throw Error(
         "this is already inside an odh sandbox, and they cannot be nested. Run the command "
         "without `odh run`: it is confined anyway.");
   }
-  char cwd[PATH_MAX];
-  if (::getcwd(cwd, sizeof cwd) == nullptr) throw_errno("cannot find the current folder");
   const Terminal terminal;
-  request.cwd = cwd;
+  request.cwd = callers_folder();
+  request.pid = own_process_id();
   request.env = current_environment_entries();
   request.terminal = terminal.device();
 

@@ -1,8 +1,6 @@
 #include "runner/server_link.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
+#include "base/file_lock.h"
 #include "base/files.h"
 #include "base/spawn.h"
 #include "protocol/rendezvous.h"
@@ -27,10 +25,11 @@ std::optional<Answer> ask(Fd socket, const protocol::Request& request, bool may_
 
 Fd start_private_server(const protocol::Request& request) {
   auto [ours, theirs] = socket_pair();
-  spawn({.argv = {Install::current().libexec_dir() + "/odh-core", "private-server"},
-         .env = request.env,
-         .fds = {-1, -1, -1, theirs.get()},
-         .new_session = true});
+  spawn(
+      {.argv = {Install::current().libexec_dir() + "/odh-core" + kProgramSuffix, "private-server"},
+       .env = request.env,
+       .fds = {-1, -1, -1, theirs.get()},
+       .new_session = true});
   return std::move(ours);
 }
 
@@ -50,15 +49,13 @@ std::optional<Message> await_reply(const Channel& server, Launched& guessed) {
 
 Answer ask_server(const protocol::Request& request) {
   const Locations locations = Locations::from(Environment(request.env));
-  Fd lock;
+  std::optional<LockFile> lock;
   if (!request.scope.empty()) {
     const std::string socket = protocol::scope_socket(locations, request.scope);
     if (auto answer = ask(connect_unix(socket), request)) return std::move(*answer);
     // Of several first runs, only one may start the scope.
-    const std::string folder = protocol::scopes_folder(locations);
-    make_folders(folder);
-    lock.reset(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    check(::flock(lock.get(), LOCK_EX), "cannot lock " + folder);
+    make_folders(locations.state_dir);
+    lock.emplace(locations.state_dir + "/scopes.lock").lock(0);
     if (auto answer = ask(connect_unix(socket), request)) return std::move(*answer);
     if (connect_unix(socket)) {
       throw Error("the scope " + request.scope +

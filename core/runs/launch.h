@@ -22,6 +22,10 @@ struct Launch {
   Fd lock, ledger;
   protocol::Plan plan;
   std::unique_ptr<Wrapper> wrapper;  ///< If the backend hosts no guard.
+
+ private:
+  void plan_guard(const protocol::Request& request, const Terms& terms,
+                  const Scopes::Member* member, bool enters_network);
 };
 
 }  // namespace odh::runs

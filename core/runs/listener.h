@@ -1,24 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
-#include <thread>
 
 #include "base/fd.h"
 
 namespace odh::runs {
 
-/// Accepts this user's connections on a Unix socket, and removes the socket when it is destroyed.
-class Listener {
- public:
-  Listener(std::string path, std::function<void(Fd)> on_connection);
-  ~Listener();
-
- private:
-  std::string path_;
-  Fd socket_;
-  Pipe stop_;
-  std::thread thread_;
-};
+/// Accepts this user's channels at `path`, on a thread, until what it returns is destroyed.
+std::shared_ptr<void> listen_for_channels(const std::string& path,
+                                          std::function<void(Fd)> on_connection);
 
 }  // namespace odh::runs

@@ -1,7 +1,5 @@
 #include "runs/service.h"
 
-#include <sys/socket.h>
-
 #include <thread>
 
 #include "runs/listener.h"
@@ -21,13 +19,13 @@ Service::~Service() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
-    for (const int connection : connections_) ::shutdown(connection, SHUT_RDWR);
+    for (const int connection : connections_) hang_up(connection);
   }
   wait_until_idle();
 }
 
 std::shared_ptr<void> Service::listen_on(const std::string& path) {
-  return std::make_shared<Listener>(path, [this](Fd connection) { adopt(std::move(connection)); });
+  return listen_for_channels(path, [this](Fd connection) { adopt(std::move(connection)); });
 }
 
 void Service::listen() {

@@ -1,7 +1,6 @@
 #include "runs/session.h"
 
 #include <algorithm>
-#include <csignal>
 
 #include "access/server_lock.h"
 #include "base/clock.h"
@@ -10,6 +9,8 @@
 namespace odh::runs {
 
 using namespace protocol;
+
+constexpr int kBadSystemCall = 128 + 31;  ///< SIGSYS, on Linux.
 
 Session::~Session() {
   gate_.reset();
@@ -82,6 +83,7 @@ void Session::on_request(Request request) {
     choice.make(facilities_.plugins, facilities_.resolver, terms_->inputs(), terms_->host_env,
                 request_);
     launch_.emplace(facilities_, request_, *terms_, choice, member_.get(), network_ != nullptr);
+    if (launch_->wrapper) launch_->wrapper->set_up([this] { send(Hello{}); });
   } catch (const std::exception& error) {
     return refuse(error.what(), choosing && !choice.any_works);
   }
@@ -179,7 +181,7 @@ void Session::explain_exit(const Exited& exit) {
   if (exit.status == 0) return;
   for (const Denial& denial : hidden_files_named(request_, terms_->locations.home, launch_->files))
     deny(denial);
-  if (exit.status == 128 + SIGSYS && !launch_->wrapper) {
+  if (exit.status == kBadSystemCall && !launch_->wrapper) {
     deny({"exec", "a program for another architecture, such as 32-bit x86",
           "the sandbox cannot judge its system calls (built in)", "Run it outside the sandbox."});
   }

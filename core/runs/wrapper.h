@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "runs/terms.h"
 
 namespace odh::runs {
@@ -11,6 +13,12 @@ class Wrapper {
   Wrapper(const protocol::Request& request, const Terms& terms,
           const plugin_host::SandboxBackend& backend, const resolve::FilePolicy& files,
           protocol::Plan& plan);
+  Wrapper(const Wrapper&) = delete;
+  /// Runs the backend's teardown, if it was set up.
+  ~Wrapper();
+
+  /// Runs the backend's setup, if it has one, and calls `on_wait` now and then. Throws Error.
+  void set_up(const std::function<void()>& on_wait);
 
   /// The proxy's, on the host's loopback.
   Fd take_listener() { return std::move(listener_); }
@@ -26,6 +34,8 @@ class Wrapper {
 
   PrivateFolder folder_;
   Fd listener_;
+  plugin_host::LaunchPlan launch_;
+  bool needs_teardown_ = false;
 };
 
 }  // namespace odh::runs

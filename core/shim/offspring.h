@@ -11,7 +11,8 @@ namespace odh::shim {
 /// Signals the descendants of `top`. False if there was none, or /proc is hidden.
 bool signal_below(pid_t top, int signal);
 
-/// Every process that descends from this one. Orphans are adopted, so none gets away.
+/// Every process that descends from this one. On Linux none gets away. On macOS an orphan does,
+/// unless it is in a session that this process leads.
 class Offspring {
  public:
   Offspring();

@@ -69,7 +69,7 @@ AT(odh_path_rule, kind, 8, uint32_t);
 AT(odh_path_rule, path, 16, odh_str);
 AT(odh_path_rule, source, 32, odh_str);
 
-GROWS(odh_sandbox_request, reserved);
+GROWS(odh_sandbox_request, caller_pid);
 AT(odh_sandbox_request, uid, 4, uint32_t);
 AT(odh_sandbox_request, gid, 8, uint32_t);
 AT(odh_sandbox_request, network_ready, 12, uint32_t);
@@ -85,14 +85,19 @@ AT(odh_sandbox_request, env, 128, odh_str_list);
 AT(odh_sandbox_request, domains, 144, odh_str_list);
 AT(odh_sandbox_request, denied_domains, 160, odh_str_list);
 AT(odh_sandbox_request, proxy_port, 176, uint32_t);
+AT(odh_sandbox_request, caller_pid, 180, uint32_t);
 
-GROWS(odh_launch_plan, kept_variables);
+GROWS(odh_launch_plan, teardown);
 AT(odh_launch_plan, argv, 8, sink);
 AT(odh_launch_plan, env, 16, sink);
 AT(odh_launch_plan, files, 24, sink);
 AT(odh_launch_plan, private_files, 32, sink);
 AT(odh_launch_plan, inner_proxy_port, 40, sink);
 AT(odh_launch_plan, kept_variables, 48, sink);
+AT(odh_launch_plan, proxy_ports, 56, sink);
+AT(odh_launch_plan, setup, 64, sink);
+AT(odh_launch_plan, setup_input, 72, sink);
+AT(odh_launch_plan, teardown, 80, sink);
 
 GROWS(odh_probe_result, enforces);
 AT(odh_probe_result, works, 4, uint32_t);

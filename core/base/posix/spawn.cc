@@ -81,6 +81,18 @@ int own_process_id() {
   return ::getpid();
 }
 
+std::uint32_t own_user_id() {
+  return ::geteuid();
+}
+
+std::uint32_t own_group_id() {
+  return ::getegid();
+}
+
+Strings shell_argv(const std::string& script) {
+  return {default_shell(), "-c", script};
+}
+
 std::string default_shell() {
   return ::access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh";
 }

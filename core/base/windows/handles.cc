@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <sddl.h>
 
 #include <cerrno>
 
@@ -97,28 +96,6 @@ std::string narrow(std::wstring_view utf16) {
   text.resize(::WideCharToMultiByte(CP_UTF8, 0, utf16.data(), size, text.data(), 3 * size, nullptr,
                                     nullptr));
   return text;
-}
-
-std::string text_of_sid(PSID sid) {
-  char* text = nullptr;
-  if (!::ConvertSidToStringSidA(sid, &text)) throw_last_error("cannot name a user");
-  std::string copy = text;
-  ::LocalFree(text);
-  return copy;
-}
-
-const std::string& own_user_sid() {
-  static const std::string sid = [] {
-    HANDLE opened = nullptr;
-    ::OpenProcessToken(::GetCurrentProcess(), TOKEN_QUERY, &opened);
-    const Handle token(opened);
-    alignas(TOKEN_USER) char buffer[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
-    DWORD size = 0;
-    if (!::GetTokenInformation(token.get(), TokenUser, buffer, sizeof buffer, &size))
-      throw_last_error("cannot find out which user this is");
-    return text_of_sid(reinterpret_cast<TOKEN_USER*>(buffer)->User.Sid);
-  }();
-  return sid;
 }
 
 }  // namespace odh

@@ -47,8 +47,4 @@ int errno_for(DWORD error);
 std::wstring widen(std::string_view utf8);
 std::string narrow(std::wstring_view utf16);
 
-/// This process's user, such as "S-1-5-21-...".
-const std::string& own_user_sid();
-std::string text_of_sid(PSID sid);
-
 }  // namespace odh

@@ -1,6 +1,7 @@
 #include "base/memory_file.h"
 
-#include "base/random_name.h"
+#include "base/random.h"
+#include "base/text.h"
 #include "base/windows/handles.h"
 
 namespace odh {
@@ -9,7 +10,7 @@ namespace odh {
 Fd memory_file(std::string_view content) {
   wchar_t folder[MAX_PATH + 1];
   const DWORD size = ::GetTempPathW(std::size(folder), folder);
-  const std::wstring path = std::wstring(folder, size) + widen("odh-" + random_name());
+  const std::wstring path = std::wstring(folder, size) + widen("odh-" + to_hex(random_bytes(16)));
   Fd file =
       adopt_handle(::CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, CREATE_NEW,
                                  FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr));

@@ -12,6 +12,8 @@
  * that very stdin, and waits for it. That program is odh's shim, which receives the command, its
  * folder, environment and streams, and reports how it ended. So the launcher's status is ignored,
  * and its stderr is shown only if the shim never starts. The host ends what the launcher leaves.
+ * On Windows stdin is empty and need not be passed on: the shim must be able to read
+ * `private_folder` and open named pipes. Paths there are written "C:/a/b".
  *
  * With ODH_ENFORCES_PROFILE there is no shim inside: the request's argv is the command itself, and
  * the launcher has the caller's folder and streams and must exit with the command's status. */
@@ -113,7 +115,7 @@ typedef struct odh_sandbox_request {
   odh_str_list domains;
   odh_str_list denied_domains;
   uint32_t proxy_port; /* On the host's 127.0.0.1. It speaks HTTP and SOCKS5. */
-  uint32_t reserved;
+  uint32_t caller_pid; /* A process that lasts as long as this run, and belongs to no other. */
 } odh_sandbox_request;
 
 /* Where a plan goes. The host supplies this and its sinks. */
@@ -131,6 +133,16 @@ typedef struct odh_launch_plan {
   const odh_sink* inner_proxy_port;
   /* List: variables that the backend sets for the shim, and that the command should get too. */
   const odh_sink* kept_variables;
+  /* Text: "FIRST-LAST", if the sandbox reaches only these ports. When `proxy_port` is not among
+   * them, the host discards the plan, moves its proxy and asks again. */
+  const odh_sink* proxy_ports;
+  /* List: the argv of a program to run before the launcher, with `env`. Unless it exits with 0
+   * within ten minutes, the run is refused with its stderr. */
+  const odh_sink* setup;
+  const odh_sink* setup_input; /* Text: that program's stdin. */
+  /* List: argvs, each followed by an empty item. They run with `env` once the sandbox has gone, or
+   * `setup` has failed, in order and until one fails. A host that is killed does not run them. */
+  const odh_sink* teardown;
 } odh_launch_plan;
 
 /* The host supplies this and its sinks, with `works` at 0. */

@@ -38,7 +38,7 @@ struct SandboxRequest {
   // For wrappers.
   std::string workspace, private_folder, shell, command;
   Strings env, domains, denied_domains;
-  std::uint32_t proxy_port = 0;
+  std::uint32_t proxy_port = 0, caller_pid = 0;
 };
 
 struct LaunchPlan {
@@ -47,6 +47,10 @@ struct LaunchPlan {
   std::vector<std::pair<std::string, std::string>> private_files;  ///< Names and contents.
   std::uint16_t inner_proxy_port = 0;
   Strings kept_variables;
+  std::string proxy_ports;
+  Strings setup;
+  std::string setup_input;
+  std::vector<Strings> teardown;
 };
 
 struct Probe {
@@ -78,6 +82,7 @@ inline SandboxRequest copy(const odh_sandbox_request& request) {
   made.domains = copy(request.domains);
   made.denied_domains = copy(request.denied_domains);
   made.proxy_port = request.proxy_port;
+  made.caller_pid = request.caller_pid;
   return made;
 }
 
@@ -108,6 +113,17 @@ struct SandboxInterface {
       if (made.inner_proxy_port != 0)
         write(sinks->inner_proxy_port, std::to_string(made.inner_proxy_port));
       write_each(sinks->kept_variables, made.kept_variables);
+      if (made.proxy_ports.empty() && made.setup.empty() && made.teardown.empty()) return;
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): likewise.
+      if (!ODH_HAS(odh_launch_plan, sinks, teardown))
+        throw std::runtime_error("this odh cannot set the backend up; upgrade it");
+      write(sinks->proxy_ports, made.proxy_ports);
+      write_each(sinks->setup, made.setup);
+      write(sinks->setup_input, made.setup_input);
+      for (const Strings& step : made.teardown) {
+        write_each(sinks->teardown, step);
+        write(sinks->teardown, "");
+      }
     });
   }
 

@@ -7,17 +7,12 @@
 
 #include <csignal>
 
+#include "runner/server_news.h"
+
 namespace odh::runner {
 namespace {
 
 using namespace protocol;
-
-void relay(const Message& message, const Channel& to) {
-  std::vector<int> fds;
-  fds.reserve(message.fds.size());
-  for (const Fd& fd : message.fds) fds.push_back(fd.get());
-  to.send_raw(message.type, message.body, fds);
-}
 
 void pass_on(Signals::Caught caught, const Channel& guard) {
   // The terminal sends these two to the group that used it. Passed on, they could arrive after fg.
@@ -37,44 +32,7 @@ Resumed follow_stop(int signal, const Terminal& terminal) {
   return {true};
 }
 
-void on_server_message(const Message& message, const Channel* guard) {
-  if (message.is<Notice>()) say(message.as<Notice>().text);
-  if (message.is<Refusal>()) say(message.as<Refusal>().reason);
-  if (guard != nullptr && (message.is<Hide>() || message.is<EndScope>())) relay(message, *guard);
-}
-
 }  // namespace
-
-bool hear_server(const Channel& server, Outcome& outcome, const Channel* guard) {
-  const std::optional<Message> message = server.receive();
-  if (message) {
-    on_server_message(*message, guard);
-  } else {
-    outcome.add({"host", "every host", "odh's server stopped during the run (built in)",
-                 "Run the command again."});
-  }
-  return message.has_value();
-}
-
-void record(const Channel& server, Outcome& outcome, const Channel* guard) {
-  constexpr int kPatienceMs = 10'000;
-  if (!server.send(outcome.exit)) return;
-  while (wait_readable(server.fd(), kPatienceMs)) {
-    const std::optional<Message> message = server.receive();
-    if (!message) return;
-    on_server_message(*message, guard);
-    if (!message->is<Recorded>()) continue;
-    const auto recorded = message->as<Recorded>();
-    for (const Denial& denial : recorded.denials) outcome.add(denial);
-    if (!recorded.setup_failure.empty()) {
-      outcome.exit = {"setup_failed", kSetupFailed};
-      outcome.error = recorded.setup_failure;
-      say(outcome.error);
-    }
-    if (outcome.exit.lingers) guard->send(Handover{}, {server.fd()});
-    return;
-  }
-}
 
 std::optional<std::string> run_confined(const Channel& server, const Plan& plan,
                                         std::span<const Fd> fds, Launched& guessed,

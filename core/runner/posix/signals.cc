@@ -1,12 +1,10 @@
 #include "runner/signals.h"
 
 #include <fcntl.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include <csignal>
 
-#include "base/error.h"
 #include "base/exec.h"
 
 namespace odh::runner {
@@ -31,22 +29,18 @@ Signals::Signals() : caller_mask_(block_all_signals()) {
                            SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGWINCH}) {
     sigaddset(&passed_on, signal);
   }
-  fd_.reset(check(::signalfd(-1, &passed_on, SFD_CLOEXEC), "cannot catch signals"));
+  fd_ = watch_signals(passed_on);
 }
 
 Signals::Caught Signals::take() const {
-  signalfd_siginfo info{};
-  check(::read(fd(), &info, sizeof info), "cannot read a signal");
-  const Caught caught{static_cast<int>(info.ssi_signo), info.ssi_code == SI_KERNEL};
-  if (caught.number == SIGINT && caught.from_terminal) ctrl_c_typed = true;
-  return caught;
+  const auto [number, from_terminal] = take_signal(fd());
+  if (number == SIGINT && from_terminal) ctrl_c_typed = true;
+  return {number, from_terminal, number == SIGTERM || number == SIGINT || number == SIGHUP};
 }
 
 void stop_like_command(int signal) {
   suffer(signal);
-  const sigset_t resume = only_signal(SIGCONT);
-  const timespec now{};
-  ::sigtimedwait(&resume, nullptr, &now);
+  discard_signal(SIGCONT);
 }
 
 void end_if_interrupted(int status) {

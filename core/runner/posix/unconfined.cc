@@ -1,7 +1,6 @@
 #include "runner/unconfined.h"
 
 #include <poll.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,7 +17,7 @@ int run_unconfined(const protocol::Request& request, std::int64_t wall_ms, const
   ::signal(SIGCHLD, SIG_DFL);
   const pid_t child = check(::fork(), "cannot start the command");
   if (child == 0) exec_command(request.argv, request.env, signals.caller_mask());
-  const Fd ended(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
+  const Fd ended = watch_exit(child);
   std::int64_t deadline = wall_ms == 0 ? INT64_MAX : steady_ms() + wall_ms;
   bool timed_out = false;
   for (;;) {
