@@ -34,10 +34,11 @@ Recipe recipe_for(const PluginFile& file, const config::Config& config, const En
   } else if (written != nullptr && written->is_string() && !written->as_string().empty()) {
     profile = locate_profile(written->as_string(), parent_of(config.file), env);
   }
-  if (profile.empty()) return {file, settings.dump(), env.get("PATH")};
+  const auto search = ProgramSearch::for_plugin(file.about.name, env);
+  if (profile.empty()) return {file, settings.dump(), search};
   std::erase_if(settings.as_object(), [](const auto& it) { return it.first == "profile"; });
   settings.as_object().emplace_back("profile", profile);
-  return {file, settings.dump(), env.get("PATH"), stamp_of(profile).changed_ns};
+  return {file, settings.dump(), search, stamp_of(profile).changed_ns};
 }
 
 std::string none_works(const PluginFiles& files, Strings reasons) {

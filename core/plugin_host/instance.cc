@@ -14,8 +14,8 @@ std::mutex lifetimes;
 }  // namespace
 
 Instance::Instance(const odh_plugin& plugin, const std::string& settings, const Install& install,
-                   const std::string& search_path)
-    : plugin_(plugin), name_(sdk::view(plugin.name)), services_(install, search_path) {
+                   const ProgramSearch& search)
+    : plugin_(plugin), name_(sdk::view(plugin.name)), services_(install, search) {
   const std::lock_guard lock(lifetimes);
   sdk::Collector<std::string> error;
   if (plugin.create(services_.table(), sdk::borrow(settings), &handle_, error.sink()) != ODH_OK) {

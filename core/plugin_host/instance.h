@@ -14,7 +14,7 @@ class Instance {
  public:
   /// `settings` is a JSON object. Throws Problem if the plugin refuses them.
   Instance(const odh_plugin& plugin, const std::string& settings, const Install& install,
-           const std::string& search_path);
+           const ProgramSearch& search);
   Instance(const Instance&) = delete;
   ~Instance();
 

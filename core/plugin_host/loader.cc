@@ -26,7 +26,7 @@ const odh_plugin& loaded(const PluginFile& file, const Install& install) {
 
 std::string Recipe::key() const {
   return join({file.path, std::to_string(file.stamp.inode), std::to_string(file.stamp.changed_ns),
-               settings, search_path},
+               settings, search.path, search.own_path},
               "\n");
 }
 
@@ -41,7 +41,7 @@ std::shared_ptr<const Instance> Loader::shared(const Recipe& recipe) {
 
 std::shared_ptr<const Instance> Loader::fresh(const Recipe& recipe) {
   auto instance = std::make_shared<const Instance>(loaded(recipe.file, install_), recipe.settings,
-                                                   install_, recipe.search_path);
+                                                   install_, recipe.search);
   // Declared before the lock, so that plugins' destroy functions run after it is released.
   decltype(instances_) evicted;
   std::shared_ptr<const Instance> replaced;

@@ -13,7 +13,7 @@ namespace odh::plugin_host {
 struct Recipe {
   const PluginFile& file;
   std::string settings;  ///< Its `plugin.NAME` section.
-  std::string search_path;
+  ProgramSearch search;
   std::int64_t profile_changed_ns = 0;
 
   std::string key() const;

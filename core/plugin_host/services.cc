@@ -1,10 +1,12 @@
 #include "plugin_host/services.h"
 
 #include <algorithm>
+#include <cctype>
 #include <climits>
 #include <odh/types.hpp>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/spawn.h"
 
 namespace odh::plugin_host {
@@ -35,8 +37,14 @@ constexpr odh_spawn kSpawn{sizeof(odh_spawn), 0, run};
 
 }  // namespace
 
-Services::Services(const Install& install, std::string search_path)
-    : search_path_(std::move(search_path)),
+ProgramSearch ProgramSearch::for_plugin(const std::string& name, const Environment& env) {
+  std::string variable = name + "_PATH";
+  for (char& c : variable) c = c == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return {env.get("PATH"), name, variable, with_slashes(env.get(variable))};
+}
+
+Services::Services(const Install& install, ProgramSearch search)
+    : search_(std::move(search)),
       libexec_dir_(install.libexec_dir()),
       share_dir_(install.share_dir()),
       host_{sizeof host_, ODH_ABI_MINOR, this, query},
@@ -51,8 +59,14 @@ const void* Services::query(const odh_host* host, odh_str id) noexcept {
 int32_t Services::find(const odh_host* host, odh_str name, const odh_sink* path,
                        const odh_sink* error) noexcept {
   return sdk::to_status(error, [&] {
-    const auto* self = static_cast<const Services*>(host->context);
-    if (const auto found = find_program(sdk::view(name), self->search_path_)) {
+    const ProgramSearch& search = static_cast<const Services*>(host->context)->search_;
+    if (sdk::view(name) == search.own_name && !search.own_path.empty()) {
+      // A relative path could lead to a program that the workspace supplies.
+      const ResolvedPath own = is_absolute(search.own_path) ? resolve_path(search.own_path) : ResolvedPath();
+      if (own.type != FileType::file)
+        throw Error(search.own_variable + " is not the absolute path of a file: " + search.own_path);
+      sdk::write(path, own.real);
+    } else if (const auto found = find_program(sdk::view(name), search.path)) {
       sdk::write(path, *found);
     }
   });

@@ -26,6 +26,14 @@ std::vector<PathRule> plain_paths(const resolve::FilePolicy& files, const std::s
       add(entry.path, Access::write);
     }
   }
+  // On Windows a path that no rule covers may be open to every user.
+  for (const policy::PathEntry& entry : files.judge.rules().paths) {
+    if (kSystem == System::windows && entry.effect == policy::Effect::deny_read &&
+        files.judge.rules().reasons[entry.reason].rule.starts_with("sandbox.") &&
+        !files.judge.judge(entry.path, true).read.allowed) {
+      add(entry.path, Access::hidden);
+    }
+  }
   for (const PathRule& rule : files.layout.paths) {
     if (rule.source.empty() || rule.kind == PathRule::Kind::link) {
       rules[rule.path] = rule;

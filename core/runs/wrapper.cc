@@ -18,6 +18,8 @@ namespace {
 
 using protocol::Wrapping;
 
+/// On Windows a file must inherit what the backend grants on the folder, which is owner-only.
+constexpr unsigned kFileMode = kSystem == System::windows ? 0644 : 0600;
 constexpr int kStepMs = 600'000;  ///< A setup may have to visit every file of the workspace.
 
 Strings values_of(const config::Entries& entries) {
@@ -92,7 +94,7 @@ Wrapper::Wrapper(const protocol::Request& request, const Terms& terms,
   }
   const plugin_host::LaunchPlan& launch = launch_;
   for (const auto& [name, text] : launch.private_files)
-    replace_file(join_path(folder_.path, name), text);
+    replace_file(join_path(folder_.path, name), text, kFileMode);
   if (profile) {
     plan.launcher = {own_shim};
     plan.wrapping = {Wrapping::Mode::shim_outside,
@@ -102,7 +104,7 @@ Wrapper::Wrapper(const protocol::Request& request, const Terms& terms,
     return;
   }
 
-  for (const auto& [path, text] : git_overlay_files(files, folder_.path)) replace_file(path, text);
+  for (const auto& [path, text] : git_overlay_files(files, folder_.path)) replace_file(path, text, kFileMode);
   Environment env(command_environment(
       terms.inputs(), files,
       {launch.inner_proxy_port != 0 ? launch.inner_proxy_port : asked.proxy_port, folder_.path,

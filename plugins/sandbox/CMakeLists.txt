@@ -15,8 +15,11 @@ foreach(name srt fence nono)
   odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_wrappers)
 endforeach()
 
-add_library(odh_sandbox_foreign STATIC seatbelt/profile.cc srt-win/command_line.cc
+add_library(odh_sandbox_foreign STATIC seatbelt/profile.cc srt-win/plan.cc
                                        srt-win/installation.cc)
+if(WIN32)
+  target_sources(odh_sandbox_foreign PRIVATE srt-win/windows/decoy.cc)
+endif()
 target_link_libraries(odh_sandbox_foreign PUBLIC odh_sandbox_wrappers)
 foreach(name seatbelt srt-win)
   odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_foreign)

@@ -2,6 +2,12 @@ if(NOT WIN32 OR NOT CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+add_executable(srt-win srt_win_stand_in.cc)
+add_executable(errand errand.cc)
+foreach(program srt-win errand)
+  target_link_libraries(${program} PRIVATE odh_base)
+endforeach()
+
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)

@@ -1,14 +1,14 @@
 #include "common/tool.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 
 #include "common/json_object.h"
 #include "common/settings_text.h"
+#include "common/system.h"
 
 namespace odh::sandbox {
 namespace {
@@ -26,14 +26,16 @@ bool steers_backend(std::string_view entry) {
 
 struct TrialFolder {
   TrialFolder() {
-    if (::mkdtemp(path.data()) == nullptr) throw std::runtime_error("cannot make a folder in /tmp");
+    if (!fs::create_directory(path)) throw std::runtime_error("cannot make a folder in /tmp");
+    fs::permissions(path, fs::perms::owner_all);
+    if (!fs::is_empty(path)) throw std::runtime_error("another user has put a file in " + path);
   }
   TrialFolder(const TrialFolder&) = delete;
   ~TrialFolder() {
     std::error_code ignored;
     fs::remove_all(path, ignored);
   }
-  std::string path = "/tmp/odh-probe-XXXXXX";
+  std::string path = fs::canonical("/tmp").string() + "/odh-probe-" + std::to_string(std::random_device()());
 };
 
 std::string quoted_for_shell(const std::string& word) {
@@ -96,10 +98,10 @@ std::string Tool::ask(const std::string& flag) const {
 
 std::string Tool::run_trial(const Planner& plan) const {
   const TrialFolder folder;
-  const std::string libexec = fs::canonical(host_.libexec_dir());
+  const std::string libexec = fs::canonical(host_.libexec_dir()).string();
   sdk::SandboxRequest request{
       .private_folder = folder.path, .shell = "/bin/sh", .env = probe_environment()};
-  for (const char* system : {"/bin", "/etc", "/lib", "/lib64", "/nix", "/usr"}) {
+  for (const char* system : {"/System", "/bin", "/etc", "/lib", "/lib64", "/nix", "/opt/homebrew", "/private/etc", "/usr"}) {
     if (fs::exists(system)) request.paths.push_back({system, sdk::Access::read});
   }
   request.paths.insert(request.paths.end(),
@@ -124,6 +126,7 @@ std::string Tool::run_trial(const Planner& plan) const {
 
 sdk::Probe Tool::probe(const std::function<std::string()>& vet, const Planner& plan,
                        sdk::Strings enforces, std::string* printed) const {
+  if (kOnWindows) return {false, "it needs Linux or macOS", "use srt-win on Windows, or run odh in WSL 2"};
   std::string fix = facts_.install;
   try {
     const std::string version = vet();

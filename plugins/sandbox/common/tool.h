@@ -6,6 +6,10 @@
 
 namespace odh::sandbox {
 
+inline sdk::Strings proxy_variables() {
+  return {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"};
+}
+
 /// Someone else's sandbox program, and what its plugin has in common with the others.
 class Tool {
  public:

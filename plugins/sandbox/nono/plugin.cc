@@ -48,7 +48,7 @@ class Grants {
     std::error_code unlistable;
     for (const fs::directory_entry& entry : fs::directory_iterator(path, unlistable)) {
       // nono would grant a link's target, wherever that is.
-      const std::string child = entry.path();
+      const std::string child = entry.path().string();
       if (!entry.is_symlink() && child.find_first_of(kSpecial) == std::string::npos &&
           std::ranges::count(rules_, child, &sdk::PathRule::path) == 0) {
         grant(child, access, entry.is_directory());
@@ -104,8 +104,7 @@ class Nono {
       plan.env.emplace_back("NONO_NO_MIGRATE=1");
     }
     // nono's proxy comes first, and wants the token that it puts in these.
-    plan.kept_variables = {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
-                           "http_proxy", "https_proxy", "all_proxy"};
+    plan.kept_variables = proxy_variables();
     return tool_.finish(std::move(plan), request, settings_for);
   }
 

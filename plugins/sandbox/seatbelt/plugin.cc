@@ -1,14 +1,9 @@
+#include "common/system.h"
 #include "common/tool.h"
 #include "seatbelt/profile.h"
 
 namespace odh::sandbox {
 namespace {
-
-#ifdef __APPLE__
-constexpr bool kOnMacOs = true;
-#else
-constexpr bool kOnMacOs = false;
-#endif
 
 class Seatbelt {
  public:
@@ -24,7 +19,6 @@ class Seatbelt {
     return tool.probe(
         [] { return "sandbox-exec"; },
         [](sdk::SandboxRequest trial) {
-          trial.paths.push_back({"/System", sdk::Access::read});
           trial.argv = {trial.shell, "-c", trial.command};
           return seatbelt_plan(trial);
         },

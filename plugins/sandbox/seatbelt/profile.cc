@@ -30,7 +30,9 @@ constexpr const char* kBasics = R"((version 1)
 (allow mach-lookup
   (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.bsd.dirhelper")
   (global-name "com.apple.logd") (global-name "com.apple.system.notification_center"))
-(allow file-read* (literal "/"))
+(allow file-read* (literal "/") (subpath "/private/var/select"))
+(allow file-read-metadata
+  (literal "/tmp") (literal "/var") (literal "/etc") (literal "/private") (literal "/private/var"))
 )";
 
 // The extension marks the pseudo-terminals that were made inside, so the user's others stay shut.

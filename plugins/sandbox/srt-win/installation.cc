@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/json/parse.hpp>
-#include <cctype>
 
 namespace odh::sandbox::srt_win {
 namespace {
@@ -33,25 +32,7 @@ void read_filters(const json::value& wfp, Installation& found) {
   }
 }
 
-bool is_absolute(const std::string& path) {
-  const bool on_drive = path.size() > 2 && std::isalpha(static_cast<unsigned char>(path[0])) != 0 &&
-                        path[1] == ':' && (path[2] == '\\' || path[2] == '/');
-  return on_drive || path.starts_with("\\\\");
-}
-
 }  // namespace
-
-std::string choose_program(const std::string& variable, const std::string& on_path) {
-  if (variable.empty()) {
-    if (on_path.empty())
-      throw std::runtime_error("srt-win is not on the PATH, and SRT_WIN_PATH is not set");
-    return on_path;
-  }
-  // A relative path could lead to a program that the workspace supplies.
-  if (!is_absolute(variable))
-    throw std::runtime_error("SRT_WIN_PATH is not an absolute path: " + variable);
-  return variable;
-}
 
 Installation examine(const std::string& program,
                      const std::function<sdk::Outcome(const sdk::Strings& argv)>& run) {
@@ -59,13 +40,17 @@ Installation examine(const std::string& program,
   const json::value status = answer_of(run({program, "status"}));
   if (at(status, "/user").is_object()) {
     found.generation = Generation::user;
-    if (at(status, "/user/user/exists") == true && at(status, "/user/cred_present") == true)
-      found.setup = Setup::done;
+    const json::value sid = at(status, "/user/user/sid"), opened = at(status, "/user/profile_grant");
+    if (sid.is_string()) found.user_sid = sid.get_string();
+    found.profile_is_open = !opened.is_null() && at(opened, "/state") != "none";
     const json::value names = at(status, "/user/capabilities");
     const auto has = [&](const char* name) {
       return names.is_array() && std::ranges::count(names.get_array(), json::value(name)) != 0;
     };
-    found.denies_files = has("exec-holder") && has("read-deny-except");
+    if (at(status, "/user/user/exists") == true && at(status, "/user/cred_present") == true && sid.is_string()) {
+      const bool is_recent = has("exec-holder") && has("read-deny-except") && has("kept-grant-holders");
+      found.setup = is_recent ? Setup::done : Setup::outdated;
+    }
     read_filters(at(status, "/wfp"), found);
     return found;
   }
@@ -77,6 +62,19 @@ Installation examine(const std::string& program,
   if (group == "created-not-on-token") found.setup = Setup::needs_login;
   read_filters(answer_of(run({program, "wfp", "status"})), found);
   return found;
+}
+
+sdk::Strings verify_command(const Installation& found, std::uint16_t port) {
+  return {found.program, "wfp", "verify", "--target", "127.0.0.1:" + std::to_string(port), "--write-restricted-token"};
+}
+
+std::string verify_failure(const sdk::Outcome& outcome) {
+  if (at(answer_of(outcome), "/egress_probe") == "blocked") return {};
+  if (outcome.timed_out) return "`wfp verify` did not end in time, as can happen on its first use";
+  if (outcome.status == 3) return "its firewall filters let a connection through";
+  if (outcome.status == 18) return "it needs the Secondary Logon service, which is off";
+  if (outcome.status == 19) return "it was installed with --allow-loopback";
+  return "`wfp verify` ended with status " + std::to_string(outcome.status) + ": " + outcome.err.substr(0, outcome.err.find_first_of("\r\n"));
 }
 
 sdk::Probe assess(const Installation& found) {
@@ -93,18 +91,23 @@ sdk::Probe assess(const Installation& found) {
   if (found.setup == Setup::needs_login)
     return {false, title + " was set up after this login", "log out and in"};
 
-  // "writes" and "reads" would take `acl grant` before the run and `acl revoke` after it, and a
-  // plan is one command line.
+  if (found.setup == Setup::outdated)
+    return {false, found.program + " is older than the srt-win of srt 0.0.84", kHowToGet};
+
   sdk::Probe probe{true, title};
-  if (found.filters == Filters::installed) {
-    probe.enforces = {ODH_ENFORCES_NETWORK, ODH_ENFORCES_DOMAIN_PORTS,
-                      ODH_ENFORCES_UNLISTED_DOMAINS};
+  // The current generation's filters are put to the test, which takes no special rights.
+  if (!is_older || found.filters == Filters::installed) {
+    probe.enforces = {ODH_ENFORCES_NETWORK, ODH_ENFORCES_DOMAIN_PORTS, ODH_ENFORCES_UNLISTED_DOMAINS};
   } else {
     probe.detail += ", whose network filters only an administrator can confirm";
   }
-  if (found.denies_files) {
-    probe.enforces.insert(probe.enforces.end(),
-                          {ODH_ENFORCES_WORKSPACE_SECRETS, ODH_ENFORCES_WORKSPACE_DENIALS});
+  if (is_older) return probe;
+  // To connect to a Unix socket takes the right to write its file.
+  probe.enforces.insert(probe.enforces.end(), {ODH_ENFORCES_WRITES, ODH_ENFORCES_UNIX_SOCKETS, ODH_ENFORCES_WORKSPACE_SECRETS, ODH_ENFORCES_WORKSPACE_DENIALS});
+  if (found.profile_is_open) {
+    probe.detail += ", which may read your profile until you run its `profile forget`";
+  } else {
+    probe.enforces.emplace_back(ODH_ENFORCES_READS);
   }
   return probe;
 }

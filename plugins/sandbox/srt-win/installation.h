@@ -14,7 +14,7 @@ enum class Generation {
   user,   ///< The current: commands run as a local user of their own.
 };
 
-enum class Setup { missing, needs_login, done };
+enum class Setup { missing, outdated, needs_login, done };
 enum class Filters { missing, unreadable, installed };
 
 struct Installation {
@@ -22,7 +22,8 @@ struct Installation {
   Generation generation = Generation::unknown;
   Setup setup = Setup::missing;  ///< Of the group or the user.
   Filters filters = Filters::missing;
-  bool denies_files = false;
+  std::string user_sid;
+  bool profile_is_open = false;  ///< `profile grant` lets the sandbox read much of the user's.
   /// The loopback ports that the filters leave open.
   std::uint32_t first_port = 60080, last_port = 60089;
 };
@@ -32,12 +33,14 @@ inline constexpr const char* kHowToGet =
     "run `npm install -g @anthropic-ai/sandbox-runtime@0.0.84`, set SRT_WIN_PATH to that package's "
     "vendor\\srt-win\\x64\\srt-win.exe (or arm64), and run that program with `install`";
 
-/// SRT_WIN_PATH's value if it has one, else what was found on the PATH. Throws if neither will do.
-std::string choose_program(const std::string& variable, const std::string& on_path);
-
 /// Tells the generations apart by the questions that each answers, as their versions do not.
 Installation examine(const std::string& program,
                      const std::function<sdk::Outcome(const sdk::Strings& argv)>& run);
+
+/// The argv that makes the current generation try to reach a port where the caller listens.
+sdk::Strings verify_command(const Installation& found, std::uint16_t port);
+/// Empty if that command's outcome shows the filters at work; else what went wrong.
+std::string verify_failure(const sdk::Outcome& outcome);
 
 /// What the installation can enforce, or what is missing and the steps that install it.
 sdk::Probe assess(const Installation& found);

@@ -1,21 +1,22 @@
 #include <cstdlib>
 
-#include "srt-win/command_line.h"
+#include "common/system.h"
+#include "srt-win/decoy.h"
+#include "srt-win/plan.h"
 
 namespace odh::sandbox::srt_win {
 namespace {
 
-#ifdef _WIN32
-constexpr bool kOnWindows = true;
-#else
-constexpr bool kOnWindows = false;
-#endif
+std::string own_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
+}
 
 /// What srt-win itself needs, to start and to find its records.
 sdk::Strings own_environment() {
   sdk::Strings env;
-  for (const std::string name : {"SystemRoot", "ProgramData", "USERPROFILE", "LOCALAPPDATA"}) {
-    if (const char* value = std::getenv(name.c_str())) env.push_back(name + "=" + value);
+  for (const std::string name : {"SystemRoot", "ProgramData", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP"}) {
+    if (!own_variable(name).empty()) env.push_back(name + "=" + own_variable(name));
   }
   return env;
 }
@@ -23,7 +24,7 @@ sdk::Strings own_environment() {
 class SrtWin {
  public:
   static constexpr std::string_view name = "srt-win", version = ODH_VERSION;
-  static constexpr std::string_view description = "The Windows firewall, through srt-win";
+  static constexpr std::string_view description = "The Windows firewall and file permissions, through srt-win";
   static constexpr int priority = kOnWindows ? 100 : 0;
 
   SrtWin(sdk::Host host, std::string_view /*config*/) : host_(host) {}
@@ -34,12 +35,10 @@ class SrtWin {
       const Installation found = installation();
       sdk::Probe state = assess(found);
       if (!state.works) return state;
-      const sdk::Outcome trial =
-          run(command_line(found, {.argv = {host_.libexec_dir() + "/odh-shim.exe", "check"},
-                                   .proxy_port = found.first_port}));
-      if (trial.status == 0 && trial.out.starts_with("started")) return state;
-      return {false, "a trial sandbox failed: " + trial.err.substr(0, trial.err.find('\n')),
-              "run srt-win's `install` again, and put odh where every local user can read it"};
+      const std::string failure = found.generation == Generation::user ? verify(found) : try_out(found);
+      if (failure.empty()) return state;
+      return {false, "a trial sandbox failed: " + failure,
+              "try again, or run `\"" + found.program + "\" install --force` as an administrator"};
     } catch (const std::runtime_error& error) {
       return {false, error.what(), kHowToGet};
     }
@@ -47,20 +46,40 @@ class SrtWin {
 
   /// The host does not hand the probe's findings back, so this asks srt-win again.
   sdk::LaunchPlan plan(const sdk::SandboxRequest& request) const {
-    return {command_line(installation(), request), own_environment()};
+    sdk::LaunchPlan plan = plan_for(installation(), request, own_variable("USERPROFILE"));
+    plan.env = own_environment();
+    return plan;
   }
 
  private:
-  /// A probe has ten seconds, and makes up to four calls.
-  sdk::Outcome run(const sdk::Strings& argv) const {
-    return host_.run({argv, own_environment(), {}, 2400});
+  /// A probe has ten seconds, for up to three questions or for one question and `wfp verify`.
+  static constexpr std::uint32_t kQuestionMs = 2400, kVerifyMs = 7500;
+
+  sdk::Outcome run(const sdk::Strings& argv, std::uint32_t timeout_ms = kQuestionMs) const {
+    return host_.run({argv, own_environment(), {}, timeout_ms});
   }
 
   Installation installation() const {
-    const char* variable = std::getenv("SRT_WIN_PATH");
-    return examine(
-        choose_program(variable != nullptr ? variable : "", host_.find_program("srt-win.exe")),
-        [&](const sdk::Strings& argv) { return run(argv); });
+    const std::string program = host_.find_program(name);
+    if (program.empty()) throw std::runtime_error("srt-win is not on the PATH, and SRT_WIN_PATH is not set");
+    return examine(program, [&](const sdk::Strings& argv) { return run(argv); });
+  }
+
+  /// It starts a process under the token that commands get, so it is a trial of that too.
+  std::string verify(const Installation& found) const {
+    std::vector<Decoy> decoys;
+    if constexpr (kOnWindows) {
+      do {
+        decoys.push_back(open_decoy());
+      } while (decoys.back().port >= found.first_port && decoys.back().port <= found.last_port);
+    }
+    return verify_failure(run(verify_command(found, decoys.at(decoys.size() - 1).port), kVerifyMs));
+  }
+
+  std::string try_out(const Installation& found) const {
+    const sdk::Outcome trial = run(plan_for(found, {.argv = {host_.libexec_dir() + "/odh-shim.exe", "check"}}, "").argv);
+    if (trial.status == 0 && trial.out.starts_with("started")) return {};
+    return "status " + std::to_string(trial.status) + ", " + trial.err.substr(0, trial.err.find_first_of("\r\n"));
   }
 
   sdk::Host host_;

@@ -4,6 +4,7 @@
 
 #include "common/json_object.h"
 #include "common/settings_text.h"
+#include "common/system.h"
 #include "common/tool.h"
 
 namespace odh::sandbox {
@@ -67,7 +68,7 @@ class Srt {
 
   sdk::LaunchPlan plan(const sdk::SandboxRequest& request) const {
     sdk::LaunchPlan plan{{tool_.path(), "-s", tool_.settings_file(request), "-c", request.command}};
-    plan.inner_proxy_port = 3128;
+    if (!kOnMacOs) plan.inner_proxy_port = 3128;
     // srt's sockets go in the private folder, whose full path may be too long for one.
     // With a file called .claude there, it needs no folder in TMPDIR, which a relative one breaks.
     if (!tool_.has_profile()) {
@@ -82,7 +83,7 @@ class Srt {
  private:
   /// srt starts its seccomp helper inside the sandbox. The program is the package's dist/cli.js.
   std::string helper_folder() const {
-    return std::filesystem::canonical(tool_.path()).parent_path().parent_path() / "vendor/seccomp";
+    return std::filesystem::canonical(tool_.path()).parent_path().parent_path().string() + "/vendor/seccomp";
   }
 
   /// An older srt ignores the keys that it does not know, and some call themselves 1.0.0.

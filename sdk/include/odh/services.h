@@ -47,7 +47,8 @@ typedef struct odh_locations {
   odh_str libexec_dir; /* Absolute: odh's internal programs, PREFIX/libexec/odh. */
   odh_str share_dir;   /* Absolute: odh's data files, PREFIX/share/odh. */
   /* Writes the absolute path of the program `name` on the PATH of whoever started odh, or nothing
-   * if there is none, which is not a failure. [any thread] */
+   * if there is none, which is not a failure. For the plugin's own name, such as my-tool, the
+   * variable MY_TOOL_PATH comes first. [any thread] */
   int32_t (*find_program)(const odh_host* host, odh_str name, const odh_sink* path,
                           const odh_sink* error);
 } odh_locations;

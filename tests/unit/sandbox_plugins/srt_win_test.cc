@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "srt-win/command_line.h"
+#include "srt-win/plan.h"
 
 namespace odh::sandbox::srt_win {
 namespace {
@@ -12,13 +12,14 @@ using testing::IsEmpty;
 using testing::ThrowsMessage;
 
 constexpr const char* kProgram = R"(C:\a b\srt-win.exe)";
+constexpr const char* kCapabilities = R"(["read-deny-except","kept-grant-holders","exec-holder"])";
 
 Installation current(const std::string& wfp = R"({"state":"installed"})",
-                     const std::string& names = R"(["read-deny-except","x","exec-holder"])",
+                     const std::string& names = kCapabilities,
                      const std::string& has_password = "true") {
   return examine(kProgram, [&](const sdk::Strings& argv) {
     EXPECT_THAT(argv, ElementsAre(kProgram, "status"));
-    return sdk::Outcome{.out = R"({"user":{"user":{"exists":true},"cred_present":)" + has_password +
+    return sdk::Outcome{.out = R"({"user":{"user":{"exists":true,"sid":"S-1"},"cred_present":)" + has_password +
                                R"(,"capabilities":)" + names + R"(},"wfp":)" + wfp + "}"};
   });
 }
@@ -30,25 +31,18 @@ Installation older(const std::string& group = "ready", const std::string& wfp = 
   });
 }
 
-sdk::SandboxRequest request(std::uint32_t port = 60080) {
-  return {.paths = {{"C:/tools", read},
-                    {"C:/tools/key", hidden},
-                    {"C:/w", write},
-                    {"C:/w/\" & x.env", hidden},
-                    {"C:/w/.git/hooks", read}},
-          .argv = {"C:/shim.exe"},
-          .env = {"TOKEN=secret", "PATH=C:/tools"},
-          .proxy_port = port};
+sdk::SandboxRequest request() {
+  return {.paths = {{"C:/Users/me/.cache", hidden}, {"C:/Users/me/temp", write}, {"C:/Users/me/tools", read},
+                    {"C:/Users/me/tools/key", hidden}, {"C:/Windows", read}, {"C:/w", write}, {"C:/w/.env", hidden},
+                    {"C:/w/.git/hooks", read}, {"D:/data", hidden}, {"D:/data/open", read}, {"D:/run", read}},
+          .argv = {"C:/shim.exe", "join"},
+          .private_folder = "D:/run",
+          .env = {"TOKEN=secret", R"(Temp=C:\Users\me\Temp)"},
+          .caller_pid = 7};
 }
 
-TEST(SrtWin, TheVariableComesBeforeThePathAndMustBeAbsolute) {
-  for (const char* path : {kProgram, "d:/s.exe", R"(\\host\share\s.exe)"})
-    EXPECT_EQ(choose_program(path, "C:/other.exe"), path);
-  EXPECT_EQ(choose_program("", "C:/other.exe"), "C:/other.exe");
-  for (const char* path : {"srt-win.exe", R"(.\s.exe)", "C:s.exe", R"(\s.exe)", "C:"})
-    EXPECT_THROW(choose_program(path, "C:/other.exe"), std::runtime_error) << path;
-  EXPECT_THAT([] { choose_program("", ""); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("SRT_WIN_PATH")));
+sdk::LaunchPlan planned(const Installation& found, const sdk::SandboxRequest& asked = request()) {
+  return plan_for(found, asked, R"(c:\users\me)");
 }
 
 TEST(SrtWin, TellsTheGenerationsApart) {
@@ -64,19 +58,28 @@ TEST(SrtWin, TellsTheGenerationsApart) {
     const Installation found = examine(kProgram, [&](auto&) { return answer; });
     EXPECT_EQ(found.generation, Generation::unknown);
     EXPECT_THAT(assess(found).fix, HasSubstr("npm install"));
-    EXPECT_THROW(command_line(found, request()), std::runtime_error);
+    EXPECT_THROW(plan_for(found, request(), ""), std::runtime_error);
   }
 }
 
-TEST(SrtWin, DeclaresOnlyWhatTheCommandLineExpresses) {
-  const sdk::Strings network = {"network", "domain_ports", "unlisted_domains"};
-  EXPECT_EQ(assess(older()).enforces, network);
-  EXPECT_EQ(assess(current(R"({"state":"installed"})", R"(["exec-holder"])")).enforces, network);
-  EXPECT_THAT(assess(current()).enforces, ElementsAre("network", "domain_ports", "unlisted_domains",
-                                                      "workspace_secrets", "workspace_denials"));
-  EXPECT_THAT(assess(current(R"({"state":"cannot-read"})")).enforces,
-              ElementsAre("workspace_secrets", "workspace_denials"));
+TEST(SrtWin, DeclaresOnlyWhatHolds) {
+  sdk::Strings names = {"network", "domain_ports", "unlisted_domains"};
+  EXPECT_EQ(assess(older()).enforces, names);
   EXPECT_THAT(assess(older("ready", "cannot-read")).enforces, IsEmpty());
+  names.insert(names.end(), {"writes", "unix_sockets", "workspace_secrets", "workspace_denials"});
+  const Installation opened = current(R"({"state":"installed"})", kCapabilities, R"(true,"profile_grant":{"state":"present"})");
+  EXPECT_EQ(assess(opened).enforces, names);
+  names.emplace_back("reads");
+  EXPECT_EQ(assess(current(R"({"state":"cannot-read"})")).enforces, names);
+  EXPECT_THAT(assess(current(R"({"state":"installed"})", R"(["exec-holder"])")).detail, HasSubstr("older than"));
+}
+
+TEST(SrtWin, OnlyABlockedConnectionVerifiesTheFilters) {
+  const std::string blocked = R"({"egress_probe":"blocked"})";
+  EXPECT_EQ(verify_failure({.out = blocked}), "");
+  for (const sdk::Outcome& outcome : {sdk::Outcome{}, {.out = R"({"egress_probe":"refused"})"}, {.status = 3, .out = blocked}, {.timed_out = true, .out = blocked}}) {
+    EXPECT_NE(verify_failure(outcome), "");
+  }
 }
 
 TEST(SrtWin, GivesTheInstallStepsOfItsGeneration) {
@@ -100,34 +103,38 @@ TEST(SrtWin, GivesTheInstallStepsOfItsGeneration) {
 }
 
 TEST(SrtWin, EachGenerationHasItsCommandLine) {
-  EXPECT_THAT(command_line(older(), request()),
-              ElementsAre(kProgram, "exec", "--name", "sandbox-runtime-net", "--", "C:/shim.exe"));
-  EXPECT_THAT(
-      command_line(current(R"({"state":"installed"})", "null"), request()),
-      ElementsAre(kProgram, "exec", "--quiet", "--env", "PATH=C:/tools", "--", "C:/shim.exe"));
-  EXPECT_THAT(command_line(current(), request()),
-              ElementsAre(kProgram, "exec", "--quiet", "--write-restricted-token", "--deny-read",
-                          "C:/tools/key", "--write-root", "C:/w", "--deny-read", "C:/w/\" & x.env",
-                          "--deny-write", "C:/w/\" & x.env", "--deny-write", "C:/w/.git/hooks",
-                          "--env", "PATH=C:/tools", "--", "C:/shim.exe"));
+  EXPECT_THAT(planned(older()).argv, ElementsAre(kProgram, "exec", "--name", "sandbox-runtime-net", "--", R"(C:\shim.exe)", "join"));
+  EXPECT_THAT(planned(older()).setup, IsEmpty());
+  EXPECT_THAT(planned(current()).argv,
+              ElementsAre(kProgram, "exec", "--quiet", "--held-by", "7", "--write-restricted-token", "--write-root", R"(C:\w)",
+                          "--env", HasSubstr("safe.directory"), "--", R"(C:\shim.exe)", "join"));
 }
 
-TEST(SrtWin, RefusesAProxyThatTheFiltersWouldBlock) {
-  EXPECT_NO_THROW(command_line(older(), request(60089)));
-  EXPECT_THROW(command_line(older(), request(60079)), std::runtime_error);
-  EXPECT_THROW(command_line(older(), request(60090)), std::runtime_error);
-  const Installation moved = current(R"({"state":"installed","port_range":[5000,5009]})");
-  EXPECT_NO_THROW(command_line(moved, request(5000)));
-  EXPECT_THAT([&] { command_line(moved, request()); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("5000-5009")));
+TEST(SrtWin, ChangesOnlyThePermissionsThatNeedIt) {
+  const sdk::LaunchPlan plan = planned(current());
+  EXPECT_THAT(plan.setup, ElementsAre(kProgram, "acl", "grant", "--holder-pid", "7", "--sandbox-user-sid", "S-1", "--persistent"));
+  EXPECT_EQ(plan.setup_input, R"({"read":["C:\\Users\\me\\tools","D:\\data\\open","D:\\run"],"write":["C:\\w"],)"
+                              R"("denyRead":["C:\\Users\\me\\tools\\key","C:\\w\\.env","D:\\data"],)"
+                              R"("denyWrite":["C:\\w\\.git\\hooks"]})");
+}
+
+TEST(SrtWin, NamesThePortsThatTheFiltersLeaveOpen) {
+  EXPECT_EQ(planned(older()).proxy_ports, "60080-60089");
+  EXPECT_EQ(planned(current(R"({"state":"installed","port_range":[5000,5009]})")).proxy_ports, "5000-5009");
+}
+
+TEST(SrtWin, RefusesAProgramThatTheCommandCouldReplace) {
+  sdk::SandboxRequest asked = request();
+  asked.paths.push_back({"C:/A B", write});
+  EXPECT_THAT([&] { planned(current(), asked); }, ThrowsMessage<std::runtime_error>(HasSubstr("could replace")));
 }
 
 TEST(SrtWin, RefusesALineTooLongForWindows) {
   sdk::SandboxRequest asked = request();
-  asked.paths.insert(asked.paths.end(), 100, {"C:/w/" + std::string(100, 'x'), hidden});
-  EXPECT_NO_THROW(command_line(current(), asked));
-  asked.paths.insert(asked.paths.end(), 50, {"C:/w/" + std::string(100, 'y'), hidden});
-  EXPECT_THROW(command_line(current(), asked), std::runtime_error);
+  asked.paths.insert(asked.paths.end(), 200, {"E:/" + std::string(100, 'x'), write});
+  EXPECT_NO_THROW(planned(current(), asked));
+  asked.paths.insert(asked.paths.end(), 50, {"E:/" + std::string(100, 'y'), write});
+  EXPECT_THROW(planned(current(), asked), std::runtime_error);
 }
 
 }  // namespace
