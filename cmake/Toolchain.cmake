@@ -31,7 +31,8 @@ if(WIN32)
   # The compiler's runtime goes into each program, as Windows has no folder for such libraries.
   add_link_options(-static)
   add_library(odh_windows INTERFACE)
-  target_link_libraries(odh_windows INTERFACE advapi32 bcrypt iphlpapi mswsock ole32 shell32 ws2_32)
+  target_link_libraries(odh_windows INTERFACE advapi32 bcrypt crypt32 iphlpapi mswsock ole32 shell32
+                                              ws2_32)
   set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
   target_sources(odh_windows INTERFACE $<${is_program}:${CMAKE_CURRENT_LIST_DIR}/windows/odh.rc>)
   link_libraries(odh_windows)

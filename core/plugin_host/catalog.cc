@@ -14,7 +14,7 @@ void add_folder(const std::string& folder, const char* source, PluginFiles& file
   std::vector<FolderEntry> entries = list_folder(folder);
   std::ranges::sort(entries, {}, &FolderEntry::name);
   for (const FolderEntry& entry : entries) {
-    if (!entry.name.ends_with(".so") || entry.name.starts_with('.')) continue;
+    if (!entry.name.ends_with(kPluginSuffix) || entry.name.starts_with('.')) continue;
     std::string path = join_path(folder, entry.name);
     const FileStamp stamp = stamp_of(path);
     // One file reached by two paths is one plugin.

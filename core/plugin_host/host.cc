@@ -16,7 +16,7 @@ namespace {
 /// A profile is a file if it looks like one, and otherwise a name such as "owner/pack".
 std::string locate_profile(const std::string& profile, std::string_view folder,
                            const Environment& env) {
-  if (profile.starts_with("~/")) return absolute_path(profile.substr(2), env.get("HOME"));
+  if (profile.starts_with("~/")) return absolute_path(profile.substr(2), env.home());
   std::string path = absolute_path(profile, folder);
   const bool is_file =
       profile.starts_with('.') || profile.ends_with(".json") || profile.ends_with(".jsonc") ||
@@ -164,14 +164,14 @@ Environment without_path_entries_in(Environment env, const std::string& folder) 
   const std::string path = env.get("PATH");
   const auto inside = [&](const std::string& place) { return is_within(place, folder); };
   Strings kept;
-  for (const std::string_view entry : split(path, ':')) {
-    const ResolvedPath resolved = resolve_path(std::string(entry));
-    if (entry.starts_with('/') && !inside(resolved.real) &&
+  for (const std::string& entry : path_list(path)) {
+    const ResolvedPath resolved = resolve_path(entry);
+    if (is_absolute(entry) && !inside(resolved.real) &&
         std::ranges::none_of(resolved.links, inside)) {
       kept.emplace_back(entry);
     }
   }
-  env.set("PATH", join(kept, ":"));
+  env.set("PATH", join(kept, kSystem == System::windows ? ";" : ":"));
   return env;
 }
 

@@ -41,7 +41,7 @@ Inspection Inspection::from_json(const Json& json) {
 }
 
 std::string inspector_program(const Install& install) {
-  return install.libexec_dir() + "/odh-inspect";
+  return install.libexec_dir() + "/odh-inspect" + kProgramSuffix;
 }
 
 Inspection inspect_in_child(std::string_view bytes, const Install& install) {

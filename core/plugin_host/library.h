@@ -10,6 +10,8 @@
 
 namespace odh::plugin_host {
 
+inline constexpr const char* kPluginSuffix = kSystem == System::windows ? ".dll" : ".so";
+
 /// The bytes of a trusted plugin file, which must still have `stamp`. Throws Problem.
 std::string read_plugin(const std::string& path, const FileStamp& stamp, const Install& install);
 

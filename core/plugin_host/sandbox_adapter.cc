@@ -105,7 +105,7 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
     throw failure(error.take());
   }
   LaunchPlan plan{argv.take(), env.take(), files.take()};
-  if (plan.argv.empty() || !is_absolute(plan.argv.front())) {
+  if (plan.argv.empty() || !is_absolute(with_slashes(plan.argv.front()))) {
     throw failure("its launcher is not an absolute path. Report this to the plugin's author.");
   }
   const Strings named = private_files.take();

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/path.h"
 #include "base/spawn.h"
 
 namespace odh::plugin_host {
@@ -20,7 +21,7 @@ int32_t run(const odh_host*, const odh_spawn_request* request, odh_spawn_result*
       throw Error(ODH_SPAWN_ID ": a struct_size is too small");
     }
     const Strings argv = sdk::copy(request->argv);
-    if (argv.empty() || !argv.front().starts_with('/') || request->timeout_ms == 0) {
+    if (argv.empty() || !is_absolute(with_slashes(argv.front())) || request->timeout_ms == 0) {
       throw Error(ODH_SPAWN_ID " needs a program's absolute path and a timeout");
     }
     const int timeout_ms = std::min<std::uint32_t>(request->timeout_ms, INT_MAX);

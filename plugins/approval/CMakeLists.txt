@@ -5,5 +5,5 @@ include_directories(.)
 
 odh_add_plugin(manual SOURCES manual/plugin.cc LIBS odh_plugin_json)
 odh_add_plugin(rules SOURCES rules/plugin.cc LIBS odh_plugin_json)
-odh_add_plugin(webhook SOURCES webhook/plugin.cc webhook/http_post.cc
-               LIBS odh_plugin_json OpenSSL::SSL Threads::Threads)
+odh_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/webhook)
+odh_add_plugin(webhook SOURCES ${sources} LIBS odh_plugin_json OpenSSL::SSL Threads::Threads)

@@ -1,12 +1,13 @@
 add_compile_definitions(ODH_VERSION="${PROJECT_VERSION}")
 
-add_library(odh_sandbox_common STATIC common/diagnosis.cc common/mount_plan.cc common/trial.cc)
-target_include_directories(odh_sandbox_common PUBLIC .)
-target_link_libraries(odh_sandbox_common PUBLIC odh_sdk)
-
-odh_add_plugin(native SOURCES native/plugin.cc LIBS odh_sandbox_common)
-odh_add_plugin(bubblewrap SOURCES bubblewrap/plugin.cc bubblewrap/command_line.cc
-               LIBS odh_sandbox_common)
+if(LINUX)
+  include(Namespaces.cmake)
+else()
+  foreach(name native bubblewrap)
+    odh_add_plugin(${name} SOURCES common/portable/linux_only.cc)
+    target_compile_definitions(plugin_${name} PRIVATE ODH_BACKEND="${name}")
+  endforeach()
+endif()
 
 add_library(odh_sandbox_wrappers STATIC common/tool.cc common/settings_text.cc)
 target_include_directories(odh_sandbox_wrappers PUBLIC .)
@@ -25,15 +26,12 @@ foreach(name seatbelt srt-win)
   odh_add_plugin(${name} SOURCES ${name}/plugin.cc LIBS odh_sandbox_foreign)
 endforeach()
 
-if(LINUX)
-  include(native/Launcher.cmake)
-endif()
-
 if(ODH_TESTS)
-  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/sandbox_plugins/*.cc)
+  odh_sources(tests ${PROJECT_SOURCE_DIR}/tests/unit/sandbox_plugins)
   add_executable(sandbox_plugins_test ${tests})
   target_compile_options(sandbox_plugins_test PRIVATE -O0)
-  target_link_libraries(sandbox_plugins_test PRIVATE odh_sandbox_common odh_sandbox_foreign
+  target_link_libraries(sandbox_plugins_test PRIVATE $<TARGET_NAME_IF_EXISTS:odh_sandbox_common>
+                                                     odh_sandbox_foreign
                                                      GTest::gmock GTest::gtest_main)
   add_test(NAME unit.sandbox_plugins COMMAND sandbox_plugins_test)
 endif()

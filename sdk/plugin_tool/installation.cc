@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "plugin_host/catalog.h"
+#include "plugin_host/library.h"
 #include "plugin_host/trust.h"
 #include "plugin_tool/check.h"
 
@@ -13,7 +14,7 @@ std::string install_plugin(const Candidate& plugin, const config::Config& config
                            const Locations& locations) {
   const Install& install = Install::current();
   const std::string& name = plugin.about.name;
-  const std::string path = join_path(locations.drop_in_dir(), name + ".so");
+  const std::string path = join_path(locations.drop_in_dir(), name + plugin_host::kPluginSuffix);
   plugin_host::Memory memory(locations.state_dir + "/plugins.json", install);
   memory.refresh();
   for (const auto& file : plugin_host::scan(config, locations, install, memory)) {

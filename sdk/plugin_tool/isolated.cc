@@ -1,11 +1,9 @@
 #include "plugin_tool/isolated.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <odh/types.hpp>
 
 #include "base/spawn.h"
+#include "plugin_host/isolation.h"
 #include "plugin_host/library.h"
 
 namespace odh::plugin_tool {
@@ -41,7 +39,7 @@ void run_isolated(const IsolatedChecks& checks, const Candidate& plugin, Finding
   for (const IsolatedCheck& check : checks) {
     findings.push_back(attempt(check.name, check.promise, [&] {
       const Captured child = run_captured(
-          {Install::current().bin_dir() + "/odh-plugin", "check", check.name},
+          {Install::current().bin_dir() + "/odh-plugin" + kProgramSuffix, "check", check.name},
           current_environment_entries(), kTimeoutSeconds * 1000, plugin.bytes, {plugin.settings});
       expect(!child.timed_out, "it hangs: the check did not end within a minute");
       expect(child.status <= 128, "it crashes (signal " + std::to_string(child.status - 128) + ")");
@@ -53,14 +51,9 @@ void run_isolated(const IsolatedChecks& checks, const Candidate& plugin, Finding
 }
 
 void run_check_here(const std::string& name) {
-  const rlimit no_core_file{0, 0};
-  ::setrlimit(RLIMIT_CORE, &no_core_file);
-  ::alarm(2 * kTimeoutSeconds);  // In case the parent is killed before it ends a hang.
+  const Fd report = plugin_host::become_expendable(2 * kTimeoutSeconds);
   const std::string settings = read_up_to(kSettingsFd, std::string::npos);
-  const Fd report = Fd::copy_of(STDOUT_FILENO);
-  ::dup2(STDERR_FILENO, STDOUT_FILENO);
-  const Loaded plugin{*plugin_host::load_library(read_up_to(STDIN_FILENO, std::string::npos)),
-                      settings};
+  const Loaded plugin{*plugin_host::load_library(read_up_to(0, std::string::npos)), settings};
   for (const IsolatedChecks& checks : {descriptor_checks(), approval_checks()}) {
     for (const IsolatedCheck& check : checks) {
       if (check.name != name) continue;

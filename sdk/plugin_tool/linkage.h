@@ -10,8 +10,8 @@ namespace odh::plugin_tool {
 struct Linkage {
   Strings exports;
   std::string run_path;
-  bool binds_now = false;
-  bool read_only_relocations = false;
+  std::string hardening;  ///< The linker's options that a plugin should have on this system.
+  bool hardened = false;
 };
 
 /// Reads the file's tables without running any of it. Throws Error if they are damaged.

@@ -4,10 +4,12 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "cli/program.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "config/load.h"
+#include "plugin_host/library.h"
 #include "plugin_tool/installation.h"
 #include "plugin_tool/isolated.h"
 #include "plugin_tool/project.h"
@@ -22,7 +24,7 @@ using cli::Invocation;
 int create(const Invocation& call) {
   const std::string name = call.value("NAME");
   create_project(call.value("KIND"), name, call.has("--lang") ? call.value("--lang") : "cpp");
-  const std::string file = name + "/build/" + name + ".so";
+  const std::string file = name + "/build/" + name + plugin_host::kPluginSuffix;
   cli::print_lines("Made ./" + name + ". Next:\n  odh-plugin build " + name +
                    "\n  odh-plugin test " + file + "\n  odh-plugin install " + file);
   return 0;
@@ -39,7 +41,9 @@ int validate_file(const Invocation& call) {
 
 /// Only a config that was named counts: made-up requests must not reach the user's real services.
 std::string settings_for(const std::string& name, const Invocation& call) {
-  if (config::named_file(call.env, call.config_flag, std::filesystem::current_path()).empty()) {
+  if (config::named_file(call.env, call.config_flag,
+                         with_slashes(std::filesystem::current_path().string()))
+          .empty()) {
     return "{}";
   }
   const config::Config config = cli::load_config(call);
@@ -97,7 +101,7 @@ cli::Commands commands() {
            .positionals = {{"KIND", "sandbox or approval", true}, {"NAME", "Its name", true}},
            .run = create},
           {.name = "build",
-           .summary = "Build DIR/build/NAME.so",
+           .summary = std::string("Build DIR/build/NAME") + plugin_host::kPluginSuffix,
            .positionals = {{"DIR", "The plugin's folder", true}},
            .run = build},
           on_file("validate", "Check a plugin's ABI, in a child process", validate_file),

@@ -1,7 +1,5 @@
 #include "plugin_tool/project.h"
 
-#include <unistd.h>
-
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 #include <map>
@@ -39,7 +37,7 @@ void run_cmake(Strings arguments, const Environment& env) {
   const auto cmake = find_program("cmake", env.get("PATH"));
   expect(cmake.has_value(), "cmake is not on the PATH. Install CMake 3.20 or later.");
   arguments.insert(arguments.begin(), *cmake);
-  const pid_t child = spawn({arguments, env.entries(), {-1, STDOUT_FILENO, STDERR_FILENO}});
+  const auto child = spawn({arguments, env.entries(), {-1, 1, 2}});
   expect(wait_for(child) == 0, "the build failed. Fix what it reported above, and build again.");
 }
 

@@ -39,10 +39,8 @@ Finding check_linking(const Linkage& linkage) {
             "its run path has " + std::string(folder) + ", which is not absolute",
             "odh loads a copy of the file, so link libraries statically or by an absolute path."};
   }
-  if (linkage.binds_now && linkage.read_only_relocations) {
-    return {"linking", ok, "its relocations are read-only"};
-  }
-  return {"linking", warning, "it was linked without -z now or -z relro", kFlags};
+  if (linkage.hardened) return {"linking", ok, "it was linked with " + linkage.hardening};
+  return {"linking", warning, "it was not linked with " + linkage.hardening, kFlags};
 }
 
 }  // namespace

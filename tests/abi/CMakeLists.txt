@@ -1,11 +1,16 @@
 set(fixtures ${CMAKE_CURRENT_BINARY_DIR}/fixtures)
 add_custom_target(abi_fixtures)
 
+add_executable(abi_helper fixtures/helper.cc)
+target_compile_definitions(abi_helper PRIVATE INSPECTOR="$<TARGET_FILE:odh-inspect>")
+target_link_libraries(abi_helper PRIVATE odh_base)
+set(helper HELPER="$<TARGET_FILE:abi_helper>")
+
 # The C fixtures see only the frozen headers of ABI 1.0, as a plugin built back then would.
 function(odh_fixture name)
   add_library(fixture_${name} MODULE fixtures/sample.c)
   target_include_directories(fixture_${name} PRIVATE frozen/1.0)
-  target_compile_definitions(fixture_${name} PRIVATE NAME="${name}" FAULT_${name} ${ARGN})
+  target_compile_definitions(fixture_${name} PRIVATE NAME="${name}" FAULT_${name} ${helper} ${ARGN})
   target_compile_options(fixture_${name} PRIVATE -O0)
   set_target_properties(fixture_${name} PROPERTIES
                         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${fixtures})
@@ -18,8 +23,18 @@ foreach(name sample newer wrong_major short_struct short_table null_member null_
              no_entry unresolved crash hang exit)
   odh_fixture(${name})
 endforeach()
-# Bound lazily, so that only the host's own flags can catch the missing symbol.
-target_link_options(fixture_unresolved PRIVATE LINKER:-z,lazy)
+if(WIN32)
+  # Its symbol is in a library that is not where odh looks.
+  file(CONFIGURE OUTPUT absent.c CONTENT "void odh_not_defined_anywhere(void) {}\n")
+  add_library(absent SHARED ${CMAKE_CURRENT_BINARY_DIR}/absent.c)
+  set_target_properties(absent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${fixtures})
+  target_link_libraries(fixture_unresolved PRIVATE absent)
+elseif(APPLE)
+  target_link_options(fixture_unresolved PRIVATE LINKER:-undefined,dynamic_lookup)
+else()
+  # Bound lazily, so that only the host's own flags can catch the missing symbol.
+  target_link_options(fixture_unresolved PRIVATE LINKER:-z,lazy)
+endif()
 odh_add_plugin(wrapped SOURCES fixtures/wrapped.cc OUTPUT_DIR ${fixtures})
 add_dependencies(abi_fixtures plugin_wrapped)
 
@@ -41,15 +56,17 @@ target_link_libraries(abi_headers PRIVATE odh_sdk)
 target_compile_options(abi_headers PRIVATE -pedantic -Werror)
 set_target_properties(abi_headers PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 
-file(GLOB tests CONFIGURE_DEPENDS *_test.cc)
+odh_sources(tests ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(abi_test ${tests})
 target_compile_options(abi_test PRIVATE -O0)
-target_compile_definitions(abi_test PRIVATE FIXTURES="${fixtures}" LIBEXEC="${ODH_LIBEXEC_DIR}")
-target_include_directories(abi_test PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
+target_compile_definitions(abi_test PRIVATE FIXTURES="${fixtures}" ${helper})
+target_include_directories(abi_test PRIVATE . ${PROJECT_SOURCE_DIR}/tests/unit)
 target_link_libraries(abi_test PRIVATE odh_plugin_host GTest::gmock GTest::gtest_main)
-add_dependencies(abi_test abi_fixtures abi_headers odh-inspect)
+add_dependencies(abi_test abi_fixtures abi_headers abi_helper odh-inspect)
 add_test(NAME abi.host COMMAND abi_test)
 
-add_test(NAME abi.one_export
-         COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DPLUGINS=${ODH_PLUGIN_DIR}
-                 -DWRAPPED=$<TARGET_FILE:plugin_wrapped> -P ${CMAKE_CURRENT_SOURCE_DIR}/one_export.cmake)
+if(LINUX)
+  add_test(NAME abi.one_export
+           COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DPLUGINS=${ODH_PLUGIN_DIR}
+                   -DWRAPPED=$<TARGET_FILE:plugin_wrapped> -P ${CMAKE_CURRENT_SOURCE_DIR}/one_export.cmake)
+endif()

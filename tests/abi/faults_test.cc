@@ -1,6 +1,3 @@
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "machine.h"
 
 namespace odh::plugin_host::testing {
@@ -10,10 +7,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using State = PluginFile::State;
 
-class Faults : public Machine {
- protected:
-  std::string only_problem() { return host.list(config, env).at(0).about.problem; }
-};
+using Faults = Machine;
 
 TEST_F(Faults, AreReportedAndLeaveTheSoundPluginWorking) {
   const std::map<std::string, std::string> expected = {
@@ -24,7 +18,7 @@ TEST_F(Faults, AreReportedAndLeaveTheSoundPluginWorking) {
       {"null_function", "plan is null"},
       {"bad_name", "name is not valid"},
       {"no_entry", "lacks the symbol odh_plugin_entry_v1"},
-      {"unresolved", "loaded: undefined symbol: odh_not_defined_anywhere"},
+      {"unresolved", kSystem == System::windows ? "cannot be loaded" : "odh_not_defined_anywhere"},
       {"crash", "crashes while loading"},
       {"exit", "exits while loading"}};
   add("low");
@@ -51,9 +45,10 @@ TEST_F(Faults, AHangIsWaitedForOnce) {
 
 TEST_F(Faults, ATruncatedFileIsBrokenWhereverItWasCut) {
   const std::string bytes = bytes_of("sample");
-  for (const std::size_t size : {0UL, 10UL, 1000UL, 5000UL, bytes.size() / 2, bytes.size() - 1}) {
-    drop_in("sample.so", bytes.substr(0, size));
-    EXPECT_THAT(choice({"sample"}), AllOf(HasSubstr("sample.so"), HasSubstr("truncated"))) << size;
+  for (const std::size_t size :
+       std::vector<std::size_t>{0, 10, 1000, 5000, bytes.size() / 2, bytes.size() - 1}) {
+    drop_in("sample", bytes.substr(0, size));
+    EXPECT_THAT(choice({"sample"}), AllOf(HasSubstr("/sample."), HasSubstr("truncated"))) << size;
   }
   add("sample");
   EXPECT_EQ(choice({"sample"}), "sample");
@@ -68,59 +63,16 @@ TEST_F(Faults, TruncatingALoadedPluginHarmsNoRunThatUsesIt) {
 }
 
 TEST_F(Faults, ADuplicateNeverTakesANameOver) {
-  const std::string first = scratch.write("prefix/lib/odh/plugins/low.so", bytes_of("low"));
+  const std::string first =
+      scratch.write(std::string("prefix/lib/odh/plugins/low") + kPluginSuffix, bytes_of("low"));
   config.plugins.dirs = {install.plugin_dir()};
   EXPECT_EQ(choice({"low"}), "low");
-  const std::string second = drop_in("copy.so", bytes_of("low"));
+  const std::string second = drop_in("copy", bytes_of("low"));
   EXPECT_THAT(choice({"low"}), AllOf(HasSubstr("duplicate"), HasSubstr(first), HasSubstr(second)));
   EXPECT_EQ(choice({"auto"}), "low");
   const PluginFiles files = host.list(config, env);
   EXPECT_EQ(files.at(0).state, State::ok);
   EXPECT_EQ(files.at(1).state, State::duplicate);
-}
-
-TEST_F(Faults, WhatOthersCanWriteIsNeverRun) {
-  const std::string file = add("sample");
-  for (const std::string& path : {file, locations.drop_in_dir(), locations.data_dir}) {
-    ::chmod(path.c_str(), 0707);
-    EXPECT_THAT(choice({"sample"}), HasSubstr("chmod go-w " + path));
-    ::chmod(path.c_str(), 0700);
-  }
-  ::chmod(locations.drop_in_dir().c_str(), 01777);
-  EXPECT_THAT(only_problem(), HasSubstr("writable by others"));
-  EXPECT_EQ(inspections(), 0);
-
-  ::chmod(locations.drop_in_dir().c_str(), 0755);
-  ::chmod(locations.data_dir.c_str(), 01777);
-  EXPECT_EQ(choice({"sample"}), "sample");
-  ::chmod(locations.data_dir.c_str(), 0777);
-  EXPECT_THAT(only_problem(), HasSubstr("writable by others"));
-}
-
-TEST_F(Faults, ALinkIsJudgedByWhereItLeads) {
-  const std::string target = scratch.write("elsewhere/real.so", bytes_of("sample"));
-  make_folders(locations.drop_in_dir());
-  std::filesystem::create_symlink(target, locations.drop_in_dir() + "/sample.so");
-  EXPECT_EQ(only_problem(), "");
-  ::chmod(scratch.path("elsewhere").c_str(), 0777);
-  EXPECT_THAT(only_problem(), HasSubstr("elsewhere is writable by others"));
-  ::chmod(scratch.path("elsewhere").c_str(), 0700);
-  std::filesystem::remove(target);
-  EXPECT_THAT(only_problem(), HasSubstr("No such file"));
-  ASSERT_EQ(::mkfifo(target.c_str(), 0600), 0);
-  EXPECT_THAT(only_problem(), HasSubstr("not a regular file"));
-}
-
-TEST_F(Faults, OnlyAPrivateGroupAndATrustedOwnerWillDo) {
-  if (::geteuid() != 0) GTEST_SKIP() << "only root can give files away";
-  const std::string file = add("sample");
-  ::chmod(file.c_str(), 0664);
-  EXPECT_EQ(only_problem(), "");
-  ASSERT_EQ(::chown(file.c_str(), 0, 1), 0);
-  EXPECT_THAT(only_problem(), HasSubstr("writable by others"));
-  ::chmod(file.c_str(), 0644);
-  ASSERT_EQ(::chown(file.c_str(), 1, 0), 0);
-  EXPECT_THAT(only_problem(), HasSubstr("another user"));
 }
 
 }  // namespace

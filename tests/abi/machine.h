@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "plugin_host/host.h"
+#include "plugin_host/library.h"
 #include "scratch.h"
 
 namespace odh::plugin_host::testing {
@@ -11,22 +12,19 @@ namespace odh::plugin_host::testing {
 class Machine : public ::testing::Test {
  protected:
   Machine() {
-    const std::string inspector = scratch.write(
-        "prefix/libexec/odh/odh-inspect",
-        "#!/bin/sh\necho >>" + scratch.path("inspections") + "\nexec '" LIBEXEC "/odh-inspect'\n");
-    std::filesystem::permissions(inspector, std::filesystem::perms::owner_all);
+    make_folders(install.libexec_dir());
+    std::filesystem::copy_file(HELPER, inspector_program(install));
   }
 
   static std::string bytes_of(const std::string& fixture) {
-    return read_file(FIXTURES "/" + fixture + ".so", 1 << 24).value();
+    return read_file(FIXTURES "/" + fixture + kPluginSuffix, 1 << 24).value();
   }
   std::string drop_in(const std::string& name, const std::string& bytes) const {
-    return scratch.write(locations.drop_in_dir().substr(scratch.path().size() + 1) + "/" + name,
-                         bytes);
+    return scratch.write(
+        locations.drop_in_dir().substr(scratch.path().size() + 1) + "/" + name + kPluginSuffix,
+        bytes);
   }
-  std::string add(const std::string& fixture) const {
-    return drop_in(fixture + ".so", bytes_of(fixture));
-  }
+  std::string add(const std::string& fixture) const { return drop_in(fixture, bytes_of(fixture)); }
 
   /// The chosen backend's name, or why there is none.
   std::string choice(const Strings& names) {
@@ -36,6 +34,8 @@ class Machine : public ::testing::Test {
       return error.what();
     }
   }
+
+  std::string only_problem() { return host.list(config, env).at(0).about.problem; }
 
   std::size_t inspections() const {
     return read_file(scratch.path("inspections"), 1 << 20).value_or("").size();

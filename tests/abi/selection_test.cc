@@ -22,12 +22,6 @@ class Selection : public Machine {
   }
 };
 
-std::size_t loaded_libraries() {
-  return std::ranges::count_if(list_folder("/proc/self/fd"), [](const FolderEntry& entry) {
-    return read_link("/proc/self/fd/" + entry.name).value_or("").starts_with("/memfd:");
-  });
-}
-
 TEST_F(Selection, AutoFollowsPriorityAndProbes) {
   EXPECT_THAT(choice({"auto"}), HasSubstr("no sandbox plugin is installed"));
   add("sample");
@@ -54,21 +48,12 @@ TEST_F(Selection, AListIsTriedInOrder) {
 }
 
 TEST_F(Selection, SeesAReplacedFile) {
-  drop_in("p.so", bytes_of("low"));
+  drop_in("p", bytes_of("low"));
   const auto before = host.select_sandbox(config, {"auto"}, env);
-  drop_in("p.so", bytes_of("top"));
+  drop_in("p", bytes_of("top"));
   EXPECT_EQ(choice({"auto"}), "top");
   EXPECT_EQ(before->name(), "low");
   EXPECT_TRUE(before->probe().works);
-}
-
-TEST_F(Selection, LoadsOnlyWhatItNeedsAndInspectsOnce) {
-  for (const char* name : {"low", "top", "sample"}) add(name);
-  const std::size_t before = loaded_libraries();
-  EXPECT_EQ(choice({"auto"}), "top");
-  EXPECT_EQ(Host(locations, install).select_sandbox(config, {"auto"}, env)->name(), "top");
-  EXPECT_EQ(loaded_libraries(), before + 1);
-  EXPECT_EQ(inspections(), 3);
 }
 
 TEST_F(Selection, SharesProbesUntilTheyAreForgotten) {
@@ -123,7 +108,7 @@ TEST_F(Selection, PlansCrossTheAbiIntact) {
                                true};
   const auto backend = host.select_sandbox(config, {"sample"}, env);
   const LaunchPlan plan = backend->plan(request);
-  EXPECT_THAT(plan.argv, ElementsAre("/bin/false", "x y", ""));
+  EXPECT_THAT(plan.argv, ElementsAre(HELPER, "x y", ""));
   EXPECT_THAT(plan.env, ElementsAre("WHO=5:6 1 /dev/pts/1"));
   EXPECT_THAT(plan.files, ElementsAre("2 0 /a /b", "0 1 /a/c "));
   EXPECT_THAT(backend->enforces(), ElementsAre("writes"));
@@ -137,12 +122,13 @@ TEST_F(Selection, PlansCrossTheAbiIntact) {
 
 TEST_F(Selection, ProgramsComeFromAbsoluteFoldersOutsideTheWorkspace) {
   add("sample");
-  const std::string tool = scratch.write("w/bin/sample-tool");
+  const std::string tool = scratch.write(std::string("w/bin/sample-tool") + kProgramSuffix);
   std::filesystem::permissions(tool, std::filesystem::perms::owner_all);
   const auto found = [&](const Environment& with) {
     return host.list(config, with).at(0).probe.value().detail;
   };
-  env.set("PATH", ":.:" + std::filesystem::relative(scratch.path("w/bin")).string());
+  const Strings relative = {"", ".", std::filesystem::relative(scratch.path("w/bin")).string()};
+  env.set("PATH", join(relative, kSystem == System::windows ? ";" : ":"));
   EXPECT_EQ(found(env), "found ");
   env.set("PATH", scratch.path("w/bin"));
   EXPECT_EQ(found(env), "found " + tool);

@@ -1,7 +1,5 @@
 #include "webhook/http_post.h"
 
-#include <fcntl.h>
-
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl.hpp>
@@ -10,6 +8,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <optional>
+
+#include "webhook/system.h"
 
 namespace odh::approval {
 namespace {
@@ -38,7 +38,7 @@ class Call {
     Tcp::socket socket(io_);
     asio::async_connect(socket, found, Done{result_});
     finish("cannot connect to");
-    ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+    keep_from_children(socket.native_handle());
     return post_.url.secure ? exchange_securely(socket) : exchange(socket);
   }
 
@@ -65,7 +65,7 @@ class Call {
   std::string exchange_securely(Tcp::socket& socket) {
     asio::ssl::context trust(asio::ssl::context::tls_client);
     if (post_.ca_file.empty()) {
-      trust.set_default_verify_paths();
+      trust_system_roots(trust.native_handle());
     } else if (::SSL_CTX_load_verify_file(trust.native_handle(), post_.ca_file.c_str()) != 1) {
       throw std::runtime_error("cannot read certificates from " + post_.ca_file);
     }

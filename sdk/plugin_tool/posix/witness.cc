@@ -1,8 +1,8 @@
-#include "plugin_tool/witness.h"
-
-#include <sys/socket.h>
+#include "plugin_tool/posix/witness.h"
 
 #include <array>
+
+#include "base/socket.h"
 
 namespace odh::plugin_tool {
 namespace {
@@ -10,11 +10,11 @@ namespace {
 void serve(const std::stop_token& stop, int listener, const std::string& response) {
   while (!stop.stop_requested()) {
     if (!wait_readable(listener, 20)) continue;
-    const Fd client(::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
+    const Fd client = accept_tcp(listener);
     if (!client || !wait_readable(client.get(), 2000)) continue;
     std::array<char, 4096> request{};
-    if (::recv(client.get(), request.data(), request.size(), 0) <= 0) continue;
-    ::send(client.get(), response.data(), response.size(), MSG_NOSIGNAL);
+    if (receive_some(client.get(), request) <= 0) continue;
+    send_some(client.get(), response);
   }
 }
 

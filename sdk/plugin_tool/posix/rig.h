@@ -18,7 +18,7 @@ class Rig {
   const std::string& workspace() const { return workspace_; }
 
   /// Makes a file and its folders, and returns its path. A relative one is in the workspace.
-  std::string write(const std::string& path, std::string_view content, mode_t mode = 0600) const;
+  std::string write(const std::string& path, std::string_view content, unsigned mode = 0600) const;
 
   /// The plugin's probe, as `odh plugins --json` gives it.
   Json probe() const;

@@ -1,16 +1,15 @@
-#include "plugin_host/trust.h"
+#include "plugin_host/permissions.h"
 
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
 
-#include "base/files.h"
-#include "base/path.h"
+#include "base/text.h"
+#include "plugin_host/posix/access_list.h"
 #include "plugin_host/problem.h"
 
 namespace odh::plugin_host {
@@ -32,10 +31,8 @@ bool is_private_group(gid_t gid) {
 }
 
 bool others_can_write(const std::string& path, const struct stat& info) {
-  if ((info.st_mode & S_IWOTH) != 0) return true;
-  if ((info.st_mode & S_IWGRP) == 0) return false;
-  // With an access list, the group's bits stand for everyone that the list names.
-  return ::getxattr(path.c_str(), "system.posix_acl_access", nullptr, 0) > 0 ||
+  if ((info.st_mode & S_IWOTH) != 0 || list_lets_others_write(path, info)) return true;
+  return (info.st_mode & S_IWGRP) != 0 && !is_administrators(info.st_gid) &&
          !is_private_group(info.st_gid);
 }
 
@@ -61,36 +58,27 @@ void check_owner(const std::string& path, const struct stat& info, const Install
 
 void check_mode(const std::string& path, const struct stat& info) {
   if (!others_can_write(path, info)) return;
-  throw Problem(path + " is writable by others", "Run: chmod go-w " + shell_quote(path));
-}
-
-/// Whoever can change a folder that holds the install can already replace odh, so those are exempt.
-void check_folders_above(const std::string& path, bool is_plugin, const Install& install) {
-  for (std::string folder(parent_of(path)); folder != "/"; folder = parent_of(folder)) {
-    const bool holds_plugin = is_plugin && folder == parent_of(path);
-    if (!holds_plugin && is_within(install.prefix, folder)) return;
-    const struct stat info = status_of(folder);
-    check_owner(folder, info, install);
-    if (holds_plugin || (info.st_mode & S_ISVTX) == 0) check_mode(folder, info);
-  }
+  const bool by_list = (info.st_mode & (S_IWGRP | S_IWOTH)) == 0;  // Only on macOS.
+  throw Problem(path + " is writable by others",
+                (by_list ? "Run: chmod -N " : "Run: chmod go-w ") + shell_quote(path));
 }
 
 }  // namespace
 
-Fd open_trusted(const std::string& path, const Install& install) {
-  const ResolvedPath resolved = resolve_path(path);
-  for (const std::string& link : resolved.links) {
-    check_owner(link, status_of(link), install);
-    check_folders_above(link, false, install);
-  }
-  check_folders_above(resolved.real, true, install);
+void check_permissions(const std::string& path, Role role, const Install& install) {
+  const struct stat info = status_of(path);
+  check_owner(path, info, install);
+  if (role == Role::link || (role == Role::outer_folder && (info.st_mode & S_ISVTX) != 0)) return;
+  check_mode(path, info);
+}
 
-  Fd file(::open(resolved.real.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+Fd open_checked(const std::string& path, const Install& install) {
+  Fd file(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   struct stat info;
-  if (!file || ::fstat(file.get(), &info) < 0) cannot_open(resolved.real);
+  if (!file || ::fstat(file.get(), &info) < 0) cannot_open(path);
   if (!S_ISREG(info.st_mode)) throw Problem("it is not a regular file", "Remove it.");
-  check_owner(resolved.real, info, install);
-  check_mode(resolved.real, info);
+  check_owner(path, info, install);
+  check_mode(path, info);
   return file;
 }
 

@@ -2,7 +2,7 @@
 
 #include <odh/sandbox.h>
 
-#include "plugin_tool/claims.h"
+#include "plugin_tool/posix/claims.h"
 
 namespace odh::plugin_tool {
 namespace {

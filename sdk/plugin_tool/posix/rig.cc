@@ -1,4 +1,6 @@
-#include "plugin_tool/rig.h"
+#include "plugin_tool/posix/rig.h"
+
+#include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -33,7 +35,7 @@ Rig::Rig(const Candidate& plugin, const Environment& caller)
   }
 }
 
-std::string Rig::write(const std::string& path, std::string_view content, mode_t mode) const {
+std::string Rig::write(const std::string& path, std::string_view content, unsigned mode) const {
   std::string whole = absolute_path(path, workspace_);
   make_folders(std::string(parent_of(whole)));
   replace_file(whole, content, mode);

@@ -3,8 +3,8 @@
 
 #include "base/channel.h"
 #include "http/loopback.h"
-#include "plugin_tool/claims.h"
-#include "plugin_tool/witness.h"
+#include "plugin_tool/posix/claims.h"
+#include "plugin_tool/posix/witness.h"
 
 namespace odh::plugin_tool {
 namespace {

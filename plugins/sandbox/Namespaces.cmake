@@ -1,3 +1,13 @@
+# The backends that make Linux namespaces.
+
+add_library(odh_sandbox_common STATIC common/diagnosis.cc common/mount_plan.cc common/trial.cc)
+target_include_directories(odh_sandbox_common PUBLIC .)
+target_link_libraries(odh_sandbox_common PUBLIC odh_sdk)
+
+odh_add_plugin(native SOURCES native/plugin.cc LIBS odh_sandbox_common)
+odh_add_plugin(bubblewrap SOURCES bubblewrap/plugin.cc bubblewrap/command_line.cc
+               LIBS odh_sandbox_common)
+
 add_executable(odh-native native/launcher/failure.cc native/launcher/file_tree.cc
                           native/launcher/launch.cc)
 target_include_directories(odh-native PRIVATE .)

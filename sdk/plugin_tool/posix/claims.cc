@@ -1,4 +1,4 @@
-#include "plugin_tool/claims.h"
+#include "plugin_tool/posix/claims.h"
 
 namespace odh::plugin_tool {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/files.h"
-#include "plugin_tool/claims.h"
+#include "plugin_tool/posix/claims.h"
 
 namespace odh::plugin_tool {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "plugin_tool/check.h"
-#include "plugin_tool/rig.h"
+#include "plugin_tool/posix/rig.h"
 
 namespace odh::plugin_tool {
 
