@@ -40,7 +40,8 @@ constexpr odh_spawn kSpawn{sizeof(odh_spawn), 0, run};
 
 ProgramSearch ProgramSearch::for_plugin(const std::string& name, const Environment& env) {
   std::string variable = name + "_PATH";
-  for (char& c : variable) c = c == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  for (char& c : variable)
+    c = c == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return {env.get("PATH"), name, variable, with_slashes(env.get(variable))};
 }
 
@@ -63,9 +64,11 @@ int32_t Services::find(const odh_host* host, odh_str name, const odh_sink* path,
     const ProgramSearch& search = static_cast<const Services*>(host->context)->search_;
     if (sdk::view(name) == search.own_name && !search.own_path.empty()) {
       // A relative path could lead to a program that the workspace supplies.
-      const ResolvedPath own = is_absolute(search.own_path) ? resolve_path(search.own_path) : ResolvedPath();
+      const ResolvedPath own =
+          is_absolute(search.own_path) ? resolve_path(search.own_path) : ResolvedPath();
       if (own.type != FileType::file)
-        throw Error(search.own_variable + " is not the absolute path of a file: " + search.own_path);
+        throw Error(search.own_variable +
+                    " is not the absolute path of a file: " + search.own_path);
       sdk::write(path, own.real);
     } else if (const auto found = find_program(sdk::view(name), search.path)) {
       sdk::write(path, *found);

@@ -27,8 +27,10 @@ void refuses_unknown_ids(const Loaded& plugin) {
 }  // namespace
 
 std::shared_ptr<const plugin_host::Instance> Loaded::create() const {
-  return std::make_shared<plugin_host::Instance>(descriptor, settings, Install::current(),
-                                                 Environment::current().get("PATH"));
+  return std::make_shared<plugin_host::Instance>(
+      descriptor, settings, Install::current(),
+      plugin_host::ProgramSearch::for_plugin(std::string(sdk::view(descriptor.name)),
+                                             Environment::current()));
 }
 
 IsolatedChecks descriptor_checks() {

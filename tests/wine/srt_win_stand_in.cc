@@ -48,7 +48,8 @@ const std::map<std::string, Strings> kCurrent = {
     {"acl restore", {"--holder-pid=!", "--sandbox-user-sid=!", "--json"}},
     {"acl forget", {"--all", "--unless-held-by-others="}},
     {"exec", {"--quiet", "--held-by=", "--write-restricted-token", "--write-root=*", "--env=*"}}};
-const std::map<std::string, Strings> kOlder = {{"group status", {"--name="}}, {"wfp status", {}}, {"exec", {"--name="}}};
+const std::map<std::string, Strings> kOlder = {
+    {"group status", {"--name="}}, {"wfp status", {}}, {"exec", {"--name="}}};
 
 struct Call {
   explicit Call(const Strings& args) {
@@ -65,18 +66,23 @@ struct Call {
       const bool valued = repeats || contains(known, flag + "=") || contains(known, flag + "=!");
       require(valued || contains(known, flag), 2, "unexpected argument " + flag);
       require(repeats || !options.contains(flag), 2, flag + " cannot be used multiple times");
-      require(!valued || (++word != args.end() && !word->starts_with('-')), 2, flag + " needs a value");
+      require(!valued || (++word != args.end() && !word->starts_with('-')), 2,
+              flag + " needs a value");
       options[flag].push_back(*word);
     }
     if (word != args.end()) target.assign(word + 1, args.end());
     require(target.empty() != (name == "exec"), 2, "exec, and nothing else, takes a target");
     for (const std::string& option : known)
-      require(!option.ends_with('!') || options.contains(option.substr(0, option.size() - 2)), 2, option + " is required");
+      require(!option.ends_with('!') || options.contains(option.substr(0, option.size() - 2)), 2,
+              option + " is required");
     for (const char* flag : {"--holder-pid", "--held-by", "--unless-held-by-others"})
       require(!options.contains(flag) || parse_integer(value(flag)), 2, "invalid process id");
-    require(!options.contains("--sandbox-user-sid") || value("--sandbox-user-sid") == kSid, 1, "unknown SID");
+    require(!options.contains("--sandbox-user-sid") || value("--sandbox-user-sid") == kSid, 1,
+            "unknown SID");
   }
-  std::string value(const std::string& flag) { return options[flag].empty() ? "" : options[flag][0]; }
+  std::string value(const std::string& flag) {
+    return options[flag].empty() ? "" : options[flag][0];
+  }
 
   std::string name;
   std::map<std::string, Strings> options;
@@ -85,12 +91,14 @@ struct Call {
 
 void grant(Call& call, const std::string& input) {
   const Handle holder(::OpenProcess(SYNCHRONIZE, FALSE, std::stoi(call.value("--holder-pid"))));
-  require(holder && ::WaitForSingleObject(holder.get(), 0) == WAIT_TIMEOUT, 26, "the holder has ended");
+  require(holder && ::WaitForSingleObject(holder.get(), 0) == WAIT_TIMEOUT, 26,
+          "the holder has ended");
   const Json lists = parse_json(input);
   for (const auto& [key, paths] : lists.as_object()) {
     require(contains({"read", "write", "denyRead", "denyWrite"}, key), 1, "unknown field " + key);
     for (const std::string& path : paths.as_strings())
-      require(is_absolute(with_slashes(path)) && file_type(path) != FileType::missing, 2, "skipped " + path);
+      require(is_absolute(with_slashes(path)) && file_type(path) != FileType::missing, 2,
+              "skipped " + path);
   }
   replace_file(beside("grant-" + call.value("--holder-pid")), input);
   require(!has("grant-fails"), 2, "skipped a path that another user owns");
@@ -98,7 +106,8 @@ void grant(Call& call, const std::string& input) {
 
 Strings environment_for(Call& call) {
   const auto granted = read_file(beside("grant-" + call.value("--held-by")), 1 << 20);
-  require(!granted || call.options.contains("--write-restricted-token"), 20, "a persistent grant exists");
+  require(!granted || call.options.contains("--write-restricted-token"), 20,
+          "a persistent grant exists");
   const Json lists = parse_json(granted.value_or(R"({"write":[]})"));
   for (const std::string& root : call.options["--write-root"])
     require(contains(lists.at("write").as_strings(), root), 1, "no capability SID for " + root);
@@ -113,9 +122,10 @@ Strings environment_for(Call& call) {
 int act(Call call, const std::string& input) {
   const std::string wfp = R"({"state":"installed","port_range":[60080,60089]})";
   if (call.name == "status") {
-    std::cout << R"({"user":{"user":{"exists":)" << (has("absent") ? "false" : "true") << R"(,"sid":")" << kSid
-              << R"("},"cred_present":true,"profile_grant":{"state":"none"},"capabilities":)"
-              << R"(["exec-holder","read-deny-except","kept-grant-holders"]},"wfp":{"state":"cannot-read"}})";
+    std::cout
+        << R"({"user":{"user":{"exists":)" << (has("absent") ? "false" : "true") << R"(,"sid":")"
+        << kSid << R"("},"cred_present":true,"profile_grant":{"state":"none"},"capabilities":)"
+        << R"(["exec-holder","read-deny-except","kept-grant-holders"]},"wfp":{"state":"cannot-read"}})";
   } else if (call.name == "group status") {
     std::cout << (has("absent") ? R"({"state":"absent"})" : R"({"state":"ready"})");
   } else if (call.name == "wfp status") {
@@ -133,7 +143,9 @@ int act(Call call, const std::string& input) {
     std::filesystem::remove(beside("grant-" + call.value("--holder-pid")));
   } else if (call.name == "exec") {
     const bool older = has("older");
-    return wait_for(spawn({call.target, older ? current_environment_entries() : environment_for(call), {older ? 0 : -1, 1, 2}}));
+    return wait_for(spawn({call.target,
+                           older ? current_environment_entries() : environment_for(call),
+                           {older ? 0 : -1, 1, 2}}));
   }
   return 0;
 }
@@ -145,7 +157,8 @@ int main(int count, char** words) try {
   using namespace odh;
   const Strings args(words + 1, words + count);
   const std::string input = contains(args, "grant") ? read_up_to(0, 1 << 20) : "";
-  std::ofstream(beside("calls"), std::ios::app) << Json(Json::Object{{"args", args}, {"input", input}}).dump() + "\n";
+  std::ofstream(beside("calls"), std::ios::app)
+      << Json(Json::Object{{"args", args}, {"input", input}}).dump() + "\n";
   return act(Call(args), input);
 } catch (const odh::Failure& failure) {
   std::cerr << "srt-win: error: " << failure.text << "\n";

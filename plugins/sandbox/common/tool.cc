@@ -35,7 +35,8 @@ struct TrialFolder {
     std::error_code ignored;
     fs::remove_all(path, ignored);
   }
-  std::string path = fs::canonical("/tmp").string() + "/odh-probe-" + std::to_string(std::random_device()());
+  std::string path =
+      fs::canonical("/tmp").string() + "/odh-probe-" + std::to_string(std::random_device()());
 };
 
 std::string quoted_for_shell(const std::string& word) {
@@ -101,7 +102,8 @@ std::string Tool::run_trial(const Planner& plan) const {
   const std::string libexec = fs::canonical(host_.libexec_dir()).string();
   sdk::SandboxRequest request{
       .private_folder = folder.path, .shell = "/bin/sh", .env = probe_environment()};
-  for (const char* system : {"/System", "/bin", "/etc", "/lib", "/lib64", "/nix", "/opt/homebrew", "/private/etc", "/usr"}) {
+  for (const char* system : {"/System", "/bin", "/etc", "/lib", "/lib64", "/nix", "/opt/homebrew",
+                             "/private/etc", "/usr"}) {
     if (fs::exists(system)) request.paths.push_back({system, sdk::Access::read});
   }
   request.paths.insert(request.paths.end(),
@@ -126,7 +128,8 @@ std::string Tool::run_trial(const Planner& plan) const {
 
 sdk::Probe Tool::probe(const std::function<std::string()>& vet, const Planner& plan,
                        sdk::Strings enforces, std::string* printed) const {
-  if (kOnWindows) return {false, "it needs Linux or macOS", "use srt-win on Windows, or run odh in WSL 2"};
+  if (kOnWindows)
+    return {false, "it needs Linux or macOS", "use srt-win on Windows, or run odh in WSL 2"};
   std::string fix = facts_.install;
   try {
     const std::string version = vet();

@@ -74,7 +74,8 @@ class Fence {
   sdk::LaunchPlan plan(const sdk::SandboxRequest& request) const {
     sdk::LaunchPlan plan{{tool_.path(), "-s", tool_.settings_file(request), "-c", request.command}};
     if (kOnMacOs) {
-      plan.kept_variables = proxy_variables();  // Its own proxy comes first, on a port of its choice.
+      plan.kept_variables =
+          proxy_variables();  // Its own proxy comes first, on a port of its choice.
     } else {
       plan.inner_proxy_port = 3128;
     }
@@ -86,7 +87,8 @@ class Fence {
     const std::string banner = tool_.ask("--version");
     if (!banner.starts_with("fence - "))
       throw std::runtime_error(tool_.path() + " is another program of that name");
-    if (!kOnMacOs && !reads_as_available(after(tool_.ask("--linux-features"), "Network namespace"))) {
+    if (!kOnMacOs &&
+        !reads_as_available(after(tool_.ask("--linux-features"), "Network namespace"))) {
       throw std::runtime_error(
           "fence has no network namespace here, and would leave the network open");
     }

@@ -40,15 +40,18 @@ Installation examine(const std::string& program,
   const json::value status = answer_of(run({program, "status"}));
   if (at(status, "/user").is_object()) {
     found.generation = Generation::user;
-    const json::value sid = at(status, "/user/user/sid"), opened = at(status, "/user/profile_grant");
+    const json::value sid = at(status, "/user/user/sid"),
+                      opened = at(status, "/user/profile_grant");
     if (sid.is_string()) found.user_sid = sid.get_string();
     found.profile_is_open = !opened.is_null() && at(opened, "/state") != "none";
     const json::value names = at(status, "/user/capabilities");
     const auto has = [&](const char* name) {
       return names.is_array() && std::ranges::count(names.get_array(), json::value(name)) != 0;
     };
-    if (at(status, "/user/user/exists") == true && at(status, "/user/cred_present") == true && sid.is_string()) {
-      const bool is_recent = has("exec-holder") && has("read-deny-except") && has("kept-grant-holders");
+    if (at(status, "/user/user/exists") == true && at(status, "/user/cred_present") == true &&
+        sid.is_string()) {
+      const bool is_recent =
+          has("exec-holder") && has("read-deny-except") && has("kept-grant-holders");
       found.setup = is_recent ? Setup::done : Setup::outdated;
     }
     read_filters(at(status, "/wfp"), found);
@@ -65,7 +68,12 @@ Installation examine(const std::string& program,
 }
 
 sdk::Strings verify_command(const Installation& found, std::uint16_t port) {
-  return {found.program, "wfp", "verify", "--target", "127.0.0.1:" + std::to_string(port), "--write-restricted-token"};
+  return {found.program,
+          "wfp",
+          "verify",
+          "--target",
+          "127.0.0.1:" + std::to_string(port),
+          "--write-restricted-token"};
 }
 
 std::string verify_failure(const sdk::Outcome& outcome) {
@@ -74,7 +82,8 @@ std::string verify_failure(const sdk::Outcome& outcome) {
   if (outcome.status == 3) return "its firewall filters let a connection through";
   if (outcome.status == 18) return "it needs the Secondary Logon service, which is off";
   if (outcome.status == 19) return "it was installed with --allow-loopback";
-  return "`wfp verify` ended with status " + std::to_string(outcome.status) + ": " + outcome.err.substr(0, outcome.err.find_first_of("\r\n"));
+  return "`wfp verify` ended with status " + std::to_string(outcome.status) + ": " +
+         outcome.err.substr(0, outcome.err.find_first_of("\r\n"));
 }
 
 sdk::Probe assess(const Installation& found) {
@@ -97,13 +106,16 @@ sdk::Probe assess(const Installation& found) {
   sdk::Probe probe{true, title};
   // The current generation's filters are put to the test, which takes no special rights.
   if (!is_older || found.filters == Filters::installed) {
-    probe.enforces = {ODH_ENFORCES_NETWORK, ODH_ENFORCES_DOMAIN_PORTS, ODH_ENFORCES_UNLISTED_DOMAINS};
+    probe.enforces = {ODH_ENFORCES_NETWORK, ODH_ENFORCES_DOMAIN_PORTS,
+                      ODH_ENFORCES_UNLISTED_DOMAINS};
   } else {
     probe.detail += ", whose network filters only an administrator can confirm";
   }
   if (is_older) return probe;
   // To connect to a Unix socket takes the right to write its file.
-  probe.enforces.insert(probe.enforces.end(), {ODH_ENFORCES_WRITES, ODH_ENFORCES_UNIX_SOCKETS, ODH_ENFORCES_WORKSPACE_SECRETS, ODH_ENFORCES_WORKSPACE_DENIALS});
+  probe.enforces.insert(probe.enforces.end(),
+                        {ODH_ENFORCES_WRITES, ODH_ENFORCES_UNIX_SOCKETS,
+                         ODH_ENFORCES_WORKSPACE_SECRETS, ODH_ENFORCES_WORKSPACE_DENIALS});
   if (found.profile_is_open) {
     probe.detail += ", which may read your profile until you run its `profile forget`";
   } else {

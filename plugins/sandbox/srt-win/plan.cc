@@ -13,7 +13,8 @@ using sdk::Access;
 constexpr std::size_t kLongestLine = 30'000;
 
 std::string comparable(std::string path) {
-  for (char& c : path) c = c == '\\' ? '/' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : path)
+    c = c == '\\' ? '/' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return path;
 }
 
@@ -40,8 +41,12 @@ struct Grants {
     std::vector<sdk::PathRule> rules = request.paths;
     // That user has a temp folder of its own.
     std::erase_if(rules, [&](const sdk::PathRule& rule) {
-      const auto is = [&](const char* name) { return comparable(variable(request, name)) == comparable(rule.path); };
-      return rule.kind == sdk::Kind::link || (rule.access == Access::write && rule.path != request.workspace && (is("temp") || is("tmp")));
+      const auto is = [&](const char* name) {
+        return comparable(variable(request, name)) == comparable(rule.path);
+      };
+      return rule.kind == sdk::Kind::link ||
+             (rule.access == Access::write && rule.path != request.workspace &&
+              (is("temp") || is("tmp")));
     });
     for (const sdk::PathRule& rule : rules) {
       const Access around = access_around(rules, rule.path);
@@ -62,28 +67,35 @@ struct Grants {
 
   std::string json() const {
     return checked_json(R"({"read":)" + json_strings(read) + R"(,"write":)" + json_strings(write) +
-                        R"(,"denyRead":)" + json_strings(deny_read) + R"(,"denyWrite":)" + json_strings(deny_write) + "}");
+                        R"(,"denyRead":)" + json_strings(deny_read) + R"(,"denyWrite":)" +
+                        json_strings(deny_write) + "}");
   }
 
   sdk::Strings read, write, deny_read, deny_write;
 };
 
-void add_file_rules(sdk::LaunchPlan& plan, const Installation& found, const sdk::SandboxRequest& request, const std::string& profile) {
+void add_file_rules(sdk::LaunchPlan& plan, const Installation& found,
+                    const sdk::SandboxRequest& request, const std::string& profile) {
   const Grants grants(request, profile);
   const std::string holder = std::to_string(request.caller_pid);
   const auto acl = [&](const char* verb) -> sdk::Strings {
-    return {found.program, "acl", verb, "--holder-pid", holder, "--sandbox-user-sid", found.user_sid};
+    return {found.program,        "acl",         verb, "--holder-pid", holder,
+            "--sandbox-user-sid", found.user_sid};
   };
   // Only a persistent root is closed to the writes of other runs, which are the same user.
   plan.setup = acl("grant");
   plan.setup.emplace_back("--persistent");
   plan.setup_input = grants.json();
   // The denials must outlast the grants.
-  plan.teardown = {acl("revoke"), acl("restore"), {found.program, "acl", "forget", "--all", "--unless-held-by-others", holder}};
+  plan.teardown = {acl("revoke"),
+                   acl("restore"),
+                   {found.program, "acl", "forget", "--all", "--unless-held-by-others", holder}};
   plan.argv.insert(plan.argv.end(), {"--quiet", "--held-by", holder, "--write-restricted-token"});
-  for (const std::string& root : grants.write) plan.argv.insert(plan.argv.end(), {"--write-root", root});
+  for (const std::string& root : grants.write)
+    plan.argv.insert(plan.argv.end(), {"--write-root", root});
   // The workspace belongs to another user, and Windows' own TLS fails under that token.
-  plan.argv.insert(plan.argv.end(), {"--env", "GIT_CONFIG_PARAMETERS='safe.directory=*' 'http.sslBackend=openssl'"});
+  plan.argv.insert(plan.argv.end(),
+                   {"--env", "GIT_CONFIG_PARAMETERS='safe.directory=*' 'http.sslBackend=openssl'"});
   plan.kept_variables = {"GIT_CONFIG_PARAMETERS", "TEMP", "TMP", "APPDATA", "LOCALAPPDATA"};
 }
 
@@ -93,13 +105,16 @@ void require_out_of_reach(const std::string& program, const std::vector<sdk::Pat
     if (is_within(program, rule.path)) access = rule.access;
   }
   if (access != Access::write) return;
-  throw std::runtime_error("the command could replace " + program + ". Install srt-win outside the folders that it may write.");
+  throw std::runtime_error("the command could replace " + program +
+                           ". Install srt-win outside the folders that it may write.");
 }
 
 }  // namespace
 
-sdk::LaunchPlan plan_for(const Installation& found, const sdk::SandboxRequest& request, const std::string& profile) {
-  if (const sdk::Probe state = assess(found); !state.works) throw std::runtime_error(state.detail + ": " + state.fix);
+sdk::LaunchPlan plan_for(const Installation& found, const sdk::SandboxRequest& request,
+                         const std::string& profile) {
+  if (const sdk::Probe state = assess(found); !state.works)
+    throw std::runtime_error(state.detail + ": " + state.fix);
   require_out_of_reach(found.program, request.paths);
   sdk::LaunchPlan plan{{found.program, "exec"}};
   plan.proxy_ports = std::to_string(found.first_port) + "-" + std::to_string(found.last_port);
@@ -114,7 +129,8 @@ sdk::LaunchPlan plan_for(const Installation& found, const sdk::SandboxRequest& r
   std::size_t length = 0;
   for (const std::string& word : plan.argv) length += word.size() + 3;  // Two quotes and a space.
   if (length > kLongestLine) {
-    throw std::runtime_error("srt-win's command line would pass " + std::to_string(kLongestLine) + " characters. Allow writes to fewer folders.");
+    throw std::runtime_error("srt-win's command line would pass " + std::to_string(kLongestLine) +
+                             " characters. Allow writes to fewer folders.");
   }
   return plan;
 }

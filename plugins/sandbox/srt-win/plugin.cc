@@ -15,7 +15,8 @@ std::string own_variable(const std::string& name) {
 /// What srt-win itself needs, to start and to find its records.
 sdk::Strings own_environment() {
   sdk::Strings env;
-  for (const std::string name : {"SystemRoot", "ProgramData", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP"}) {
+  for (const std::string name :
+       {"SystemRoot", "ProgramData", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP"}) {
     if (!own_variable(name).empty()) env.push_back(name + "=" + own_variable(name));
   }
   return env;
@@ -24,7 +25,8 @@ sdk::Strings own_environment() {
 class SrtWin {
  public:
   static constexpr std::string_view name = "srt-win", version = ODH_VERSION;
-  static constexpr std::string_view description = "The Windows firewall and file permissions, through srt-win";
+  static constexpr std::string_view description =
+      "The Windows firewall and file permissions, through srt-win";
   static constexpr int priority = kOnWindows ? 100 : 0;
 
   SrtWin(sdk::Host host, std::string_view /*config*/) : host_(host) {}
@@ -35,7 +37,8 @@ class SrtWin {
       const Installation found = installation();
       sdk::Probe state = assess(found);
       if (!state.works) return state;
-      const std::string failure = found.generation == Generation::user ? verify(found) : try_out(found);
+      const std::string failure =
+          found.generation == Generation::user ? verify(found) : try_out(found);
       if (failure.empty()) return state;
       return {false, "a trial sandbox failed: " + failure,
               "try again, or run `\"" + found.program + "\" install --force` as an administrator"};
@@ -61,7 +64,8 @@ class SrtWin {
 
   Installation installation() const {
     const std::string program = host_.find_program(name);
-    if (program.empty()) throw std::runtime_error("srt-win is not on the PATH, and SRT_WIN_PATH is not set");
+    if (program.empty())
+      throw std::runtime_error("srt-win is not on the PATH, and SRT_WIN_PATH is not set");
     return examine(program, [&](const sdk::Strings& argv) { return run(argv); });
   }
 
@@ -77,9 +81,11 @@ class SrtWin {
   }
 
   std::string try_out(const Installation& found) const {
-    const sdk::Outcome trial = run(plan_for(found, {.argv = {host_.libexec_dir() + "/odh-shim.exe", "check"}}, "").argv);
+    const sdk::Outcome trial =
+        run(plan_for(found, {.argv = {host_.libexec_dir() + "/odh-shim.exe", "check"}}, "").argv);
     if (trial.status == 0 && trial.out.starts_with("started")) return {};
-    return "status " + std::to_string(trial.status) + ", " + trial.err.substr(0, trial.err.find_first_of("\r\n"));
+    return "status " + std::to_string(trial.status) + ", " +
+           trial.err.substr(0, trial.err.find_first_of("\r\n"));
   }
 
   sdk::Host host_;

@@ -83,7 +83,8 @@ class Srt {
  private:
   /// srt starts its seccomp helper inside the sandbox. The program is the package's dist/cli.js.
   std::string helper_folder() const {
-    return std::filesystem::canonical(tool_.path()).parent_path().parent_path().string() + "/vendor/seccomp";
+    return std::filesystem::canonical(tool_.path()).parent_path().parent_path().string() +
+           "/vendor/seccomp";
   }
 
   /// An older srt ignores the keys that it does not know, and some call themselves 1.0.0.

@@ -11,7 +11,8 @@ constexpr const char* kCmd = "C:/cmd.exe";
 
 TEST(WindowsCommandLine, DoublesOnlyTheBackslashesBeforeAQuotationMark) {
   const std::string expected = R"x("C:\a b\p.exe" a\b "" "a b\\" "\\\"" %x%&)x";
-  EXPECT_EQ(windows_command_line({"C:/a b/p.exe", "a\\b", "", "a b\\", "\\\"", "%x%&"}, kCmd), expected);
+  EXPECT_EQ(windows_command_line({"C:/a b/p.exe", "a\\b", "", "a b\\", "\\\"", "%x%&"}, kCmd),
+            expected);
   EXPECT_THROW(windows_command_line({"a\" b"}, kCmd), Error);
 }
 

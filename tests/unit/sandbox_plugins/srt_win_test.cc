@@ -19,8 +19,9 @@ Installation current(const std::string& wfp = R"({"state":"installed"})",
                      const std::string& has_password = "true") {
   return examine(kProgram, [&](const sdk::Strings& argv) {
     EXPECT_THAT(argv, ElementsAre(kProgram, "status"));
-    return sdk::Outcome{.out = R"({"user":{"user":{"exists":true,"sid":"S-1"},"cred_present":)" + has_password +
-                               R"(,"capabilities":)" + names + R"(},"wfp":)" + wfp + "}"};
+    return sdk::Outcome{.out = R"({"user":{"user":{"exists":true,"sid":"S-1"},"cred_present":)" +
+                               has_password + R"(,"capabilities":)" + names + R"(},"wfp":)" + wfp +
+                               "}"};
   });
 }
 
@@ -32,9 +33,17 @@ Installation older(const std::string& group = "ready", const std::string& wfp = 
 }
 
 sdk::SandboxRequest request() {
-  return {.paths = {{"C:/Users/me/.cache", hidden}, {"C:/Users/me/temp", write}, {"C:/Users/me/tools", read},
-                    {"C:/Users/me/tools/key", hidden}, {"C:/Windows", read}, {"C:/w", write}, {"C:/w/.env", hidden},
-                    {"C:/w/.git/hooks", read}, {"D:/data", hidden}, {"D:/data/open", read}, {"D:/run", read}},
+  return {.paths = {{"C:/Users/me/.cache", hidden},
+                    {"C:/Users/me/temp", write},
+                    {"C:/Users/me/tools", read},
+                    {"C:/Users/me/tools/key", hidden},
+                    {"C:/Windows", read},
+                    {"C:/w", write},
+                    {"C:/w/.env", hidden},
+                    {"C:/w/.git/hooks", read},
+                    {"D:/data", hidden},
+                    {"D:/data/open", read},
+                    {"D:/run", read}},
           .argv = {"C:/shim.exe", "join"},
           .private_folder = "D:/run",
           .env = {"TOKEN=secret", R"(Temp=C:\Users\me\Temp)"},
@@ -67,17 +76,22 @@ TEST(SrtWin, DeclaresOnlyWhatHolds) {
   EXPECT_EQ(assess(older()).enforces, names);
   EXPECT_THAT(assess(older("ready", "cannot-read")).enforces, IsEmpty());
   names.insert(names.end(), {"writes", "unix_sockets", "workspace_secrets", "workspace_denials"});
-  const Installation opened = current(R"({"state":"installed"})", kCapabilities, R"(true,"profile_grant":{"state":"present"})");
+  const Installation opened = current(R"({"state":"installed"})", kCapabilities,
+                                      R"(true,"profile_grant":{"state":"present"})");
   EXPECT_EQ(assess(opened).enforces, names);
   names.emplace_back("reads");
   EXPECT_EQ(assess(current(R"({"state":"cannot-read"})")).enforces, names);
-  EXPECT_THAT(assess(current(R"({"state":"installed"})", R"(["exec-holder"])")).detail, HasSubstr("older than"));
+  EXPECT_THAT(assess(current(R"({"state":"installed"})", R"(["exec-holder"])")).detail,
+              HasSubstr("older than"));
 }
 
 TEST(SrtWin, OnlyABlockedConnectionVerifiesTheFilters) {
   const std::string blocked = R"({"egress_probe":"blocked"})";
   EXPECT_EQ(verify_failure({.out = blocked}), "");
-  for (const sdk::Outcome& outcome : {sdk::Outcome{}, {.out = R"({"egress_probe":"refused"})"}, {.status = 3, .out = blocked}, {.timed_out = true, .out = blocked}}) {
+  for (const sdk::Outcome& outcome : {sdk::Outcome{},
+                                      {.out = R"({"egress_probe":"refused"})"},
+                                      {.status = 3, .out = blocked},
+                                      {.timed_out = true, .out = blocked}}) {
     EXPECT_NE(verify_failure(outcome), "");
   }
 }
@@ -103,30 +117,36 @@ TEST(SrtWin, GivesTheInstallStepsOfItsGeneration) {
 }
 
 TEST(SrtWin, EachGenerationHasItsCommandLine) {
-  EXPECT_THAT(planned(older()).argv, ElementsAre(kProgram, "exec", "--name", "sandbox-runtime-net", "--", R"(C:\shim.exe)", "join"));
+  EXPECT_THAT(planned(older()).argv, ElementsAre(kProgram, "exec", "--name", "sandbox-runtime-net",
+                                                 "--", R"(C:\shim.exe)", "join"));
   EXPECT_THAT(planned(older()).setup, IsEmpty());
   EXPECT_THAT(planned(current()).argv,
-              ElementsAre(kProgram, "exec", "--quiet", "--held-by", "7", "--write-restricted-token", "--write-root", R"(C:\w)",
-                          "--env", HasSubstr("safe.directory"), "--", R"(C:\shim.exe)", "join"));
+              ElementsAre(kProgram, "exec", "--quiet", "--held-by", "7", "--write-restricted-token",
+                          "--write-root", R"(C:\w)", "--env", HasSubstr("safe.directory"), "--",
+                          R"(C:\shim.exe)", "join"));
 }
 
 TEST(SrtWin, ChangesOnlyThePermissionsThatNeedIt) {
   const sdk::LaunchPlan plan = planned(current());
-  EXPECT_THAT(plan.setup, ElementsAre(kProgram, "acl", "grant", "--holder-pid", "7", "--sandbox-user-sid", "S-1", "--persistent"));
-  EXPECT_EQ(plan.setup_input, R"({"read":["C:\\Users\\me\\tools","D:\\data\\open","D:\\run"],"write":["C:\\w"],)"
-                              R"("denyRead":["C:\\Users\\me\\tools\\key","C:\\w\\.env","D:\\data"],)"
-                              R"("denyWrite":["C:\\w\\.git\\hooks"]})");
+  EXPECT_THAT(plan.setup, ElementsAre(kProgram, "acl", "grant", "--holder-pid", "7",
+                                      "--sandbox-user-sid", "S-1", "--persistent"));
+  EXPECT_EQ(plan.setup_input,
+            R"({"read":["C:\\Users\\me\\tools","D:\\data\\open","D:\\run"],"write":["C:\\w"],)"
+            R"("denyRead":["C:\\Users\\me\\tools\\key","C:\\w\\.env","D:\\data"],)"
+            R"("denyWrite":["C:\\w\\.git\\hooks"]})");
 }
 
 TEST(SrtWin, NamesThePortsThatTheFiltersLeaveOpen) {
   EXPECT_EQ(planned(older()).proxy_ports, "60080-60089");
-  EXPECT_EQ(planned(current(R"({"state":"installed","port_range":[5000,5009]})")).proxy_ports, "5000-5009");
+  EXPECT_EQ(planned(current(R"({"state":"installed","port_range":[5000,5009]})")).proxy_ports,
+            "5000-5009");
 }
 
 TEST(SrtWin, RefusesAProgramThatTheCommandCouldReplace) {
   sdk::SandboxRequest asked = request();
   asked.paths.push_back({"C:/A B", write});
-  EXPECT_THAT([&] { planned(current(), asked); }, ThrowsMessage<std::runtime_error>(HasSubstr("could replace")));
+  EXPECT_THAT([&] { planned(current(), asked); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("could replace")));
 }
 
 TEST(SrtWin, RefusesALineTooLongForWindows) {
