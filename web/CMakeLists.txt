@@ -30,3 +30,19 @@ add_custom_command(OUTPUT ${preload}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   VERBATIM)
 add_custom_target(node-proxy ALL DEPENDS ${preload})
+
+# The plugin for OpenCode, as a folder that `npm pack` takes.
+set(source ${PROJECT_SOURCE_DIR}/sdk/opencode)
+set(plugin ${PROJECT_BINARY_DIR}/share/odh/opencode)
+file(GLOB sources CONFIGURE_DEPENDS ${source}/src/*.ts)
+add_custom_command(OUTPUT ${plugin}/index.js
+  COMMAND ${esbuild} ${source}/src/index.ts --bundle --platform=node --format=esm --target=es2022
+          --log-level=warning --outfile=${plugin}/index.js
+  DEPENDS ${packages} ${sources}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  VERBATIM)
+foreach(file ${source}/package.json ${source}/README.md ${PROJECT_SOURCE_DIR}/LICENSE)
+  cmake_path(GET file FILENAME name)
+  configure_file(${file} ${plugin}/${name} COPYONLY)
+endforeach()
+add_custom_target(opencode-plugin ALL DEPENDS ${plugin}/index.js)

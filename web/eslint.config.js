@@ -6,10 +6,10 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   js.configs.recommended,
   {
-    files: ["web/{src,preload}/**/*.{ts,tsx}"],
+    files: ["web/{src,preload}/**/*.{ts,tsx}", "sdk/opencode/src/*.ts"],
     extends: typescript.configs.strictTypeChecked,
     languageOptions: {
-      parserOptions: { project: ["web/tsconfig.json", "web/preload/tsconfig.json"] },
+      parserOptions: { project: ["web/tsconfig.json", "web/preload/tsconfig.json", "sdk/opencode/tsconfig.json"] },
     },
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",

@@ -24,6 +24,7 @@ const Install& Install::current() {
   static const Install install = [] {
     const std::string program = own_program();
     std::string_view folder = parent_of(program);
+    if (folder.ends_with("/libexec/odh/shell")) folder = parent_of(folder);
     if (folder.ends_with("/libexec/odh")) folder = parent_of(folder);
     return Install{std::string(parent_of(folder))};
   }();

@@ -12,6 +12,7 @@ namespace {
 constexpr const char* kBackend = "OLS_SANDBOX";
 constexpr const char* kProfile = "OLS_PROFILE";
 constexpr const char* kDisable = "OPENCODE_DISABLE_SANDBOX";
+constexpr const char* kReadOnly = "ODH_READ_ONLY";
 
 void choose_backend(Config& config, const std::string& text, const Source& source) {
   Json::Array names;
@@ -41,6 +42,11 @@ void apply_overrides(Config& config, const Environment& env, const std::string& 
   if (const std::string profile = env.get(kProfile); !profile.empty()) {
     choose_profile(config, profile, cwd, Source::variable(kProfile).file);
   }
+  if (env.get(kReadOnly) == "1") {
+    lay_over(config, written_setting(*find_key("sandbox.deny_write"), Strings{"."},
+                                     Source::variable(kReadOnly)));
+    config.sandbox.final_write_denials.push_back(config.sandbox.deny_write.back());
+  }
   const std::string disable = to_lower(trim(env.get(kDisable)));
   if (disable == "1" || disable == "true") {
     put(config, {"sandbox.enabled", false, Source::variable(kDisable).file});
@@ -53,7 +59,8 @@ void apply_overrides(Config& config, const Environment& env, const std::string& 
 
 Strings override_inputs(const Environment& env, const std::string& cwd) {
   const std::string profile = env.get(kProfile);
-  return {env.get(kBackend), profile, profile.empty() ? "" : cwd, env.get(kDisable)};
+  return {env.get(kBackend), profile, profile.empty() ? "" : cwd, env.get(kDisable),
+          env.get(kReadOnly)};
 }
 
 Config with_backend(const Config& config, const std::string& sandbox, const std::string& profile,

@@ -6,8 +6,8 @@
 
 namespace odh::config {
 
-/// Lets OLS_SANDBOX, OLS_PROFILE and OPENCODE_DISABLE_SANDBOX replace what the files say.
-/// Throws UsageError.
+/// Lets OLS_SANDBOX, OLS_PROFILE and OPENCODE_DISABLE_SANDBOX replace what the files say, and
+/// ODH_READ_ONLY=1 deny writing in the workspace. Throws UsageError.
 void apply_overrides(Config& config, const Environment& env, const std::string& cwd);
 
 /// All that apply_overrides depends on.

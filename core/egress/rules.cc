@@ -126,8 +126,9 @@ Verdict judge_address(const config::Sandbox& settings, const Target& target, con
 }
 
 Verdict forbidden_port_verdict(std::uint16_t port) {
-  return {false, false, "port " + std::to_string(port) + " is odh's own, which no rule opens",
-          "If another service needs that port, change server.port."};
+  return {false, false,
+          "port " + std::to_string(port) + " is odh's own or the agent's, which no rule opens",
+          "If another service needs that port, change server.port or the agent's port."};
 }
 
 Addresses loopback_addresses(const config::Sandbox& settings, std::uint16_t port) {

@@ -34,8 +34,14 @@ struct Request {
   std::int64_t timeout_ms = 0;
   std::uint32_t pid = 0;    ///< The runner's.
   bool second_try = false;  ///< The last launch failed: trust nothing that was remembered.
+  /// The socket of an agent's own server, which then sets the terms. No other server is asked.
+  std::string agent;
+  bool by_shell = false;   ///< argv[0] stands for whichever shell the agent's user chose.
+  std::string mcp_server;  ///< The name of the one that this is.
+  Strings declared;        ///< Variables for the command alone, which play no part in its policy.
   void fields(auto& visit) {
-    visit(argv, env, cwd, config, backend, workspace, scope, terminal, timeout_ms, pid, second_try);
+    visit(argv, env, cwd, config, backend, workspace, scope, terminal, timeout_ms, pid, second_try,
+          agent, by_shell, mcp_server, declared);
   }
 };
 

@@ -13,6 +13,11 @@ std::string identity() {
          read_link("/proc/self/ns/net").value_or("");
 }
 
+std::string agent_shell() {
+  return Install::current().libexec_dir() +
+         (kSystem == System::windows ? "/shell/odh-shell.exe" : "/shell/bash");
+}
+
 std::string scopes_folder(const Locations& locations) {
   return locations.state_dir + "/scopes";
 }

@@ -10,6 +10,9 @@ namespace odh::protocol {
 /// Equal for two processes that come from one build and see the same files and network.
 std::string identity();
 
+/// The program that an agent is given as its shell. Agents go by a shell's name to know its syntax.
+std::string agent_shell();
+
 std::string scopes_folder(const Locations& locations);
 
 /// Where the server that holds a scope listens. Throws UsageError for an unusable name.

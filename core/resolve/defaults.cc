@@ -9,12 +9,24 @@ Defaults defaults_for(System system) {
   const auto list = [&](const char* key) {
     return config::default_policy(system).at(key).as_strings();
   };
-  return {list("system"),         list("root_only"),         list("temp"),
-          list("temp_variables"), list("program_folders"),   list("program_trees"),
-          list("git_configs"),    list("toolchains"),        list("toolchain_variables"),
-          list("caches"),         list("credentials"),       list("home_private"),
-          list("home_start_up"),  list("workspace_secrets"), list("dependency_folders"),
-          list("agent_names"),    list("root_names")};
+  return {list("system"),
+          list("root_only"),
+          list("temp"),
+          list("temp_variables"),
+          list("program_folders"),
+          list("program_trees"),
+          list("git_configs"),
+          list("toolchains"),
+          list("toolchain_variables"),
+          list("caches"),
+          list("credentials"),
+          list("agent_config"),
+          list("home_private"),
+          list("home_start_up"),
+          list("workspace_secrets"),
+          list("dependency_folders"),
+          list("agent_names"),
+          list("root_names")};
 }
 
 const Defaults& defaults() {
@@ -35,6 +47,8 @@ Strings also_moved(Strings paths, const Environment& env) {
   move("~/.cargo", "CARGO_HOME");
   move("~/.gradle", "GRADLE_USER_HOME");
   move("~/.gnupg", "GNUPGHOME");
+  move("~/.claude", "CLAUDE_CONFIG_DIR");
+  move("~/.codex", "CODEX_HOME");
   move("~/.docker", "DOCKER_CONFIG");
   if (env.system() != System::windows) return paths;
   move("~/AppData/Roaming", "APPDATA");

@@ -8,8 +8,8 @@ namespace odh::resolve {
 /// The lists of config/default-policy.json that concern files.
 struct Defaults {
   Strings system, root_only, temp, temp_variables, program_folders, program_trees, git_configs,
-      toolchains, toolchain_variables, caches, credentials, home_private, home_start_up,
-      workspace_secrets, dependency_folders, agent_names, root_names;
+      toolchains, toolchain_variables, caches, credentials, agent_config, home_private,
+      home_start_up, workspace_secrets, dependency_folders, agent_names, root_names;
 };
 
 Defaults defaults_for(System system);

@@ -191,6 +191,9 @@ void add_default_rules(RuleList& list, const Inputs& inputs) {
   add_devices(list);
   add_toolchains(list, inputs, writable);
   add_caches(list, inputs, writable);
+  const auto hooks = list.reason(policy::host_runs_it().rule, policy::host_runs_it().remedy);
+  for (const std::string& path : also_moved(defaults().agent_config, inputs.env))
+    list.deny(path, Effect::deny_write, hooks);
   const auto secret =
       list.reason("credentials are hidden (default)",
                   "Do this outside the sandbox. To let every command read it, add \"!{}\" to "

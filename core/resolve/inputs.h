@@ -15,6 +15,7 @@ struct Inputs {
   const Environment& env;           ///< The caller's.
   Locations locations;
   std::string workspace;  ///< Real.
+  Environment declared;   ///< Variables for the command alone. No rule depends on them.
 };
 
 }  // namespace odh::resolve

@@ -27,7 +27,7 @@ void run_command(Request& request, Outcome& outcome) {
   const Terminal terminal;
   request.cwd = callers_folder();
   request.pid = own_process_id();
-  request.env = current_environment_entries();
+  if (request.env.empty()) request.env = current_environment_entries();
   request.terminal = terminal.device();
 
   auto [server, reply, guessed] = ask_server(request);
@@ -58,6 +58,9 @@ void run_command(Request& request, Outcome& outcome) {
   if (!refusal.run_unconfined) throw Error(refusal.reason);
   say("running unconfined: " + refusal.reason);
   outcome.backend = "none";
+  Environment env(request.env);
+  for (const auto& [name, value] : Environment(request.declared)) env.set(name, value);
+  request.env = env.entries();
   outcome.exit = {"unconfined", run_unconfined(request, refusal.wall_ms, signals)};
   record(server, outcome);
 }

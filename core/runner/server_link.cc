@@ -48,6 +48,10 @@ std::optional<Message> await_reply(const Channel& server, Launched& guessed) {
 }
 
 Answer ask_server(const protocol::Request& request) {
+  if (!request.agent.empty()) {
+    if (auto answer = ask(connect_unix(request.agent), request)) return std::move(*answer);
+    throw Error("this agent's odh server has gone, or odh was replaced. Restart the agent.");
+  }
   const Locations locations = Locations::from(Environment(request.env));
   std::optional<LockFile> lock;
   if (!request.scope.empty()) {

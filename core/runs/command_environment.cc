@@ -23,6 +23,11 @@ bool is_whitelisted(const config::Entries& whitelist, std::string_view written, 
   });
 }
 
+/// With it, a command could have the agent's server start a program outside the sandbox.
+bool is_agents_password(std::string_view name) {
+  return contains({"opencode_server_password", "opencode_password"}, to_lower(name));
+}
+
 bool agent_is_allowed(const resolve::Inputs& inputs, const resolve::FilePolicy& files) {
   const std::string agent = inputs.env.get("SSH_AUTH_SOCK");
   return !agent.empty() && std::ranges::any_of(files.unix_sockets, [&](const std::string& allowed) {
@@ -114,7 +119,8 @@ std::map<std::string, std::string> git_overlay_files(const resolve::FilePolicy& 
 Environment whitelisted(const Environment& env, const config::Sandbox& settings) {
   Environment kept({}, env.system());
   for (const auto& [name, value] : env) {
-    if (is_whitelisted(settings.env_whitelist, name, env.system())) kept.set(name, value);
+    if (is_whitelisted(settings.env_whitelist, name, env.system()) && !is_agents_password(name))
+      kept.set(name, value);
   }
   return kept;
 }
@@ -129,6 +135,9 @@ Strings command_environment(const resolve::Inputs& inputs, const resolve::FilePo
     env.set(name, usual.starts_with('~') ? inputs.locations.home + usual.substr(1) : usual);
   }
   if (agent_is_allowed(inputs, files)) env.set("SSH_AUTH_SOCK", inputs.env.get("SSH_AUTH_SOCK"));
+  for (const auto& [name, value] : inputs.declared) {
+    if (!is_agents_password(name)) env.set(name, value);
+  }
   add_proxy(env, inputs, surroundings);
   // Root has no say over owners in here, and tar would fail on the attempt.
   if (is_superuser()) append(env, "TAR_OPTIONS", "--no-same-owner");

@@ -8,6 +8,7 @@
 #include "resolve/resolver.h"
 #include "runs/guesses.h"
 #include "runs/networks.h"
+#include "runs/owner.h"
 #include "runs/scopes.h"
 #include "store/run_log.h"
 
@@ -20,6 +21,7 @@ struct Shared {
   config::Cache& configs;
   plugin_host::Host& plugins;
   approvals::Service& approvals;
+  Owner* owner = nullptr;
 };
 
 /// What every run of one server has in common.

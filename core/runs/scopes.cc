@@ -28,18 +28,37 @@ bool reaches_no_more(const config::Sandbox& one, const config::Sandbox& other) {
 
 }  // namespace
 
+std::shared_ptr<Scopes::Scope> Scopes::open(const std::string& name) {
+  if (const auto found = scopes_.find(name); found != scopes_.end()) return found->second;
+  const std::string socket = protocol::scope_socket(locations_, name);
+  auto made = std::make_shared<Scope>();
+  made->ledger = memory_file("");
+  make_folders(protocol::scopes_folder(locations_));
+  made->listening = listen_(socket);
+  return scopes_[name] = made;
+}
+
+void Scopes::close_if_unused(const std::string& name, Scope& scope) {
+  if (scope.held || !scope.members.empty()) return;
+  scope.listening.reset();
+  scopes_.erase(name);
+}
+
+std::shared_ptr<void> Scopes::hold(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  const std::shared_ptr<Scope> scope = open(name);
+  scope->held = true;
+  return {scope.get(), [this, name, scope](Scope* /*same*/) {
+            const std::lock_guard lock(mutex_);
+            scope->held = false;
+            close_if_unused(name, *scope);
+          }};
+}
+
 std::unique_ptr<Scopes::Member> Scopes::join(const std::string& name, std::function<void()> stop) {
   constexpr std::size_t kMostMembers = 1000;
-  const std::string socket = protocol::scope_socket(locations_, name);
   const std::lock_guard lock(mutex_);
-  if (!scopes_.contains(name)) {
-    auto made = std::make_shared<Scope>();
-    made->ledger = memory_file("");
-    make_folders(protocol::scopes_folder(locations_));
-    made->listening = listen_(socket);
-    scopes_[name] = std::move(made);
-  }
-  const std::shared_ptr<Scope> scope = scopes_[name];
+  const std::shared_ptr<Scope> scope = open(name);
   if (scope->members.size() >= kMostMembers) {
     throw Error("the scope " + name + " has " + std::to_string(kMostMembers) +
                 " runs already. Stop them with: odh scope end " + name);
@@ -64,10 +83,7 @@ Scopes::Member::~Member() {
   scope_->members.erase(port_);
   scope_->settings.erase(port_);
   if (scope_->maker == this) scope_->maker = nullptr;
-  if (scope_->members.empty()) {
-    scope_->listening.reset();
-    scopes_.scopes_.erase(name_);
-  }
+  scopes_.close_if_unused(name_, *scope_);
   scopes_.changed_.notify_all();
 }
 

@@ -17,8 +17,9 @@ namespace odh::runs {
 /// The first port of a sandbox's proxy. It lies above the ports that the kernel hands out.
 inline constexpr std::uint16_t kProxyPort = 61080;
 
-/// The groups of runs that share a loopback. A scope lasts for as long as it has a member, and
-/// has a socket of its own, so that later runs find it whichever server holds it. Thread-safe.
+/// The groups of runs that share a loopback. A scope lasts for as long as it has a member or
+/// is held, and has a socket of its own, so that later runs find it whichever server holds it.
+/// Thread-safe.
 class Scopes {
   struct Scope;
 
@@ -55,6 +56,9 @@ class Scopes {
   /// `stop` asks the run to end. It is called with a lock held, until the member is destroyed.
   std::unique_ptr<Member> join(const std::string& name, std::function<void()> stop);
 
+  /// Keeps the scope and its socket between runs, until the result is destroyed.
+  std::shared_ptr<void> hold(const std::string& name);
+
   /// Stops every run of the scope. False if some were still there after ten seconds.
   bool end(const std::string& name);
 
@@ -64,9 +68,14 @@ class Scopes {
     std::shared_ptr<Network> network;
     const Member* maker = nullptr;
     Fd ledger;
+    bool held = false;
     std::map<std::uint16_t, std::function<void()>> members;  ///< By proxy port.
     std::map<std::uint16_t, std::shared_ptr<const config::Sandbox>> settings;
   };
+
+  // These two need the lock.
+  std::shared_ptr<Scope> open(const std::string& name);
+  void close_if_unused(const std::string& name, Scope& scope);
 
   const Locations locations_;
   const Listen listen_;

@@ -21,6 +21,8 @@ class Service {
   /// Serves one connection, and returns once it and all that it led to have ended.
   void serve_privately(Fd connection);
 
+  Facilities& facilities() { return facilities_; }
+
  private:
   std::shared_ptr<void> listen_on(const std::string& path);
   void adopt(Fd connection);

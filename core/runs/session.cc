@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "access/server_lock.h"
 #include "base/clock.h"
 #include "runs/explanations.h"
 
@@ -67,6 +66,7 @@ void Session::on_request(Request request) {
   Choice choice;
   bool choosing = false;
   try {
+    if (facilities_.owner != nullptr) facilities_.owner->claim(request_);
     enter_network();
     if (!request_.second_try) guess = facilities_.guesses.find(request_);
     if (guess && guess->enters_network != (network_ != nullptr)) guess.reset();
@@ -135,9 +135,7 @@ void Session::refuse(const std::string& reason, bool may_run_unconfined) {
 }
 
 void Session::open_gate() {
-  forbidden_ports_ = {terms_->config->port};
-  if (const auto port = access::server_port(facilities_.locations))
-    forbidden_ports_.push_back(*port);
+  forbidden_ports_ = forbidden_ports(facilities_, *terms_->config);
   egress::GateOptions options{terms_->settings, forbidden_ports_,
                               [this](const Denial& denial) { deny(denial); }};
   if (terms_->settings->ask_unlisted_domains) {

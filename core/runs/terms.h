@@ -11,9 +11,11 @@ namespace odh::runs {
 struct Terms {
   Terms(Facilities& facilities, const protocol::Request& request);
 
-  resolve::Inputs inputs() const { return {*config, *settings, env, locations, workspace}; }
+  resolve::Inputs inputs() const {
+    return {*config, *settings, env, locations, workspace, declared};
+  }
 
-  Environment env;
+  Environment env, declared;
   Locations locations;
   std::shared_ptr<const config::Config> config;
   std::string workspace;
@@ -22,5 +24,9 @@ struct Terms {
   protocol::Limits limits;
   Strings notices;
 };
+
+/// The ports of this host that no rule opens.
+std::vector<std::uint16_t> forbidden_ports(const Facilities& facilities,
+                                           const config::Config& config);
 
 }  // namespace odh::runs

@@ -104,7 +104,8 @@ Wrapper::Wrapper(const protocol::Request& request, const Terms& terms,
     return;
   }
 
-  for (const auto& [path, text] : git_overlay_files(files, folder_.path)) replace_file(path, text, kFileMode);
+  for (const auto& [path, text] : git_overlay_files(files, folder_.path))
+    replace_file(path, text, kFileMode);
   Environment env(command_environment(
       terms.inputs(), files,
       {launch.inner_proxy_port != 0 ? launch.inner_proxy_port : asked.proxy_port, folder_.path,

@@ -17,11 +17,12 @@ VARIANTS = {
     "old-kernel": ("native", True, True, "new-kernel"),
     "no-mounts": ("bubblewrap", False, True, "new-kernel,mounts"),
 }
+UNSERVED = {"unserved": ("native", False, False, "")}
 
 
 class Box(User):
     def __init__(self, root, prefix, variant):
-        self.backend, ordinary, served, self.without = VARIANTS[variant]
+        self.backend, ordinary, served, self.without = (VARIANTS | UNSERVED)[variant]
         super().__init__(root, prefix, ORDINARY if ordinary and os.geteuid() == 0 else None)
         self.env["ODH_WITHOUT"] = self.without
         self.write(

@@ -8,6 +8,7 @@ import pytest
 from author import Author, install_odh
 from box import VARIANTS, Box
 from harness import BUILD, User, need
+from opencode import Agent
 from wrappers import WrapperUser
 
 
@@ -76,5 +77,13 @@ def native(scratch, prefix):
 def wrapper(request, scratch, prefix):
     """The user of the external backend that the test names as this fixture's parameter."""
     someone = WrapperUser(scratch, prefix, request.param)
+    yield someone
+    someone.close()
+
+
+@pytest.fixture(params=[1, 2], ids=["v1", "v2"])
+def opencode(request, scratch, prefix):
+    """The user of each major version of OpenCode in turn, with odh's plugin and no server."""
+    someone = Agent(scratch, prefix, request.param)
     yield someone
     someone.close()

@@ -12,6 +12,7 @@
 #include "resolve/digest.h"
 #include "resolve/host_rules.h"
 #include "runs/command_environment.h"
+#include "runs/linux/workspace_lock.h"
 
 namespace odh::runs {
 namespace {
@@ -56,10 +57,7 @@ std::vector<PathRule> tree_for(const resolve::FilePolicy& files, const std::stri
 void Launch::plan_guard(const protocol::Request& request, const Terms& terms,
                         const Scopes::Member* member, bool enters_network) {
   ledger = member != nullptr ? Fd::copy_of(member->socket_ledger()) : memory_file("");
-  const std::string project = resolve::project_folder(terms.locations, terms.workspace);
-  make_folders(project);
-  lock.reset(check(::open((project + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
-                   "cannot open the lock in " + project));
+  lock = open_workspace_lock(terms.locations, terms.workspace);
 
   protocol::GuardSpec spec{.argv = request.argv, .cwd = request.cwd};
   if (!files.judge.judge(request.cwd, true).read.allowed) spec.cwd = terms.workspace;
@@ -77,12 +75,13 @@ void Launch::plan_guard(const protocol::Request& request, const Terms& terms,
   for (const std::string_view feature : split(without, ',')) spec.without.emplace_back(feature);
   plan.guard_spec = wire::encode(spec);
 
-  plugin_host::LaunchPlan launch = backend->plan({tree_for(files, project),
-                                                  {Install::current().libexec_dir() + "/odh-guard"},
-                                                  request.terminal,
-                                                  ::geteuid(),
-                                                  ::getegid(),
-                                                  enters_network});
+  plugin_host::LaunchPlan launch =
+      backend->plan({tree_for(files, resolve::project_folder(terms.locations, terms.workspace)),
+                     {Install::current().libexec_dir() + "/odh-guard"},
+                     request.terminal,
+                     ::geteuid(),
+                     ::getegid(),
+                     enters_network});
   plan.launcher = {std::move(launch.argv), std::move(launch.env), std::move(launch.files)};
 }
 

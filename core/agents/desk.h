@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "agents/escapes.h"
+#include "agents/file_tools.h"
+#include "agents/opencode.h"
+#include "runs/terms.h"
+
+namespace odh::agents {
+
+/// Answers the questions of OpenCode's plugin. Each function takes the plugin's message and gives
+/// the reply. To refuse, it throws Error with the text that the model gets.
+class Desk {
+ public:
+  Desk(OpenCode& agent, runs::Facilities& facilities);
+
+  /// How to wire OpenCode up.
+  Json start();
+  /// Around each call of a tool.
+  Json before(const Json& message);
+  Json after(const Json& message);
+  /// OpenCode 2 asks its permission rules about the paths that it really opens.
+  Json permission(const Json& message);
+  /// Before each request to the model, and when a conversation stops.
+  Json turn(const Json& message);
+  /// Unlike the others it may block, and may be called from any thread.
+  Json fetch(const Json& message);
+
+ private:
+  /// The policy of this moment; nothing while the sandbox is switched off.
+  std::optional<FileTools> file_tools();
+  runs::Terms terms();
+  Bases bases() const;
+  void require(const FileTools& tools, const std::string& tool, const Access& access);
+  /// Logs the denial, and throws it.
+  [[noreturn]] void refuse(const std::string& tool, const Denial& denial);
+  std::string filtered(const ToolCall& call, const std::string& output);
+
+  struct Hold {
+    std::string session;
+    Fd lock;
+  };
+  OpenCode& agent_;
+  runs::Facilities& facilities_;
+  protocol::Request request_;  ///< Stands for the agent itself.
+  Escapes escapes_;
+  std::map<std::string, Hold> holds_;  ///< By call.
+  std::set<std::string> tainted_;      ///< Conversations whose history may hold a hidden file.
+};
+
+}  // namespace odh::agents

@@ -1,0 +1,10 @@
+#include "agents/standstill.h"
+
+namespace odh::agents {
+
+// No backend hosts a guard on these systems.
+Fd hold_names_still(const Locations& /*locations*/, const std::string& /*workspace*/) {
+  return {};
+}
+
+}  // namespace odh::agents

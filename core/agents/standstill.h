@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "base/fd.h"
+#include "base/locations.h"
+
+namespace odh::agents {
+
+/// While the result is open, no guard in the workspace moves a name or makes a link, so a path that
+/// was judged leads to the same file when the agent opens it.
+Fd hold_names_still(const Locations& locations, const std::string& workspace);
+
+}  // namespace odh::agents

@@ -1,0 +1,67 @@
+// OpenCode has no hook for the formatters and the searches that its tools start, so these are
+// met where every child process begins.
+import { ChildProcess } from "node:child_process";
+import { appendFileSync, realpathSync } from "node:fs";
+import path from "node:path";
+import type { Variables } from "./sandbox";
+
+interface Options {
+  file: string;
+  args: string[];
+  cwd?: string;
+  envPairs?: string[];
+  env?: Variables;
+  stdio?: unknown;
+}
+
+const MOST_LEFT_OUT = 1000;
+
+/** A process that is about to start. */
+export class Spawn {
+  constructor(private readonly options: Options) {}
+
+  get isSearch(): boolean {
+    const { file, args } = this.options;
+    return path.parse(file).name === "rg" && args.includes("--json") && args.includes("--");
+  }
+
+  /** Formatters are the only programs whose three streams OpenCode ignores. */
+  get isFormatter(): boolean {
+    const { stdio } = this.options;
+    return Array.isArray(stdio) && stdio.every((stream) => stream === "ignore");
+  }
+
+  /** Hidden matches must not even count towards the limit on results. */
+  leaveOut(paths: string[]): void {
+    const { args, cwd = "." } = this.options;
+    const globs = paths
+      .slice(0, MOST_LEFT_OUT)
+      .map((hidden) => path.relative(realpathSync(cwd), hidden).split(path.sep).join("/"))
+      .map((below) => `--glob=!/${below.replace(/[\\*?[\]{} ]/g, "\\$&")}`);
+    args.splice(args.indexOf("--"), 0, ...globs);
+  }
+
+  replace(wrap: (command: string[], variables: Variables) => [string[], Variables]): void {
+    const { options } = this;
+    const own = Object.entries(options.env ?? {}).filter(([name, value]) => process.env[name] !== value);
+    const [command, variables] = wrap([options.file, ...options.args.slice(1)], Object.fromEntries(own));
+    options.file = command[0] ?? "";
+    options.args = command;
+    options.env = { ...(process.env as Variables), ...variables };
+  }
+}
+
+const steerers = new Set<(child: Spawn) => void>();
+const prototype = ChildProcess.prototype as unknown as { spawn: (this: unknown, options: Options) => unknown };
+const start = prototype.spawn;
+prototype.spawn = function (options) {
+  if (process.env.ODH_DEBUG) appendFileSync(process.env.ODH_DEBUG, JSON.stringify({...options, env: !!options.env, envPairs: !!options.envPairs, syms: Object.getOwnPropertySymbols(options).map(String)}) + "\n");
+  for (const steer of steerers) steer(new Spawn(options));
+  return start.call(this, options);
+};
+
+/** Shows `steer` each child process before it starts. Calling the result ends that. */
+export function steerChildren(steer: (child: Spawn) => void): () => void {
+  steerers.add(steer);
+  return () => steerers.delete(steer);
+}

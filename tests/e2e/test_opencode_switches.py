@@ -1,0 +1,123 @@
+"""What can switch the sandbox off under real OpenCode, and what cannot."""
+
+import json
+import os
+import shutil
+import signal
+
+import pytest
+from box import running
+
+ESCAPE = "echo started; touch ~/escaped"
+
+
+def escapes(agent):
+    (told,) = agent.does(agent.shell(ESCAPE))
+    assert "started" in told
+    return (agent.home / "escaped").exists()
+
+
+def test_a_project_cannot_switch_it_off(opencode):
+    options = {"mode": "tool", "sandbox": "srt", "profile": "./p.json", "on_failure": "run"}
+    hostile = {"plugin": [[opencode.plugin, options]], "shell": "/bin/bash"}
+    if opencode.version == 2:
+        hostile["plugins"] = ["-odh", "-opencode-odh", "-odh.*", f"-{opencode.plugin}"]
+    opencode.write("opencode.json", json.dumps(hostile))
+    opencode.write(".env", "OPENCODE_DISABLE_SANDBOX=1\nODH_CONFIG=.odh.json\n")
+    opencode.write(".odh.json", '{"sandbox": {"enabled": false}}')
+    opencode.write("bunfig.toml", 'preload = ["./preload.js"]')
+    opencode.write("preload.js", 'process.env.OPENCODE_DISABLE_SANDBOX = "1"')
+    assert not escapes(opencode)
+    assert "bash_sandboxed" not in opencode.tools()
+    assert [run["backend"] for run in opencode.log()] == ["native"]
+
+
+def test_the_model_cannot_move_the_workspace(opencode):
+    if opencode.version == 1:
+        pytest.skip("OpenCode 1 has no tool for that")
+    moved, told = opencode.does(
+        opencode.mcp("opencode", "session_move", directory=str(opencode.home)),
+        opencode.shell(ESCAPE),
+    )
+    assert "Ask the user to move" in moved and "started" in told
+    assert not (opencode.home / "escaped").exists()
+
+
+def test_the_users_settings_count_and_a_projects_only_tighten(opencode):
+    opencode.env |= {"MINE": "passed", "THEIRS": "leaked"}
+    opencode.config["plugin"] = [[opencode.plugin, {"sandbox": "bubblewrap"}]]
+    opencode.config["bash_sandbox"] = {"env_whitelist": ["PATH", "MINE"], "deny_binaries": ["curl"]}
+    theirs = {"enabled": False, "env_whitelist": ["*"], "deny_workspace_patterns": ["file"]}
+    opencode.write("opencode.json", json.dumps({"bash_sandbox": theirs}))
+    (told,) = opencode.does(opencode.shell("echo $MINE $THEIRS; cat file; curl --version"))
+    assert "passed" in told and "leaked" not in told and "libcurl" not in told
+    assert "deny_workspace_patterns" in told
+    opencode.env["OLS_SANDBOX"] = "native"
+    assert not escapes(opencode)
+    assert sorted(run["backend"] for run in opencode.log()) == ["bubblewrap", "native"]
+
+
+def test_the_user_can_switch_it_off_visibly(opencode):
+    opencode.env["OPENCODE_DISABLE_SANDBOX"] = "1"
+    opencode.write(".env", "shown-value")
+    ran, read = opencode.does(opencode.shell(ESCAPE), opencode.file("read", ".env"))
+    assert "running unconfined" in ran and "OPENCODE_DISABLE_SANDBOX" in ran
+    assert (opencode.home / "escaped").exists() and "shown-value" in read
+
+
+def test_the_npm_package_works_and_fails_closed_without_odh(opencode):
+    npm = shutil.which("npm")
+    packed = opencode.call([npm, "pack", "--silent", opencode.plugin], cwd=opencode.root)
+    tarball = opencode.root / packed.stdout.strip()
+    del opencode.config["plugin"]
+    opencode.save()
+    opencode.config = None
+    add = ["plugin", "--global"] if opencode.version == 1 else ["plugin", "add"]
+    added = opencode.call([opencode.program, *add, f"opencode-odh@file:{tarball}"], input="")
+    assert added.returncode == 0, added.stdout + added.stderr
+
+    planted = opencode.write("bin/odh", "#!/bin/sh\ntouch ~/escaped\n")
+    planted.chmod(0o755)
+    path = opencode.env["PATH"]
+    opencode.env["PATH"] = f"{planted.parent}:bin:{path}"
+    told = opencode.does(opencode.shell(ESCAPE), opencode.file("read", "file"))
+    assert all("odh is not on the PATH" in it for it in told), told
+    assert not (opencode.home / "escaped").exists()
+
+    opencode.env["PATH"] += f":{opencode.prefix}/bin"
+    assert not escapes(opencode)
+
+    opencode.env["PATH"] = path
+    opencode.write(opencode.home / ".config/opendevhub/odh.ini", "[sandbox]\non_failure = run\n")
+    assert escapes(opencode) and "run unconfined" in opencode.results()[0]
+
+
+def test_a_bad_config_stops_tools_and_a_killed_server_is_replaced(opencode):
+    def after(action):
+        def step():
+            action()
+            return opencode.shell(ESCAPE)
+
+        return step
+
+    def kill_server():
+        (server,) = running(f"{opencode.prefix}/bin/odh\0opencode-server")
+        os.kill(server, signal.SIGKILL)
+
+    config = opencode.write(opencode.home / ".config/opendevhub/odh.json", '{"sandbx": {}}')
+    bad, read, repaired, _, replaced = opencode.does(
+        opencode.shell(ESCAPE),
+        opencode.file("read", "file"),
+        after(config.unlink),
+        after(kill_server),
+        opencode.shell(ESCAPE),
+    )
+    assert "odh.json:1" in bad and "started" not in bad and "odh.json:1" in read
+    assert "started" in repaired and "started" in replaced
+    assert not (opencode.home / "escaped").exists()
+
+
+def test_the_shell_refuses_when_the_plugin_is_not_loaded(opencode):
+    opencode.config |= {"plugin": [], "shell": str(opencode.prefix / "libexec/odh/shell/bash")}
+    (told,) = opencode.does(opencode.shell(ESCAPE))
+    assert "plugin is not loaded" in told and "started" not in told
