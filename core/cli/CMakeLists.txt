@@ -2,12 +2,14 @@ find_package(CLI11 CONFIG REQUIRED)
 
 odh_layer(cli
   USES
+    agents
     api
     approvals
     base
     config
     plugin_host
     runs
+    setup
   LIBS CLI11::CLI11)
 
 add_executable(odh-core main.cc)

@@ -7,13 +7,15 @@ Commands run_commands();
 Commands config_commands();
 Commands plugin_commands();
 Commands server_commands();
+Commands agent_commands();
 Commands log_commands();
 Commands approval_commands();
+Commands setup_commands();
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
-      run_commands(),      server_commands(), log_commands(),
-      approval_commands(), plugin_commands(), config_commands(),
+      run_commands(),    server_commands(), log_commands(),   approval_commands(),
+      plugin_commands(), config_commands(), setup_commands(), agent_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

@@ -19,6 +19,11 @@ struct Examination {
   plugin_host::PluginFiles plugins;
 };
 
+// Each says nothing about an agent that is not set up.
+void check_opencode(const Examination& at, Findings& found);
+void check_claude(const Examination& at, Findings& found);
+void check_codex(const Examination& at, Findings& found);
+
 /// Runs every check. One that throws is a failure, and does not stop the others.
 Findings run_checks(const Examination& examination);
 

@@ -161,6 +161,9 @@ constexpr struct {
     {"sandbox", check_sandbox},
     {"approvals", check_approval},
     {"policy", check_hidden_files},
+    {"opencode", check_opencode},
+    {"claude", check_claude},
+    {"codex", check_codex},
 };
 
 }  // namespace

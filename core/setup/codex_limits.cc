@@ -1,0 +1,132 @@
+#include "setup/codex_limits.h"
+
+#include <fstream>
+#include <set>
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/spawn.h"
+#include "plugin_host/host.h"
+#include "setup/changes.h"
+#include "setup/hooks.h"
+
+namespace odh::setup {
+namespace {
+
+std::string text_in(const Json& object, std::string_view key) {
+  const Json* value = object.find(key);
+  return value && value->is_string() ? value->as_string() : "";
+}
+
+/// The rule files that can restrict anything.
+struct Rules {
+  Rules(const Environment& env, const std::string& workspace) {
+    for (const std::string& folder :
+         {agent_folder(env, "codex"), workspace + "/.codex", std::string("/etc/codex")}) {
+      for (const FolderEntry& entry : list_folder(folder + "/rules")) {
+        const std::string file = folder + "/rules/" + entry.name;
+        if (!file.ends_with(".rules") || file == codex_rules_file(env)) continue;
+        const std::string content = read_settings(file).value_or("");
+        if (content.find("prompt") == std::string::npos &&
+            content.find("forbidden") == std::string::npos) {
+          continue;
+        }
+        text += content;
+        flags.insert(flags.end(), {"--rules", file});
+      }
+    }
+  }
+
+  std::string text;
+  Strings flags;
+};
+
+std::string decision_for(const Environment& env, const Rules& rules, const Strings& words) {
+  constexpr int kPatienceMs = 10'000;
+  const auto codex = find_program("codex", env.get("PATH"));
+  if (!codex) throw Error("codex is not on the PATH, and only it can evaluate your rules. Add it.");
+  Strings argv = {*codex, "execpolicy", "check", "--resolve-host-executables"};
+  argv.insert(argv.end(), rules.flags.begin(), rules.flags.end());
+  argv.emplace_back("--");
+  argv.insert(argv.end(), words.begin(), words.end());
+  const Captured result = run_captured(argv, env.entries(), kPatienceMs);
+  if (result.status != 0) throw Error("Codex cannot evaluate your rules: " + result.err);
+  return text_in(parse_json(result.out), "decision");
+}
+
+}  // namespace
+
+CodexTurn codex_turn(const std::string& transcript) {
+  CodexTurn turn;
+  if (transcript.empty() || resolve_path(transcript).type != FileType::file) return turn;
+  std::ifstream lines(transcript);
+  for (std::string line; std::getline(lines, line);) {
+    // The record's own type comes before anything that a model or a tool wrote.
+    const std::size_t type = line.find("\"type\":");
+    if (type == std::string::npos ||
+        !line.substr(type, 30).starts_with(R"("type":"turn_context")")) {
+      continue;
+    }
+    const Json settings = parse_json(line).at("payload");
+    const Json* sandbox = settings.find("sandbox_policy");
+    const std::string mode = sandbox ? text_in(*sandbox, "type") : "";
+    turn.access = mode.empty() ? "unknown" : mode == "read-only" ? "read" : "write";
+    turn.asks_always = text_in(settings, "approval_policy") == "untrusted";
+  }
+  return turn;
+}
+
+std::vector<Strings> simple_commands(std::string_view script) {
+  std::vector<Strings> commands(1);
+  bool in_word = false;
+  char quote = 0;
+  const auto word = [&]() -> std::string& {
+    if (!std::exchange(in_word, true)) commands.back().emplace_back();
+    return commands.back().back();
+  };
+  for (std::size_t at = 0; at < script.size(); ++at) {
+    const char c = script[at];
+    if (c == '\\' && quote != '\'' && at + 1 < script.size()) {
+      if (script[++at] != '\n') word() += script[at];
+    } else if (quote == 0 ? c == '\'' || c == '"' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+      word();
+    } else if (quote == 0 && c == '#' && !in_word) {
+      at = std::min(script.find('\n', at), script.size()) - 1;
+    } else if (quote == 0 && std::string_view(" \t;&|()`\n").find(c) != std::string_view::npos) {
+      in_word = false;
+      if (c != ' ' && c != '\t') commands.emplace_back();
+    } else {
+      word() += c;
+    }
+  }
+  std::erase(commands, Strings{});
+  return commands;
+}
+
+bool codex_rules_ask(const Environment& env, const std::string& workspace,
+                     std::string_view script) {
+  constexpr std::size_t kMostChecks = 40;
+  const Rules rules(env, workspace);
+  std::set<Strings> named;
+  for (Strings& words : simple_commands(script)) {
+    const std::string program(name_of(words[0]));
+    if (rules.text.find(program + '"') != std::string::npos ||
+        rules.text.find(program + '\'') != std::string::npos) {
+      named.insert(std::move(words));
+    }
+  }
+  if (named.size() > kMostChecks) {
+    throw Error("more than 40 of its commands need checking against Codex's rules. Split it up.");
+  }
+  bool asks = false;
+  for (const Strings& words : named) {
+    const std::string decision =
+        decision_for(plugin_host::without_path_entries_in(env, workspace), rules, words);
+    if (decision == "forbidden") throw Error("the user's Codex rules forbid " + join(words, " "));
+    asks = asks || decision == "prompt";
+  }
+  return asks;
+}
+
+}  // namespace odh::setup

@@ -1,0 +1,154 @@
+#include "setup/document.h"
+
+#include <algorithm>
+
+#include "base/number.h"
+#include "setup/json_text.h"
+
+namespace odh::setup {
+namespace {
+
+Path parent_path(const Path& path) {
+  return {path.begin(), path.end() - 1};
+}
+
+bool enters_list(const std::string& step) {
+  return step == kOurs || step.starts_with("={") || parse_integer(step);
+}
+
+}  // namespace
+
+std::string item_step(const Json& item) {
+  return "=" + item.dump();
+}
+
+Path operator+(Path path, const std::string& step) {
+  path.push_back(step);
+  return path;
+}
+
+Document::Document(std::string name, std::string text, Recogniser is_ours, std::vector<Edit> edits)
+    : name_(std::move(name)), text_(std::move(text)), is_ours_(is_ours), edits_(std::move(edits)) {
+  try {
+    if (!parse_json(text_).is_object()) throw JsonSyntaxError("it is not a JSON object", 1);
+  } catch (const JsonSyntaxError& error) {
+    throw UsageError(name_ + ":" + std::to_string(error.line()) + ": " + error.what() +
+                     ". Nothing was changed. Correct it, and try again.");
+  }
+}
+
+std::string Document::text_of(const Span& span) const {
+  return text_.substr(span.value, span.end - span.value);
+}
+
+std::size_t Document::index_of(const Span& parent, const std::string& step) const {
+  const bool is_object = text_[parent.value] == '{';
+  std::size_t index = 0;
+  for (; index < parent.children.size(); ++index) {
+    const Span& child = parent.children[index];
+    if (is_object) {
+      if (child.key == step) break;
+      continue;
+    }
+    const Json item = parse_json(text_of(child));
+    if (step == kOurs ? is_ours_(item) : step == item_step(item) || step == std::to_string(index)) {
+      break;
+    }
+  }
+  return index;
+}
+
+std::optional<Span> Document::find(const Path& path) const {
+  const Span root = scan_json(text_);
+  const Span* at = &root;
+  for (const std::string& step : path) {
+    const std::size_t index = index_of(*at, step);
+    if (index == at->children.size()) return std::nullopt;
+    at = &at->children[index];
+  }
+  return *at;
+}
+
+std::string Document::source(const Path& path) const {
+  const auto span = find(path);
+  return span ? text_of(*span) : "";
+}
+
+std::optional<Json> Document::get(const Path& path) const {
+  const std::string text = source(path);
+  return text.empty() ? std::nullopt : std::optional(parse_json(text));
+}
+
+void Document::place(const Path& path, const std::string& next, auto write) {
+  if (const auto span = find(path)) {
+    text_.replace(span->value, span->end - span->value, write(span->value));
+  } else if (const auto parent = find(parent_path(path))) {
+    const std::size_t index = next.empty() ? parent->children.size() : index_of(*parent, next);
+    const std::size_t at = insert_child(text_, *parent, index, path.back());
+    text_.replace(at, std::string_view("null").size(), write(at));
+  }
+}
+
+void Document::set(const Path& path, const Json& value, const std::string& next) {
+  const std::string before = source(path);
+  if (!before.empty() && parse_json(before).dump() == value.dump()) return;
+  if (before.empty()) {
+    const Path above = parent_path(path);
+    const Json empty = enters_list(path.back()) ? Json(Json::Array{}) : Json(Json::Object{});
+    if (const auto there = get(above); !there || there->is_null()) set(above, empty);
+    const std::string container = source(above);
+    if (container.front() != empty.dump().front()) {
+      throw UsageError(name_ + ": " + join(above, ".") + " must be " + empty.dump() +
+                       " with something in it. Nothing was changed. Correct it, and try again.");
+    }
+    if (is_hollow(container) && container.size() > 2) {
+      edits_.push_back({above, container, empty.dump()});
+    }
+  }
+  place(path, next, [&](std::size_t at) { return render(text_, at, value); });
+  edits_.push_back({path, before, value.dump()});
+}
+
+void Document::erase(const Path& path) {
+  const auto parent = find(parent_path(path));
+  const std::size_t index = parent ? index_of(*parent, path.back()) : 0;
+  if (!parent || index == parent->children.size()) return;
+  const std::vector<Span>& all = parent->children;
+  edits_.push_back(
+      {path, text_of(all[index]), "", index + 1 < all.size() ? all[index + 1].key : ""});
+  erase_child(text_, *parent, index);
+}
+
+void Document::move_last(const Path& path) {
+  const std::string value = source(path);
+  erase(path);
+  place(path, "", [&](std::size_t) { return value; });
+  edits_.push_back({path, "", parse_json(value).dump()});
+}
+
+void Document::take_back(const Edit& edit) {
+  const std::string now = source(edit.path);
+  const bool whole_entry = edit.before.empty() && edit.path.back() == kOurs;
+  if ((now.empty() ? "" : parse_json(now).dump()) != edit.after && !whole_entry) return;
+  if (is_hollow(edit.after) && !is_hollow(now)) return;
+  if (edit.before.empty()) {
+    erase(edit.path);
+  } else {
+    place(edit.path, edit.next, [&](std::size_t) { return edit.before; });
+  }
+}
+
+void Document::revert(const Path& path) {
+  const std::vector<Edit> all = std::move(edits_);
+  std::vector<Edit> kept;
+  for (auto edit = all.rbegin(); edit != all.rend(); ++edit) {
+    if (std::ranges::mismatch(path, edit->path).in1 == path.end()) {
+      take_back(*edit);
+    } else {
+      kept.insert(kept.begin(), *edit);
+    }
+  }
+  edits_ = std::move(kept);
+}
+
+}  // namespace odh::setup

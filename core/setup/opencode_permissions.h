@@ -1,0 +1,11 @@
+#pragma once
+
+#include "setup/document.h"
+
+namespace odh::setup {
+
+/// Lets `bash_sandboxed` run without a question, and makes the built-in shell tool ask. What the
+/// user denies for the built-in tool stays denied, and those patterns are denied for both.
+void permit_sandboxed_tool(Document& document);
+
+}  // namespace odh::setup
