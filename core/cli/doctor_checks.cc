@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/private_file.h"
-#include "base/random_name.h"
+#include "base/random.h"
 #include "cli/doctor.h"
 #include "cli/services.h"
 #include "config/project.h"
@@ -37,7 +37,7 @@ void check_project(const Examination& at, Findings& found) {
 void check_state_folder(const Examination& at, Findings& found) {
   const std::string& folder = at.invocation.locations.state_dir;
   make_folders(folder);
-  const std::string probe = join_path(folder, random_name());
+  const std::string probe = join_path(folder, to_hex(random_bytes(8)));
   if (create_private_file(probe, IfExists::fail)) {
     std::remove(probe.c_str());
     found.push_back({"state folder", ok, folder});

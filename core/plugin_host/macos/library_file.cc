@@ -8,13 +8,13 @@
 
 #include "base/files.h"
 #include "base/macos/user_folder.h"
-#include "base/random_name.h"
+#include "base/random.h"
 
 namespace odh::plugin_host {
 
 // dyld checks the signature of a file by its name, which is needed only until it is loaded.
 LibraryCopy::LibraryCopy(std::string_view bytes)
-    : path(user_cache_folder() + "odh-" + random_name()) {
+    : path(user_cache_folder() + "odh-" + to_hex(random_bytes(8))) {
   replace_file(path, bytes);
 }
 

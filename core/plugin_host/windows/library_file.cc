@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/path.h"
-#include "base/random_name.h"
+#include "base/random.h"
 #include "base/windows/handles.h"
 #include "base/windows/native_path.h"
 
@@ -32,7 +32,7 @@ LibraryCopy::LibraryCopy(std::string_view bytes) {
       absolute_path("odh-plugins", with_slashes(std::filesystem::temp_directory_path().string()));
   make_folders(folder);
   remove_old_copies(folder);
-  path = join_path(folder, random_name() + ".dll");
+  path = join_path(folder, to_hex(random_bytes(8)) + ".dll");
   replace_file(path, bytes);
   // While this is open, nobody can write, rename or delete the file.
   held = adopt_handle(::CreateFileW(native::path_of(path).c_str(), GENERIC_READ, FILE_SHARE_READ,

@@ -1,7 +1,7 @@
 // OpenCode has no hook for the formatters and the searches that its tools start, so these are
 // met where every child process begins.
 import { ChildProcess } from "node:child_process";
-import { appendFileSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import path from "node:path";
 import type { Variables } from "./sandbox";
 
@@ -43,8 +43,13 @@ export class Spawn {
 
   replace(wrap: (command: string[], variables: Variables) => [string[], Variables]): void {
     const { options } = this;
-    const own = Object.entries(options.env ?? {}).filter(([name, value]) => process.env[name] !== value);
-    const [command, variables] = wrap([options.file, ...options.args.slice(1)], Object.fromEntries(own));
+    const own = Object.entries(options.env ?? {}).filter(
+      ([name, value]) => process.env[name] !== value,
+    );
+    const [command, variables] = wrap(
+      [options.file, ...options.args.slice(1)],
+      Object.fromEntries(own),
+    );
     options.file = command[0] ?? "";
     options.args = command;
     options.env = { ...(process.env as Variables), ...variables };
@@ -52,10 +57,11 @@ export class Spawn {
 }
 
 const steerers = new Set<(child: Spawn) => void>();
-const prototype = ChildProcess.prototype as unknown as { spawn: (this: unknown, options: Options) => unknown };
+const prototype = ChildProcess.prototype as unknown as {
+  spawn: (this: unknown, options: Options) => unknown;
+};
 const start = prototype.spawn;
 prototype.spawn = function (options) {
-  if (process.env.ODH_DEBUG) appendFileSync(process.env.ODH_DEBUG, JSON.stringify({...options, env: !!options.env, envPairs: !!options.envPairs, syms: Object.getOwnPropertySymbols(options).map(String)}) + "\n");
   for (const steer of steerers) steer(new Spawn(options));
   return start.call(this, options);
 };

@@ -31,7 +31,9 @@ function findOdh({ directory, worktree }: Instance): string {
     .split(path.delimiter)
     .map((folder) => path.join(folder, name))
     .filter((file) => path.isAbsolute(file) && existsSync(file))
-    .find((file) => project === process.env.HOME || !realpathSync(file).startsWith(project + path.sep));
+    .find(
+      (file) => project === process.env.HOME || !realpathSync(file).startsWith(project + path.sep),
+    );
   if (!found) throw new Broken("odh is not on the PATH. Install it, and start OpenCode again.");
   return found;
 }
@@ -55,7 +57,9 @@ export class Link {
     this.child.stderr.on("data", (bytes: Buffer) => (complaint += bytes.toString()));
     this.child.stdin.on("error", () => undefined);
     this.child.on("error", (error) => this.fail(`${error.message}. Install odh again.`));
-    this.child.on("close", () => this.fail(complaint.trim() || `${program} ended. Run odh doctor.`));
+    this.child.on("close", () =>
+      this.fail(complaint.trim() || `${program} ended. Run odh doctor.`),
+    );
     createInterface({ input: this.child.stdout }).on("line", (line) => {
       const space = line.indexOf(" ");
       this.waiting.get(line.slice(0, space))?.(line.slice(space + 1));

@@ -6,7 +6,11 @@ const MOST_REDIRECTS = 10;
 const watched = new Map<string, Check>();
 const plainFetch = globalThis.fetch;
 
-async function follow(first: string, init: RequestInit | undefined, check: Check): Promise<Response> {
+async function follow(
+  first: string,
+  init: RequestInit | undefined,
+  check: Check,
+): Promise<Response> {
   for (let url = first, count = 0; count <= MOST_REDIRECTS; ++count) {
     const response = await plainFetch(url, { ...init, redirect: "manual" });
     const next = response.headers.get("location");

@@ -47,7 +47,12 @@ function keyOf({ session, call }: Call): string {
 /** The text that a tool writes can be large, and no rule depends on it. */
 function withoutContent(call: Call): Call {
   const content = { content: undefined, oldString: undefined, newString: undefined };
-  return { tool: call.tool, session: call.session, call: call.call, args: { ...(call.args as object), ...content } };
+  return {
+    tool: call.tool,
+    session: call.session,
+    call: call.call,
+    args: { ...(call.args as object), ...content },
+  };
 }
 
 export class Sandbox {
@@ -149,7 +154,9 @@ export class Sandbox {
   wrap(how: string[], command: string[], variables: Variables = {}): [string[], Variables] {
     if (this.unconfined) return [command, variables];
     if (!this.wiring) return [["odh-is-not-available"], {}];
-    const declared = Object.entries(variables).map(([name, value]) => [`ODH_SET_${name}`, value] as const);
+    const declared = Object.entries(variables).map(
+      ([name, value]) => [`ODH_SET_${name}`, value] as const,
+    );
     return [
       [this.wiring.wrapper, ...how, ...command],
       { ...Object.fromEntries(declared), ODH_AGENT: this.wiring.socket },

@@ -38,7 +38,10 @@ export interface Surroundings {
 }
 
 /** Keeps the end of a long output, as the built-in tool does. */
-export async function run(input: Input, { sandbox, directory, signal, progress }: Surroundings): Promise<Outcome> {
+export async function run(
+  input: Input,
+  { sandbox, directory, signal, progress }: Surroundings,
+): Promise<Outcome> {
   signal.throwIfAborted();
   const [[program = "", ...args], variables] = sandbox.wrap([], ["-c", input.command]);
   const child = spawn(program, args, {

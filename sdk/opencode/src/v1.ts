@@ -32,7 +32,12 @@ interface Event {
 
 interface ToolContext {
   abort: AbortSignal;
-  ask(request: { permission: string; patterns: string[]; always: string[]; metadata: object }): Promise<void>;
+  ask(request: {
+    permission: string;
+    patterns: string[];
+    always: string[];
+    metadata: object;
+  }): Promise<void>;
 }
 
 /** OpenCode loads the plugin once for each way in which it is named. */
@@ -49,13 +54,20 @@ async function configure(sandbox: Sandbox, config: Config): Promise<void> {
   if (wiring?.mode === "wrap") config.shell = wiring.wrapper;
   for (const [name, server] of Object.entries(config.mcp ?? {})) {
     if (!server.command) continue;
-    [server.command, server.environment] = sandbox.wrap(["--mcp", name], server.command, server.environment);
+    [server.command, server.environment] = sandbox.wrap(
+      ["--mcp", name],
+      server.command,
+      server.environment,
+    );
   }
   if (!wiring?.languageServers) config.lsp = false;
   for (const server of typeof config.lsp === "object" ? Object.values(config.lsp) : []) {
-    if (server.command) [server.command, server.env] = sandbox.wrap(["--tool"], server.command, server.env);
+    if (server.command)
+      [server.command, server.env] = sandbox.wrap(["--tool"], server.command, server.env);
   }
-  for (const holder of wiring?.escapesMustAsk ? [config, ...Object.values(config.agent ?? {})] : []) {
+  for (const holder of wiring?.escapesMustAsk
+    ? [config, ...Object.values(config.agent ?? {})]
+    : []) {
     const question = { permission: holder.permission ?? {}, top: holder === config };
     holder.permission = (await sandbox.ask<Config>("rules", question)).permission;
   }
@@ -68,7 +80,12 @@ function sandboxedTool(sandbox: Sandbox, directory: string): object {
     async execute(input: sandboxed.Input, context: ToolContext) {
       // OpenCode 1 does not check arguments against a plain JSON Schema.
       if (typeof input.command !== "string") throw new Error("Give the command as text.");
-      await context.ask({ permission: sandboxed.NAME, patterns: [input.command], always: ["*"], metadata: {} });
+      await context.ask({
+        permission: sandboxed.NAME,
+        patterns: [input.command],
+        always: ["*"],
+        metadata: {},
+      });
       const surroundings = { sandbox, directory, signal: context.abort, progress: () => undefined };
       return { title: input.command, ...(await sandboxed.run(input, surroundings)) };
     },
@@ -80,7 +97,13 @@ export async function server(input: Input, options: unknown): Promise<object> {
   served.add(input.client);
   const { directory, worktree } = input;
   const port = Number(input.serverUrl.port);
-  const sandbox = await Sandbox.start({ version: 1, directory, worktree, port, options: options ?? {} });
+  const sandbox = await Sandbox.start({
+    version: 1,
+    directory,
+    worktree,
+    port,
+    options: options ?? {},
+  });
   const { wiring } = sandbox;
   interceptFetch();
   // The commands in a slash command's template get no other variables.
@@ -92,10 +115,16 @@ export async function server(input: Input, options: unknown): Promise<object> {
       sandbox.reportLoaded();
       for (const message of sandbox.notices) {
         const body = { title: "odh", message, variant: "warning" };
-        setTimeout(() => void input.client.tui.showToast({ body }).catch(() => undefined), 1000).unref();
+        setTimeout(
+          () => void input.client.tui.showToast({ body }).catch(() => undefined),
+          1000,
+        ).unref();
       }
     },
-    "tool.definition"({ toolID }: { toolID: string }, tool: { description: string; jsonSchema?: object }) {
+    "tool.definition"(
+      { toolID }: { toolID: string },
+      tool: { description: string; jsonSchema?: object },
+    ) {
       if (wiring?.mode === "tool" && toolID === "bash") tool.description = wiring.shellDescription;
       if (toolID !== sandboxed.NAME) return;
       tool.jsonSchema = { type: "object", properties: sandboxed.ARGUMENTS, required: ["command"] };
@@ -109,8 +138,14 @@ export async function server(input: Input, options: unknown): Promise<object> {
       await sandbox.checkUrl(args.url);
       watchRedirects(args.url, (url) => sandbox.checkUrl(url));
     },
-    async "tool.execute.after"(use: Use, result?: { output?: string; metadata?: { exit?: unknown } }) {
-      const output = await sandbox.after(callOf(use, use.args), { output: result?.output, status: result?.metadata?.exit });
+    async "tool.execute.after"(
+      use: Use,
+      result?: { output?: string; metadata?: { exit?: unknown } },
+    ) {
+      const output = await sandbox.after(callOf(use, use.args), {
+        output: result?.output,
+        status: result?.metadata?.exit,
+      });
       if (result?.output !== undefined) result.output = output;
     },
     async "chat.params"({ sessionID, agent }: { sessionID: string; agent: string }) {

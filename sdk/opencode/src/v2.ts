@@ -3,7 +3,10 @@ import { isSearch, Sandbox, type Call, type Variables } from "./sandbox";
 import * as sandboxed from "./sandboxed_shell";
 
 interface Hooks<Events> {
-  hook<Name extends keyof Events>(name: Name, listen: (event: Events[Name]) => unknown): Promise<unknown>;
+  hook<Name extends keyof Events>(
+    name: Name,
+    listen: (event: Events[Name]) => unknown,
+  ): Promise<unknown>;
 }
 
 interface Use {
@@ -36,7 +39,10 @@ interface McpServer {
 interface Context {
   location: { directory: string; project: { directory: string } };
   options: unknown;
-  tool?: Hooks<{ "execute.before": Use; "execute.after": Use & { result?: Result; error?: Error } }> & {
+  tool?: Hooks<{
+    "execute.before": Use;
+    "execute.after": Use & { result?: Result; error?: Error };
+  }> & {
     transform(edit: (tools: { add(tool: object): void }) => void): Promise<unknown>;
   };
   shell: Hooks<{ "create.before": { shell: string; env: Variables } }>;
@@ -44,10 +50,17 @@ interface Context {
   permission: Hooks<{ evaluate: Evaluation }> & { assert(request: object): Promise<void> };
   mcp: {
     transform(
-      edit: (servers: { list(): [string, McpServer][]; update(name: string, change: (server: McpServer) => void): void }) => void,
+      edit: (servers: {
+        list(): [string, McpServer][];
+        update(name: string, change: (server: McpServer) => void): void;
+      }) => void,
     ): Promise<unknown>;
   };
-  event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<{ type: string; data: { sessionID?: string } }> };
+  event: {
+    subscribe(options: {
+      signal: AbortSignal;
+    }): AsyncIterable<{ type: string; data: { sessionID?: string } }>;
+  };
 }
 
 type ToolContext = Use & { signal: AbortSignal; progress(update: object): Promise<void> };
@@ -67,7 +80,14 @@ function sandboxedTool(sandbox: Sandbox, context: Context): object {
     async execute(input: sandboxed.Input, call: ToolContext) {
       const { sessionID, agent, messageID, id } = call;
       const source = { type: "tool", messageID, id };
-      await context.permission.assert({ sessionID, agent, action: sandboxed.NAME, resources: [input.command], save: ["*"], source });
+      await context.permission.assert({
+        sessionID,
+        agent,
+        action: sandboxed.NAME,
+        resources: [input.command],
+        save: ["*"],
+        source,
+      });
       const { output, metadata } = await sandboxed.run(input, {
         sandbox,
         directory: context.location.directory,
@@ -84,18 +104,26 @@ async function evaluate(sandbox: Sandbox, request: Evaluation): Promise<void> {
   const { action, resources } = request;
   try {
     if (action === "webfetch") for (const url of resources) await sandbox.checkUrl(url);
-    if (action === "read" || action === "edit") await sandbox.ask("permission", { action, resources });
-    if (action === "shell" && sandbox.wiring?.escapesMustAsk && request.effect === "allow") request.effect = "ask";
+    if (action === "read" || action === "edit")
+      await sandbox.ask("permission", { action, resources });
+    if (action === "shell" && sandbox.wiring?.escapesMustAsk && request.effect === "allow")
+      request.effect = "ask";
   } catch (refusal) {
     request.effect = "deny";
     request.message = (refusal as Error).message;
   }
 }
 
-async function finish(sandbox: Sandbox, use: Use & { result?: Result; error?: Error }): Promise<void> {
+async function finish(
+  sandbox: Sandbox,
+  use: Use & { result?: Result; error?: Error },
+): Promise<void> {
   const { content = "", metadata } = use.result ?? {};
-  const text = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
-  const end = use.result ? { output: text, status: metadata?.exit } : { failure: use.error?.message ?? "" };
+  const text =
+    typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
+  const end = use.result
+    ? { output: text, status: metadata?.exit }
+    : { failure: use.error?.message ?? "" };
   const output = await sandbox.after(callOf(use), end);
   if (!use.result || output === text) return;
   use.result = { ...use.result, content: output, ...(isSearch(use) && { output: [] }) };
@@ -115,12 +143,16 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   const { directory, project } = context.location;
   if (served.has(directory)) return;
   served.add(directory);
-  const sandbox = await Sandbox.start({ version: 2, directory, worktree: project.directory, port: 0, options: context.options ?? {} });
+  const sandbox = await Sandbox.start({
+    version: 2,
+    directory,
+    worktree: project.directory,
+    port: 0,
+    options: context.options ?? {},
+  });
   const { wiring } = sandbox;
 
-  await tool.hook("execute.before", (use) =>
-    sandbox.before(callOf(use)),
-  );
+  await tool.hook("execute.before", (use) => sandbox.before(callOf(use)));
   await tool.hook("execute.after", (use) => finish(sandbox, use));
   await context.permission.hook("evaluate", (request) => evaluate(sandbox, request));
   await context.shell.hook("create.before", (command) => {
@@ -138,11 +170,16 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     for (const [name] of servers.list()) {
       servers.update(name, (server) => {
         if (!server.command) return;
-        [server.command, server.environment] = sandbox.wrap(["--mcp", name], server.command, server.environment);
+        [server.command, server.environment] = sandbox.wrap(
+          ["--mcp", name],
+          server.command,
+          server.environment,
+        );
       });
     }
   });
-  if (wiring?.mode === "tool") await tool.transform((tools) => tools.add(sandboxedTool(sandbox, context)));
+  if (wiring?.mode === "tool")
+    await tool.transform((tools) => tools.add(sandboxedTool(sandbox, context)));
   const ending = new AbortController();
   followStops(sandbox, context, ending.signal).catch(() => undefined);
   for (const notice of sandbox.notices) console.warn(`odh: ${notice}`);

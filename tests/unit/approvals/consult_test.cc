@@ -34,7 +34,8 @@ struct Faulty {
 
 Decision decision_when(const std::string& behaviour, int timeout_ms = kPluginTimeoutMs) {
   const auto plugin = std::make_shared<plugin_host::Instance>(
-      sdk::Exported<Faulty, sdk::ApprovalInterface>::descriptor, "{}", Install{}, "");
+      sdk::Exported<Faulty, sdk::ApprovalInterface>::descriptor, "{}", Install{},
+      plugin_host::ProgramSearch{});
   return consult(plugin, host_request(behaviour, "a.test", 1), {}, timeout_ms);
 }
 
