@@ -152,8 +152,12 @@ TEST(GitRole, IgnoresCaseWhereTheSystemDoes) {
   const FileJudge judge({.hooks_paths = {{".husky", true}},
                          .system = kSystem == System::windows ? kSystem : System::macos});
   for (const char* name :
-       {".GIT/Hooks/pre-commit", ".git/CONFIG", "new/.Git/con\ufb01g", "new/.GIT", ".HUSKY/x"}) {
+       {".GIT/Hooks/pre-commit", ".git/CONFIG", "new/.Git/con\ufb01g", "new/.GIT"}) {
     EXPECT_NE(judge.git_role(scratch.path(name), false), GitRole::none) << name;
+  }
+  // This one looks at the disk, and only a Mac has the /private/tmp of its rules.
+  if (kSystem != System::gnu_linux) {
+    EXPECT_EQ(judge.git_role(scratch.path(".HUSKY/x"), false), GitRole::hook);
   }
   EXPECT_EQ(judge.git_role(scratch.path("src/Config"), false), GitRole::none);
 }
