@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plans/plan.h"
+
+// What follows from a complete, approved plan.
+namespace odh::plans {
+
+/// Builds what the plan needs (Dockerfile, features, the user's ids), updates a lockfile that the
+/// checkout has, and describes the container. Its entrypoint runs the features' entrypoints, and
+/// then `idle` or the image's own command. `fresh` builds without the cache.
+runtimes::Workload realise(const Plan& plan, const std::string& name, const Strings& idle,
+                           bool fresh, const Sources& sources);
+
+struct Command {
+  std::string name;  ///< For people: its origin, and its key if it has one.
+  Strings argv;
+};
+/// The commands of one lifecycle setting, such as "postCreateCommand". Each inner list runs side by
+/// side. `merged` is a plan's.
+std::vector<std::vector<Command>> lifecycle_steps(const Json& merged, const std::string& setting);
+
+/// `remoteEnv` for a container that has `container_env`. A null value unsets its variable.
+Json::Object remote_env(const Json& merged, const runtimes::Variables& container_env);
+
+}  // namespace odh::plans
