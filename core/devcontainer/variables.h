@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -12,13 +13,21 @@ namespace odh::devcontainer {
 struct Variables {
   Environment host;
   std::string local_folder, container_folder, id;
+  bool reads_host = true;  ///< If not, host variables stay as they are too.
 
+  /// Once: what a variable stands for is not searched for more variables.
   std::string replace(std::string_view text) const;
   /// In every string value.
   Json replace(const Json& value) const;
+  std::string replace(const std::string& text) const { return replace(std::string_view(text)); }
+  std::string replace(const char* text) const { return replace(std::string_view(text)); }
 };
 
-/// The names of the host variables that `replace` would read for this value.
+/// The names of the host variables that `replace` would read for this value, sorted.
 Strings host_variables_in(const Json& value);
+
+/// Replaces ${containerEnv:X}, and nothing else.
+std::string with_container_env(std::string_view text,
+                               const std::map<std::string, std::string>& container_env);
 
 }  // namespace odh::devcontainer

@@ -1,0 +1,110 @@
+#include "devcontainer/mounts.h"
+
+#include <algorithm>
+#include <set>
+
+namespace odh::devcontainer {
+namespace {
+
+[[noreturn]] void refuse(const std::string& why) {
+  throw UsageError("a mount " + why);
+}
+
+/// One line of CSV: a field in quotes may hold commas, and "" for a quote.
+Strings fields_of(std::string_view text) {
+  Strings fields(1);
+  bool quoted = false, closed = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at];
+    if (quoted && next == '"' && text.substr(at + 1).starts_with('"')) {
+      fields.back() += text[at++];
+    } else if (quoted && next == '"') {
+      quoted = false;
+      closed = true;
+    } else if (!quoted && next == ',') {
+      fields.emplace_back();
+      closed = false;
+    } else if (!quoted && !closed && next == '"' && fields.back().empty()) {
+      quoted = true;
+    } else if (!quoted && (closed || next == '"')) {
+      refuse("has a quote inside a field. Put the whole field in quotes.");
+    } else {
+      fields.back() += next;
+    }
+  }
+  if (quoted) refuse("has a quote that is not closed. Close it.");
+  return fields;
+}
+
+std::string usual_name(std::string_view written) {
+  std::string name = to_lower(trim(written));
+  if (name == "src") return "source";
+  if (name == "dst" || name == "dest" || name == "destination") return "target";
+  return name;
+}
+
+Mount from_text(std::string_view text) {
+  Mount mount;
+  std::set<std::string> seen;
+  for (const std::string& field : fields_of(text)) {
+    if (trim(field).empty()) continue;
+    const std::size_t equals = std::min(field.find('='), field.size());
+    const std::string name = usual_name(std::string_view(field).substr(0, equals));
+    std::string* const place = name == "type"     ? &mount.type
+                               : name == "source" ? &mount.source
+                               : name == "target" ? &mount.target
+                                                  : nullptr;
+    if (!place) {
+      mount.options.push_back(name + field.substr(equals));
+    } else if (equals == field.size() || !seen.insert(name).second) {
+      refuse("must give its " + name + " once, as " + name + "=VALUE.");
+    } else {
+      *place = field.substr(equals + 1);
+    }
+  }
+  return mount;
+}
+
+Mount from_object(const Json& object) {
+  const auto text = [&](const std::string& key) {
+    const Json* const value = object.find(key);
+    if (value && !value->is_string()) refuse("must have text as its " + key + ".");
+    return value ? value->as_string() : "";
+  };
+  return {text("type"), text("source"), text("target")};
+}
+
+bool has_control(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; });
+}
+
+}  // namespace
+
+Mount parse_mount(const Json& written) {
+  if (!written.is_string() && !written.is_object()) refuse("must be text or an object.");
+  Mount mount = written.is_string() ? from_text(written.as_string()) : from_object(written);
+  mount.type = mount.type.empty() ? "volume" : to_lower(mount.type);
+  return mount;
+}
+
+Mount checked_mount(const Json& replaced) {
+  Mount mount = parse_mount(replaced);
+  if (!contains({"bind", "volume", "tmpfs"}, mount.type)) {
+    refuse("must have the type bind, volume or tmpfs.");
+  }
+  if (!mount.target.starts_with('/')) refuse("needs a target that is an absolute path.");
+  if (mount.type == "bind" && mount.source.empty()) {
+    refuse("of the type bind needs a source. If that is a variable, set it.");
+  }
+  // Some engines take a volume with a path for its name as a bind mount.
+  if (mount.type != "bind" && (mount.source.find('/') != std::string::npos ||
+                               mount.source.starts_with('.') || mount.source.starts_with('~'))) {
+    refuse("with a path as its source needs type=bind.");
+  }
+  if (has_control(mount.source + mount.target + join(mount.options, ""))) {
+    refuse("has a control character. Remove it.");
+  }
+  return mount;
+}
+
+}  // namespace odh::devcontainer
