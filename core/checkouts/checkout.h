@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/environment.h"
+#include "resolve/repository.h"
 
 namespace odh::checkouts {
 
@@ -15,7 +17,14 @@ struct Checkout {
 };
 
 /// Runs no program. Nothing that a checkout's files say can make it part of another's project, or
-/// move its root.
+/// widen its root. `folder` is absolute. Throws Error if it is not a folder.
 Checkout checkout_at(const std::string& folder, const Environment& env);
+
+/// The repository checked out at `root`. Nothing if it cannot be read, or if its ".git" leads to a
+/// folder that does not name `root` in turn.
+std::optional<resolve::Repository> repository_at(const std::string& root, const Environment& env);
+
+/// 12 hex digits that stand for a path.
+std::string id_of(const std::string& path);
 
 }  // namespace odh::checkouts
