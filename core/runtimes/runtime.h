@@ -46,6 +46,7 @@ struct Build {
   Variables arguments, labels;
   Strings cache_from, engine_options;
   bool fresh = false;  ///< Without the cache.
+  std::string folder;  ///< Where relative paths in `engine_options` start.
 };
 
 struct Mount {
@@ -73,6 +74,7 @@ struct Workload {
   bool privileged = false, init = false;
   Json requirements;  ///< As hostRequirements in devcontainer.json.
   std::optional<Services> services;
+  std::string folder;  ///< Where relative paths in `engine_arguments` start.
 };
 
 /// A workload's main container.
@@ -93,7 +95,8 @@ struct ServiceFiles {
   bool literal = false;  ///< Leaves variables and files of variables as they are written.
 };
 
-/// Thread-safe. Each function throws Error with the cause and the remedy.
+/// Thread-safe, but calls that change the same workload must not overlap. Each function throws
+/// Error with the cause and the remedy.
 class Runtime {
  public:
   virtual ~Runtime() = default;

@@ -23,6 +23,16 @@ install_agents() {
     @modelcontextprotocol/sdk@1.32.3
 }
 
+install_devcontainer_cli() { install_peers @devcontainers/cli@0.93.0; }
+
+# Without micromamba, the tests use the system's Compose or are skipped.
+install_compose() {
+  [[ ! -x $root/build/peers/compose/bin/docker-compose ]] && command -v micromamba >/dev/null ||
+    return 0
+  micromamba create --quiet --yes --prefix "$root/build/peers/compose" --override-channels \
+    --channel conda-forge docker-compose
+}
+
 # build ON|OFF: brings build/ up to date, with or without the tests.
 build() (
   # odh refuses plugins in a folder that others can write.

@@ -80,11 +80,24 @@ clang-tidy-19 on_path clang-tidy-19
 git on_path git
 END
       ;;
-    # Not for a person's own machine: the first starts a service, and the second is set-uid root.
+    # Not for a person's own machine: these start services or are set-uid root, and a static busybox
+    # replaces the system's.
     ci) cat <<END
+docker.io in_system dockerd
+podman in_system podman
+runc in_system runc
+catatonit in_system catatonit
+uidmap in_system newuidmap
+iptables in_system iptables
+docker-registry in_system docker-registry
+busybox-static has_static_busybox
 openssh-server in_system sshd
 firejail in_system firejail
 END
+      # Debian 12 has only Compose 1: see install_compose.
+      if [[ $system == ubuntu-* ]]; then
+        echo docker-compose-v2 has_file /usr/libexec/docker/cli-plugins/docker-compose
+      fi
       ;;
     *) return 1 ;;
   esac
@@ -108,6 +121,8 @@ has_boost() {
   awk '$2 == "BOOST_VERSION" && $3 >= 108100 { found = 1 } END { exit !found }' \
     <(cat /usr/include/boost/version.hpp /usr/local/include/boost/version.hpp)
 }
+
+has_static_busybox() { in_system busybox && ! ldd "$(in_system busybox)"; }
 
 has_node() { node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)'; }
 

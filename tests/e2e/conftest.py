@@ -2,11 +2,14 @@
 
 import shutil
 import tempfile
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
 from author import Author, install_odh
 from box import VARIANTS, Box
+from engines import KINDS, Engine, EngineUser
 from harness import BUILD, User, need
 from opencode import Agent
 from wrappers import WrapperUser
@@ -87,3 +90,35 @@ def opencode(request, scratch, prefix):
     someone = Agent(scratch, prefix, request.param)
     yield someone
     someone.close()
+
+
+@pytest.fixture(scope="session")
+def engines():
+    """Gives the engine of a kind, which is started when it is first asked for."""
+    with ExitStack() as running:
+        yield cache(lambda kind: running.enter_context(Engine(kind)))
+
+
+@pytest.fixture(params=KINDS)
+def engine(request, engines):
+    """Each engine in turn, or those that the test names as this fixture's parameter."""
+    return engines(request.param)
+
+
+def make_engine_user(scratch, prefix, engine, ordinary=False):
+    someone = EngineUser(scratch, prefix, engine, ordinary)
+    yield someone
+    someone.close()
+    engine.clear()
+
+
+@pytest.fixture
+def engine_user(scratch, prefix, engine):
+    """The user of `engine`. All containers are removed after the test; images stay."""
+    yield from make_engine_user(scratch, prefix, engine)
+
+
+@pytest.fixture
+def docker_user(scratch, prefix, engines):
+    """For what does not depend on the engine: an ordinary user who may use Docker."""
+    yield from make_engine_user(scratch, prefix, engines("docker"), ordinary=True)
