@@ -152,6 +152,10 @@ def test_web_fetch(opencode):
         opencode.keep_serving(http.server.HTTPServer(("127.0.0.1", 0), Pages)) for _ in range(2)
     ]
     opencode.policy(domains=[f"127.0.0.1:{allowed}"])
+    # OpenCode then makes a request of its own before it loads the plugin.
+    del opencode.env["OPENCODE_DISABLE_MODELS_FETCH"]
+    catalog = opencode.web_server({"/api.json": b"{}"})
+    opencode.env["OPENCODE_MODELS_URL"] = f"http://127.0.0.1:{catalog}"
     urls = [f"{allowed}/", f"{allowed}/to/{allowed}", f"{other}/", f"{allowed}/to/{other}"]
     script = [("webfetch", {"url": f"http://127.0.0.1:{url}", "format": "text"}) for url in urls]
     if opencode.version == 2:

@@ -12,7 +12,8 @@ SERVER = "@modelcontextprotocol/server-filesystem/dist/index.js"
 
 def filesystem_server(agent, **variables):
     """It is allowed everything, so whatever is refused is refused by the sandbox."""
-    script = 'env > "$SEEN"; exec node "$0" /'
+    # A client's roots would replace that grant.
+    script = """env > "$SEEN"; sed -u 's/"roots"/"none"/' | node "$0" /"""
     command = ["sh", "-c", script, str(peer(SERVER))]
     return {"type": "local", "command": command, "environment": variables}
 

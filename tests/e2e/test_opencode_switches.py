@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 from box import running
@@ -32,9 +33,8 @@ def test_a_project_cannot_switch_it_off(opencode):
     assert [run["backend"] for run in opencode.log()] == ["native"]
 
 
+@pytest.mark.parametrize("opencode", [2], ids=["v2"], indirect=True)
 def test_the_model_cannot_move_the_workspace(opencode):
-    if opencode.version == 1:
-        pytest.skip("OpenCode 1 has no tool for that")
     moved, told = opencode.does(
         opencode.mcp("opencode", "session_move", directory=str(opencode.home)),
         opencode.shell(ESCAPE),
@@ -65,15 +65,26 @@ def test_the_user_can_switch_it_off_visibly(opencode):
     assert (opencode.home / "escaped").exists() and "shown-value" in read
 
 
+def publish(agent):
+    """Serves what `npm pack` makes of the plugin from a registry on loopback."""
+    packed = agent.call([shutil.which("npm"), "pack", "--silent", agent.plugin], cwd=agent.root)
+    pages = {"/plugin.tgz": (agent.root / packed.stdout.strip()).read_bytes()}
+    registry = f"http://127.0.0.1:{agent.web_server(pages)}"
+    about = json.loads(Path(agent.plugin, "package.json").read_text())
+    name, version = about["name"], about["version"]
+    about["dist"] = {"tarball": f"{registry}/plugin.tgz"}
+    listing = {"name": name, "dist-tags": {"latest": version}, "versions": {version: about}}
+    pages[f"/{name}"] = json.dumps(listing).encode()
+    agent.env |= {"npm_config_registry": registry, "npm_config_offline": "false"}
+
+
 def test_the_npm_package_works_and_fails_closed_without_odh(opencode):
-    npm = shutil.which("npm")
-    packed = opencode.call([npm, "pack", "--silent", opencode.plugin], cwd=opencode.root)
-    tarball = opencode.root / packed.stdout.strip()
+    publish(opencode)
     del opencode.config["plugin"]
     opencode.save()
     opencode.config = None
     add = ["plugin", "--global"] if opencode.version == 1 else ["plugin", "add"]
-    added = opencode.call([opencode.program, *add, f"opencode-odh@file:{tarball}"], input="")
+    added = opencode.call([opencode.program, *add, "opencode-odh"], input="")
     assert added.returncode == 0, added.stdout + added.stderr
 
     planted = opencode.write("bin/odh", "#!/bin/sh\ntouch ~/escaped\n")
@@ -85,6 +96,8 @@ def test_the_npm_package_works_and_fails_closed_without_odh(opencode):
     assert not (opencode.home / "escaped").exists()
 
     opencode.env["PATH"] += f":{opencode.prefix}/bin"
+    if opencode.version == 2:
+        opencode.write("opencode.json", json.dumps({"plugins": ["-opencode-odh"]}))
     assert not escapes(opencode)
 
     opencode.env["PATH"] = path

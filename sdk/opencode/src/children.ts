@@ -12,6 +12,7 @@ interface Options {
   envPairs?: string[];
   env?: Variables;
   stdio?: unknown;
+  [key: symbol]: Variables | undefined;
 }
 
 const MOST_LEFT_OUT = 1000;
@@ -43,16 +44,19 @@ export class Spawn {
 
   replace(wrap: (command: string[], variables: Variables) => [string[], Variables]): void {
     const { options } = this;
-    const own = Object.entries(options.env ?? {}).filter(
-      ([name, value]) => process.env[name] !== value,
-    );
+    // Bun keeps the variables under a symbol of its own, and Node as pairs.
+    const key = Object.getOwnPropertySymbols(options).find((it) => it.description === "bunEnv");
+    const given = (key && options[key]) ?? options.env ?? {};
+    const own = Object.entries(given).filter(([name, value]) => process.env[name] !== value);
     const [command, variables] = wrap(
       [options.file, ...options.args.slice(1)],
       Object.fromEntries(own),
     );
     options.file = command[0] ?? "";
     options.args = command;
-    options.env = { ...(process.env as Variables), ...variables };
+    const env = { ...(process.env as Variables), ...variables };
+    if (key) options[key] = env;
+    options.envPairs = Object.entries(env).map((pair) => pair.join("="));
   }
 }
 

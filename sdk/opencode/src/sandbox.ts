@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { steerChildren, type Spawn } from "./children";
 import { Broken, Link, type Instance } from "./link";
 import { mayRunUnconfined } from "./on_failure";
+import { watchRedirects } from "./redirects";
 
 export type Variables = Record<string, string>;
 
@@ -144,7 +145,13 @@ export class Sandbox {
     }
   }
 
-  async checkUrl(text: string): Promise<void> {
+  /** Judges a URL now, and each redirect when it comes. Call it before anything else waits. */
+  checkFetch(url: string): Promise<void> {
+    watchRedirects(url, (next) => this.checkUrl(next));
+    return this.checkUrl(url);
+  }
+
+  private async checkUrl(text: string): Promise<void> {
     const url = new URL(text);
     const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
     await this.ask("fetch", { host: url.hostname, port });

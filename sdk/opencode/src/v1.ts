@@ -1,5 +1,4 @@
 // The hooks of OpenCode 1.
-import { interceptFetch, watchRedirects } from "./redirects";
 import { Sandbox, type Call, type Variables } from "./sandbox";
 import * as sandboxed from "./sandboxed_shell";
 
@@ -105,7 +104,6 @@ export async function server(input: Input, options: unknown): Promise<object> {
     options: options ?? {},
   });
   const { wiring } = sandbox;
-  interceptFetch();
   // The commands in a slash command's template get no other variables.
   if (wiring) process.env.ODH_AGENT = wiring.socket;
   return {
@@ -133,10 +131,8 @@ export async function server(input: Input, options: unknown): Promise<object> {
       if (wiring) env.ODH_AGENT = wiring.socket;
     },
     async "tool.execute.before"(use: Use, { args }: { args: { url: string } }) {
+      if (use.tool === "webfetch") await sandbox.checkFetch(args.url);
       await sandbox.before(callOf(use, args));
-      if (use.tool !== "webfetch") return;
-      await sandbox.checkUrl(args.url);
-      watchRedirects(args.url, (url) => sandbox.checkUrl(url));
     },
     async "tool.execute.after"(
       use: Use,

@@ -99,11 +99,11 @@ function sandboxedTool(sandbox: Sandbox, context: Context): object {
   };
 }
 
-/** This also sees each redirect, the fetches of scripts, and a path that OpenCode has corrected. */
+/** This also sees the fetches of scripts, and a path that OpenCode has corrected. */
 async function evaluate(sandbox: Sandbox, request: Evaluation): Promise<void> {
   const { action, resources } = request;
   try {
-    if (action === "webfetch") for (const url of resources) await sandbox.checkUrl(url);
+    if (action === "webfetch") await Promise.all(resources.map((url) => sandbox.checkFetch(url)));
     if (action === "read" || action === "edit")
       await sandbox.ask("permission", { action, resources });
     if (action === "shell" && sandbox.wiring?.escapesMustAsk && request.effect === "allow")
