@@ -6,10 +6,12 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   js.configs.recommended,
   {
-    files: ["web/{src,preload}/**/*.{ts,tsx}", "sdk/opencode/src/*.ts"],
+    files: ["web/{src,preload}/**/*.{ts,tsx}", "sdk/opencode/{src,bench}/*.ts"],
     extends: typescript.configs.strictTypeChecked,
     languageOptions: {
-      parserOptions: { project: ["web/tsconfig.json", "web/preload/tsconfig.json", "sdk/opencode/tsconfig.json"] },
+      parserOptions: {
+        project: ["web/tsconfig.json", "web/preload/tsconfig.json", "sdk/opencode/tsconfig.json"],
+      },
     },
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",

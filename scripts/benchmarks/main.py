@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import agents
 import start_up
 import workloads
 from rig import ROOT, Figure, Rig
@@ -13,6 +14,7 @@ USUAL = [
     start_up.start,
     start_up.wrapper,
     start_up.large,
+    agents.opencode,
     workloads.files,
     workloads.build,
     workloads.npm,
