@@ -111,8 +111,9 @@ Json Desk::before(const Json& message) {
     require(*tools, call.tool, access);
     if (access.kind == search) hidden = tools->hidden_below(folder_searched(access.path));
     if (access.kind != read) continue;
-    for (const std::string& path : {resolve_path(access.path).real, access.path}) {
-      if (const auto denial = tools->leaking_instructions(path)) refuse(call.tool, *denial);
+    for (const std::string& path : std::set{resolve_path(access.path).real, access.path}) {
+      const auto denial = tools->denial_of_instructions(linked_instructions(path));
+      if (denial) refuse(call.tool, *denial);
     }
   }
   // A subagent runs for long, and its own commands must be able to move files.
@@ -166,11 +167,13 @@ Json Desk::turn(const Json& message) {
   const std::string& session = message.at("session").as_string();
   std::erase_if(holds_, [&](const auto& hold) { return hold.second.session == session; });
   if (message.find("stopped") != nullptr) return Json::Object{};
+  const Strings links = linked_instructions(resolve_path(agent_.instance.directory).real);
+  if (links.empty() && !tainted_.contains(session)) return Json::Object{};
   std::optional<Denial> denial;
   try {
     const auto tools = file_tools();
     if (!tools) return Json::Object{};
-    denial = tools->leaking_instructions(resolve_path(agent_.instance.directory).real);
+    denial = tools->denial_of_instructions(links);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no tool works, and each will say why.
   }
   // OpenCode 2 has written the instructions into the conversation by now.

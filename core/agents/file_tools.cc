@@ -89,20 +89,27 @@ Strings FileTools::hidden_below(const std::string& folder) const {
   return hidden;
 }
 
-std::optional<Denial> FileTools::leaking_instructions(const std::string& folder) const {
-  for (const std::string& above : folders_down_to(folder)) {
-    if (!files_.judge.judge(above, true).write.allowed) continue;
-    for (const char* name : {"AGENTS.md", "CLAUDE.md", "CONTEXT.md"}) {
-      const std::string path = join_path(above, name);
-      if (file_type(path) != FileType::link) continue;
-      auto denial = denial_of({Access::Kind::mention, path});
-      if (!denial) continue;
-      denial->remedy = "OpenCode would show it to the model through the link " + path +
-                       ". Remove the link, or allow reading its target.";
-      return denial;
-    }
+std::optional<Denial> FileTools::denial_of_instructions(const Strings& links) const {
+  for (const std::string& link : links) {
+    if (!files_.judge.judge(std::string(parent_of(link)), true).write.allowed) continue;
+    auto denial = denial_of({Access::Kind::mention, link});
+    if (!denial) continue;
+    denial->remedy = "OpenCode would show it to the model through the link " + link +
+                     ". Remove the link, or allow reading its target.";
+    return denial;
   }
   return std::nullopt;
+}
+
+Strings linked_instructions(const std::string& folder) {
+  Strings links;
+  for (const std::string& above : folders_down_to(folder)) {
+    for (const char* name : {"AGENTS.md", "CLAUDE.md", "CONTEXT.md"}) {
+      const std::string path = join_path(above, name);
+      if (file_type(path) == FileType::link) links.push_back(path);
+    }
+  }
+  return links;
 }
 
 }  // namespace odh::agents
