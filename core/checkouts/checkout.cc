@@ -37,13 +37,15 @@ std::string project_of(const std::string& root, const Environment& env) {
 
 }  // namespace
 
+bool is_genuine(const resolve::Repository& repository) {
+  return repository.vouched_for || (repository.git_dir == join_path(repository.checkout, ".git") &&
+                                    repository.common_dir == repository.git_dir);
+}
+
 std::optional<resolve::Repository> repository_at(const std::string& root,
                                                  const Environment& env) try {
   auto repository = resolve::open_repository(root, env.home());
-  if (!repository || repository->vouched_for) return repository;
-  const bool plain = repository->git_dir == join_path(root, ".git") &&
-                     repository->common_dir == repository->git_dir;
-  return plain ? repository : std::nullopt;
+  return repository && is_genuine(*repository) ? repository : std::nullopt;
 } catch (const Error&) {
   return std::nullopt;
 }

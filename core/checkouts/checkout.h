@@ -20,8 +20,10 @@ struct Checkout {
 /// widen its root. `folder` is absolute. Throws Error if it is not a folder.
 Checkout checkout_at(const std::string& folder, const Environment& env);
 
-/// The repository checked out at `root`. Nothing if it cannot be read, or if its ".git" leads to a
-/// folder that does not name `root` in turn.
+/// False if its ".git" leads to a folder that does not name the checkout in turn.
+bool is_genuine(const resolve::Repository& repository);
+
+/// The genuine repository that is checked out at `root`, if there is one and it can be read.
 std::optional<resolve::Repository> repository_at(const std::string& root, const Environment& env);
 
 /// 12 hex digits that stand for a path.

@@ -24,7 +24,7 @@ using Notices = std::vector<Notice>;
 class PrivateGit {
  public:
   /// `store` is a folder of the environment's that no container sees whole.
-  PrivateGit(Checkout checkout, std::string store, Environment env);
+  PrivateGit(Checkout checkout, const std::string& store, Environment env);
 
   /// Makes it if there is none. Returns what to mount on top of `binds`, so that none of them shows
   /// the host's git directories and git works in each that shows the checkout. Each replaces

@@ -36,42 +36,6 @@ void grant_git_dir(RuleList& list, const Repository& repository) {
   }
 }
 
-/// What the settings make git run or read from the checkout: the hooks' folder, and the scripts of
-/// filters, drivers and aliases.
-Strings paths_named_by(RuleList& list, const GitConfig& config, const Repository& repository) {
-  Strings paths;
-  const auto in_checkout = [&](std::string_view path) {
-    return anchored(path, repository.checkout);
-  };
-  const auto is_elsewhere = [&](const std::string& path) {
-    return !config.is_users && is_on_another_share(path, repository.checkout);
-  };
-  for (const std::string& value : config.paths("core", "hookspath", list.home())) {
-    paths.push_back(in_checkout(value));
-    // husky's hooks only call the scripts one folder up.
-    if (absolute_path(value, "/").ends_with("/.husky/_")) paths.push_back(paths.back() + "/..");
-  }
-  for (const std::string& value : config.paths("core", "excludesfile", list.home())) {
-    paths.push_back(in_checkout(value));
-  }
-  for (const policy::GitSetting& setting : config.settings) {
-    std::string words = with_slashes(setting.value);
-    if (words.find('/') == std::string::npos || policy::is_harmless(setting, repository.git_dir))
-      continue;
-    std::ranges::replace_if(
-        words, [](char c) { return std::string_view("!\"';&|()").find(c) != std::string::npos; },
-        ' ');
-    for (const std::string_view word : split(words, ' ')) {
-      if (word.find('/') != std::string_view::npos && !is_elsewhere(in_checkout(word)) &&
-          list.resolve(in_checkout(word)).type == FileType::file) {
-        paths.push_back(in_checkout(word));
-      }
-    }
-  }
-  std::erase_if(paths, is_elsewhere);
-  return paths;
-}
-
 void add_hooks_paths(RuleList& list, const GitConfig& config, bool global) {
   for (const std::string& value : config.paths("core", "hookspath", list.home())) {
     policy::HooksPath hooks{absolute_path(value, "/").substr(1), global};
@@ -93,7 +57,7 @@ void add_repository_rules(RuleList& list, const Repository& repository, const Gi
   add_hooks_paths(list, repository.config, false);
   Strings named = repository.config.included;
   for (const GitConfig* config : {&user, &repository.config}) {
-    const Strings paths = paths_named_by(list, *config, repository);
+    const Strings paths = paths_named_by(*config, repository, list.home());
     named.insert(named.end(), paths.begin(), paths.end());
   }
   for (const std::string& path : named) {
@@ -123,6 +87,41 @@ void add_repository_rules(RuleList& list, const Repository& repository, const Gi
 }
 
 }  // namespace
+
+Strings paths_named_by(const GitConfig& config, const Repository& repository,
+                       const std::string& home) {
+  Strings paths;
+  const auto in_checkout = [&](std::string_view path) {
+    return anchored(path, repository.checkout);
+  };
+  const auto is_elsewhere = [&](const std::string& path) {
+    return !config.is_users && is_on_another_share(path, repository.checkout);
+  };
+  for (const std::string& value : config.paths("core", "hookspath", home)) {
+    paths.push_back(in_checkout(value));
+    // husky's hooks only call the scripts one folder up.
+    if (absolute_path(value, "/").ends_with("/.husky/_")) paths.push_back(paths.back() + "/..");
+  }
+  for (const std::string& value : config.paths("core", "excludesfile", home)) {
+    paths.push_back(in_checkout(value));
+  }
+  for (const policy::GitSetting& setting : config.settings) {
+    std::string words = with_slashes(setting.value);
+    if (words.find('/') == std::string::npos || policy::is_harmless(setting, repository.git_dir))
+      continue;
+    std::ranges::replace_if(
+        words, [](char c) { return std::string_view("!\"';&|()").find(c) != std::string::npos; },
+        ' ');
+    for (const std::string_view word : split(words, ' ')) {
+      if (word.find('/') != std::string_view::npos && !is_elsewhere(in_checkout(word)) &&
+          resolve_path(in_checkout(word)).type == FileType::file) {
+        paths.push_back(in_checkout(word));
+      }
+    }
+  }
+  std::erase_if(paths, is_elsewhere);
+  return paths;
+}
 
 void add_git_identity(RuleList& list, const GitConfig& user) {
   const auto why = list.reason("the user's git config (default)");

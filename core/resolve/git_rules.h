@@ -5,6 +5,11 @@
 
 namespace odh::resolve {
 
+/// What the settings make git run or read from the checkout: the hooks' folder, and the scripts of
+/// filters, drivers and aliases.
+Strings paths_named_by(const GitConfig& config, const Repository& repository,
+                       const std::string& home);
+
 /// Makes the files that the user's git config names readable.
 void add_git_identity(RuleList& list, const GitConfig& user);
 

@@ -16,6 +16,7 @@ struct GitConfig {
   policy::GitSettings settings;
   Strings included;       ///< Absolute, whether or not they exist.
   bool is_users = false;  ///< No command can have written it.
+  std::size_t bytes = 0;  ///< Of all its files.
 
   /// Throws Error for a file that exists and cannot be read or parsed.
   void read(const std::string& file, const std::string& home, int depth = 0);

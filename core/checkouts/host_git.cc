@@ -1,0 +1,133 @@
+#include "checkouts/host_git.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/exec.h"
+#include "base/memory_file.h"
+#include "base/path.h"
+
+namespace odh::checkouts {
+namespace {
+
+constexpr int kTimeoutMs = 120'000;
+constexpr rlim_t kMostBytes = rlim_t{2} << 30;
+constexpr std::size_t kLongestOutput = 256 << 20;
+
+std::string content_of(const Fd& file, std::size_t limit) {
+  rewind_file(file.get());
+  return read_up_to(file.get(), limit);
+}
+
+}  // namespace
+
+std::optional<std::string> find_git(const Environment& env, const std::string& checkout) {
+  for (const std::string& folder : path_list(env.get("PATH"))) {
+    const auto git = find_program("git", folder);
+    if (!git) continue;
+    ResolvedPath found = resolve_path(*git);
+    found.links.push_back(found.real);
+    const auto is_editable = [&](const std::string& path) { return is_within(path, checkout); };
+    if (std::ranges::none_of(found.links, is_editable)) return git;
+  }
+  return std::nullopt;
+}
+
+void copy_index(const Folder& from, const Folder& to) {
+  for (const FolderEntry& entry : from.list("")) {
+    if (entry.name != "index" && !entry.name.starts_with("sharedindex.")) continue;
+    if (const Fd file = from.open(entry.name); file) to.copy_in(entry.name, file.get());
+  }
+}
+
+std::string format_settings(bool is_sha256) {
+  return std::string("[core]\n\trepositoryformatversion = ") +
+         (is_sha256 ? "1\n[extensions]\n\tobjectformat = sha256\n" : "0\n");
+}
+
+std::string complaint(std::string_view said) {
+  const auto lines = split(said.substr(0, 300), '\n');
+  return lines.empty() ? "git failed" : printable(lines.front());
+}
+
+const std::string& HostGit::scratch() {
+  if (!git_dir_.empty()) return git_dir_;
+  const std::string path = loan_.folder + "/scratch";
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+  make_folders(path + "/refs");
+  const Folder folder(path);
+  folder.write("HEAD", head_text("refs/heads/none"));
+  folder.write("config", format_settings(loan_.is_sha256) + "[core]\n\tsplitIndex = false\n");
+  if (const Fd shallow = loan_.host().common().open("shallow"); shallow)
+    folder.copy_in("shallow", shallow.get());
+  return git_dir_ = path;
+}
+
+Captured HostGit::run(const Strings& arguments, int in, const Strings& variables) {
+  if (program_.empty()) program_ = find_git(env_, loan_.checkout).value_or("");
+  if (program_.empty()) throw Error("git is not on the host's PATH. Install it");
+  const Fd out = memory_file(""), err = memory_file("");
+  Strings env = variables;
+  env.insert(env.end(),
+             {"GIT_DIR=" + scratch(), "GIT_WORK_TREE=" + scratch(),
+              "GIT_OBJECT_DIRECTORY=" + loan_.common_dir + "/objects", "GIT_CONFIG_NOSYSTEM=1",
+              "GIT_ATTR_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=none"});
+  SpawnOptions options{
+      {program_, "-C", scratch()}, Environment(env).entries(), {in, out.get(), err.get()}, true};
+  options.argv.insert(options.argv.end(), arguments.begin(), arguments.end());
+  const pid_t child = spawn(options);
+  const rlimit limit{kMostBytes, kMostBytes};
+  for (const auto resource : {RLIMIT_DATA, RLIMIT_FSIZE})
+    ::prlimit(child, resource, &limit, nullptr);
+  const bool ended = wait_readable(watch_exit(child).get(), kTimeoutMs);
+  if (!ended) ::kill(-child, SIGKILL);
+  Captured result{wait_for(child), !ended, content_of(out, kLongestOutput), content_of(err, 4096)};
+  if (!ended || result.out.size() == kLongestOutput) throw Error("it is more than git can check");
+  return result;
+}
+
+std::string HostGit::output(const Strings& arguments, int in, const Strings& variables) {
+  Captured result = run(arguments, in, variables);
+  if (result.status != 0) throw Error(complaint(result.err));
+  return std::move(result.out);
+}
+
+bool HostGit::is_ancestor(const std::string& older, const std::string& newer) {
+  return run({"merge-base", "--is-ancestor", older, newer}).status == 0;
+}
+
+bool HostGit::reaches(const Strings& tips, const std::string& commit) {
+  std::string input = commit + "\n";
+  for (const std::string& tip : tips) input += "^" + tip + "\n";
+  return output({"rev-list", "-n1", "--stdin"}, memory_file(input).get()).empty();
+}
+
+Strings HostGit::new_submodules(const std::string& from, const std::string& to) {
+  const std::string changes = output(
+      {"diff-tree", "-r", "-z", "--ignore-submodules=none", "--diff-filter=AT", from, to, "--"});
+  const auto fields = split(changes, '\0');
+  Strings paths;
+  for (std::size_t n = 0; n + 1 < fields.size(); n += 2) {
+    if (fields[n].substr(8).starts_with("160000")) paths.emplace_back(fields[n + 1]);
+  }
+  return paths;
+}
+
+Fd HostGit::moved_index(const std::string& from, const std::string& to) {
+  const Folder folder(scratch());
+  folder.remove("index");
+  copy_index(loan_.host().own(), folder);
+  // git looks at the files that changed in the second in which the index was written.
+  const Captured result = run({"-C", loan_.checkout, "read-tree", "-i", "-m", from, to}, -1,
+                              {"GIT_WORK_TREE=" + loan_.checkout});
+  if (result.status == 0) return folder.open("index");
+  if (result.err.find("would be overwritten") != std::string::npos) return {};
+  throw Error(complaint(result.err));
+}
+
+}  // namespace odh::checkouts

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/spawn.h"
+#include "checkouts/loan.h"
+
+namespace odh::checkouts {
+
+/// The first git on the PATH that does not lie in `checkout`.
+std::optional<std::string> find_git(const Environment& env, const std::string& checkout);
+
+/// The host's git, on the host's objects. It runs in a git directory of odh's and reads no config
+/// but that one's, so there is no hook, filter, monitor or remote for it to run. Its time, memory
+/// and files are limited.
+class HostGit {
+ public:
+  HostGit(const Loan& loan, const Environment& env) : loan_(loan), env_(env) {}
+
+  /// `variables` are "NAME=value" entries that replace the usual ones. Throws Error at the timeout.
+  Captured run(const Strings& arguments, int in = -1, const Strings& variables = {});
+  /// The output. Throws Error with git's message if it fails.
+  std::string output(const Strings& arguments, int in = -1, const Strings& variables = {});
+
+  bool is_ancestor(const std::string& older, const std::string& newer);
+  /// Whether the history of one of `tips` has `commit`.
+  bool reaches(const Strings& tips, const std::string& commit);
+  /// The paths that are a submodule in the second tree and not in the first.
+  Strings new_submodules(const std::string& from, const std::string& to);
+
+  /// A copy of the host's index, moved from one tree to another. Nothing if that would replace
+  /// something staged.
+  Fd moved_index(const std::string& from, const std::string& to);
+
+  /// A folder that is emptied before each exchange.
+  const std::string& scratch();
+
+ private:
+  const Loan& loan_;
+  const Environment& env_;
+  std::string program_, git_dir_;
+};
+
+/// Copies the index of one git directory to another, if there is one.
+void copy_index(const Folder& from, const Folder& to);
+
+/// The start of a config for a repository with this kind of object id.
+std::string format_settings(bool is_sha256);
+
+/// What a failed git said, on one line and safe for a terminal.
+std::string complaint(std::string_view said);
+
+}  // namespace odh::checkouts

@@ -1,0 +1,102 @@
+#include "checkouts/inside_git.h"
+
+#include <thread>
+
+#include "base/error.h"
+#include "base/memory_file.h"
+#include "checkouts/host_git.h"
+
+namespace odh::checkouts {
+namespace {
+
+constexpr int kTimeoutMs = 120'000, kNoGit = 127;
+constexpr std::size_t kLargestPack = std::size_t{1} << 30, kLongestMessage = 1 << 16;
+
+/// A pipe whose first `limit` bytes go to a file. The rest is dropped.
+class Drain {
+ public:
+  Drain(int file, std::size_t limit)
+      : thread_([=, this](const std::stop_token& stop) { copy(file, limit, stop); }) {}
+
+  int fd() const { return pipe_.write.get(); }
+  /// Whether the file got everything.
+  bool finish() {
+    pipe_.write.reset();
+    thread_.request_stop();
+    thread_.join();
+    return whole_;
+  }
+
+ private:
+  void copy(int file, std::size_t left, const std::stop_token& stop) {
+    while (whole_ || !stop.stop_requested()) {
+      const bool ending = stop.stop_requested();
+      if (!wait_readable(pipe_.read.get(), 100)) {
+        if (ending) return;
+        continue;
+      }
+      try {
+        const std::string bytes = read_some(pipe_.read.get(), 1 << 16);
+        if (bytes.empty()) return;
+        whole_ = whole_ && bytes.size() <= left;
+        if (!whole_) continue;
+        left -= bytes.size();
+        write_all(file, bytes);
+      } catch (const Error&) {
+        whole_ = false;
+      }
+    }
+  }
+
+  Pipe pipe_ = make_pipe();
+  bool whole_ = true;
+  std::jthread thread_;
+};
+
+}  // namespace
+
+bool InsideGit::run(const std::string& script, int in, int file) const {
+  const std::string start = R"(command -v git >/dev/null || exit 127
+export GIT_DIR="$1" GIT_WORK_TREE="$2" GIT_INDEX_FILE="$1/index"
+cd "$2" || exit
+)";
+  const Fd said = memory_file("");
+  Drain out(file, file < 0 ? 0 : kLargestPack), err(said.get(), kLongestMessage);
+  const int status =
+      run_({"/bin/sh", "-c", start + script, "sh", loan_.inner_git_dir, loan_.inner_checkout}, in,
+           out.fd(), err.fd(), kTimeoutMs);
+  err.finish();
+  if (!out.finish() && file >= 0) throw Error("it takes more than 1 GiB, or the disk is full");
+  if (status == 0 || status == kNoGit) return status == 0;
+  rewind_file(said.get());
+  throw Error("in the environment, " + complaint(read_up_to(said.get(), kLongestMessage)));
+}
+
+void InsideGit::pack(const std::string& revisions, int file) const {
+  if (!run("exec git pack-objects --revs --stdout --delta-base-offset -q",
+           memory_file(revisions).get(), file)) {
+    throw Error("the environment has no git on its PATH");
+  }
+}
+
+void InsideGit::change_index(const std::string& script) const {
+  // Without git nothing was staged there, and one that is installed later finds all in order.
+  if (!run(script)) copy_index(loan_.host().own(), loan_.inside().own());
+}
+
+void InsideGit::move_index(const std::string& from, const std::string& to) const {
+  change_index("from=" + from + " to=" + to + R"(
+said=$(LC_ALL=C git read-tree -i -m $from $to 2>&1) && exit
+case $said in *index.lock*) echo "$said" >&2; exit 1;; esac
+if tree=$(git write-tree); then
+  commit=$(git -c user.name=odh -c user.email=odh@localhost commit-tree -m Staged $tree) &&
+    git update-ref refs/staged/$(printf %.8s $commit) $commit || exit
+fi
+exec git read-tree -i --reset $to)");
+}
+
+void InsideGit::reset_index(const std::string& tree) const {
+  change_index("exec git read-tree -i --reset " + tree);
+}
+
+}  // namespace odh::checkouts
