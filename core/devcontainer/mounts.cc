@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "devcontainer/names.h"
+
 namespace odh::devcontainer {
 namespace {
 
@@ -74,10 +76,6 @@ Mount from_object(const Json& object) {
   return {text("type"), text("source"), text("target")};
 }
 
-bool has_control(std::string_view text) {
-  return std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; });
-}
-
 }  // namespace
 
 Mount parse_mount(const Json& written) {
@@ -87,8 +85,16 @@ Mount parse_mount(const Json& written) {
   return mount;
 }
 
-Mount checked_mount(const Json& replaced) {
-  Mount mount = parse_mount(replaced);
+Mount checked_mount(const Json& written, const Variables& variables) {
+  Mount mount = parse_mount(written);
+  Strings fields = mount.options;
+  fields.insert(fields.end(), {mount.source, mount.target});
+  if (host_variables_in(fields) != host_variables_in(written)) {
+    refuse("can have a variable only within the value of one field, and not as its type.");
+  }
+  mount.source = variables.replace(mount.source);
+  mount.target = variables.replace(mount.target);
+  for (std::string& option : mount.options) option = variables.replace(option);
   if (!contains({"bind", "volume", "tmpfs"}, mount.type)) {
     refuse("must have the type bind, volume or tmpfs.");
   }
@@ -101,7 +107,7 @@ Mount checked_mount(const Json& replaced) {
                                mount.source.starts_with('.') || mount.source.starts_with('~'))) {
     refuse("with a path as its source needs type=bind.");
   }
-  if (has_control(mount.source + mount.target + join(mount.options, ""))) {
+  if (has_control_character(mount.source + mount.target + join(mount.options, ""))) {
     refuse("has a control character. Remove it.");
   }
   return mount;

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "devcontainer/variables.h"
 
 namespace odh::devcontainer {
 
@@ -17,7 +18,8 @@ struct Mount {
 /// them. Variables may still be in it. Throws UsageError for what engines could read in two ways.
 Mount parse_mount(const Json& written);
 
-/// The same, once variables are replaced. It also refuses what no engine could mount.
-Mount checked_mount(const Json& replaced);
+/// The same with variables replaced, whose values cannot add a field. It also refuses what no
+/// engine could mount.
+Mount checked_mount(const Json& written, const Variables& variables);
 
 }  // namespace odh::devcontainer

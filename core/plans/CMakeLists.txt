@@ -2,4 +2,4 @@ if(NOT LINUX)
   return()
 endif()
 
-odh_layer(plans USES compose devcontainer)
+odh_layer(plans USES compose features)

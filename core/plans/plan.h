@@ -8,6 +8,8 @@
 #include "checkouts/checkout.h"
 #include "compose/project.h"
 #include "devcontainer/variables.h"
+#include "features/feature.h"
+#include "features/lockfile.h"
 #include "runtimes/runtime.h"
 
 namespace odh::plans {
@@ -20,15 +22,12 @@ struct Layer {
   Json written;      ///< With its variables as they are written.
 };
 
-struct Feature {
-  std::string written;  ///< Its reference.
-  Json options;         ///< As written.
-  std::string folder;   ///< A private copy of its files; "" if they could not be had.
-  std::string digest;
-  std::string problem;  ///< Why not.
-  /// It was not fetched, since even that needs approval: its reference holds a host variable, or is
-  /// a URL on this machine or its network.
-  bool withheld = false;
+using features::Feature;
+
+struct Lockfile {
+  std::string path;  ///< Real. "" if the checkout has none, or a link.
+  std::string text;
+  features::Pins pins;
 };
 
 /// A checkout's environment, from one reading of its files. It is what is reviewed and what starts.
@@ -41,9 +40,13 @@ struct Plan {
 
   std::optional<compose::Project> compose;
   std::optional<runtimes::Build> build;  ///< Of the config's or the main service's Dockerfile.
-  std::string base;                      ///< The image to run, or the one that `build` starts from.
+  std::string dockerfile;  ///< The real path of the config's. It may be outside the checkout.
+  /// The image to run, or the one that `build` starts from; "" for scratch.
+  std::string base;
+  std::string base_written;                   ///< The same without any host variable's value.
   std::optional<runtimes::Image> base_image;  ///< Nothing while the engine does not have it.
   std::vector<Feature> features;              ///< In the order of installing, with dependencies.
+  Lockfile lockfile;
 
   /// With real paths. The first is the workspace's, unless the config or Compose replaces that.
   std::vector<runtimes::Mount> mounts;
@@ -57,6 +60,7 @@ struct Sources {
   /// May throw Error. A plan without Compose then goes without its base image.
   std::function<runtimes::RuntimePtr(bool for_services)> runtime;
   runtimes::Progress progress;
+  bool refresh = false;  ///< Asks features' servers what their tags stand for now.
 };
 
 /// The config that `folder` has in a standard location, or "". `chosen` names one of several, by
@@ -68,7 +72,14 @@ Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file
              const Sources& sources);
 
 /// Once the plan is approved: pulls its base image and fetches the features that are missing,
-/// without reading the checkout again. True if that changed the plan, which needs reviewing anew.
+/// without reading the checkout again. True if that changed the plan, which needs reviewing anew,
+/// and then completing again: a feature may depend on one that is withheld in turn.
 bool complete(Plan& plan, const Sources& sources);
+
+/// The merged configuration with no variable replaced. It serves lifecycle_steps and remote_env
+/// once they are.
+Json merged_as_written(const Plan& plan);
+/// As the reference CLI prints it, but with host variables left unread.
+Json merged_unread(const Plan& plan);
 
 }  // namespace odh::plans

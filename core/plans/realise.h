@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "devcontainer/lifecycle.h"
 #include "plans/plan.h"
 
 // What follows from a complete, approved plan.
@@ -14,12 +15,9 @@ namespace odh::plans {
 runtimes::Workload realise(const Plan& plan, const std::string& name, const Strings& idle,
                            bool fresh, const Sources& sources);
 
-struct Command {
-  std::string name;  ///< For people: its origin, and its key if it has one.
-  Strings argv;
-};
-/// The commands of one lifecycle setting, such as "postCreateCommand". Each inner list runs side by
-/// side. `merged` is a plan's.
+using devcontainer::Command;
+/// The commands of one lifecycle setting, such as "postCreateCommand" or "initializeCommand". Each
+/// inner list runs side by side. `merged` is a plan's.
 std::vector<std::vector<Command>> lifecycle_steps(const Json& merged, const std::string& setting);
 
 /// `remoteEnv` for a container that has `container_env`. A null value unsets its variable.

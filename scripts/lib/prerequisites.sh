@@ -19,6 +19,8 @@ libcli11-dev has_header CLI/CLI.hpp
 libsqlite3-dev has_header sqlite3.h
 libssl-dev has_header openssl/ssl.h
 libseccomp-dev has_header seccomp.h
+libcurl4-openssl-dev has_curl
+libarchive-dev has_header archive.h
 nodejs has_node
 npm on_path npm
 ca-certificates has_certificates
@@ -123,6 +125,8 @@ has_boost() {
 }
 
 has_static_busybox() { in_system busybox && ! ldd "$(in_system busybox)"; }
+
+has_curl() { has_header curl/curl.h || compgen -G "/usr/include/*/curl/curl.h"; }
 
 has_node() { node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)'; }
 

@@ -6,7 +6,7 @@ namespace odh::devcontainer {
 namespace {
 
 std::string shown(const Json& written) {
-  const Mount mount = checked_mount(written);
+  const Mount mount = checked_mount(written, {Environment({"V=/a,type=tmpfs"}), "/x,\"y"});
   return join({mount.type, mount.source, mount.target, join(mount.options, "+")}, "|");
 }
 
@@ -25,8 +25,15 @@ TEST(Mounts, RefusesWhatIsAmbiguous) {
                            "source=/a,target=/c", "source=..,target=/c", "type=bind,target=/c",
                            "type=glob,src=/a,target=/c", "src=a,target=c", "src=a\"b,target=/c",
                            "\"src=a,target=/c", "src=a,target=/c\n", "source,target=/c"}) {
-    EXPECT_THROW(checked_mount(text), UsageError) << text;
+    EXPECT_THROW(checked_mount(text, {}), UsageError) << text;
   }
+}
+
+TEST(Mounts, KeepsAVariablesValueInItsField) {
+  EXPECT_EQ(shown("type=bind,src=${env:V},dst=/c"), "bind|/a,type=tmpfs|/c|");
+  EXPECT_EQ(shown("type=bind,src=${localWorkspaceFolder},dst=/c"), "bind|/x,\"y|/c|");
+  EXPECT_THROW(shown("type=bind,dst=/c,consistency=${,src=${env:V}"), UsageError);
+  EXPECT_THROW(shown("src=a,dst=/c,${env:V}"), UsageError);
 }
 
 TEST(Mounts, ReadsOneWithItsVariables) {

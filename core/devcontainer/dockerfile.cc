@@ -1,0 +1,89 @@
+#include "devcontainer/dockerfile.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "devcontainer/dockerfile_text.h"
+#include "devcontainer/names.h"
+#include "devcontainer/shapes.h"
+
+namespace odh::devcontainer {
+namespace {
+
+using Arguments = std::map<std::string, std::string>;
+
+#ifdef __aarch64__
+constexpr const char* kArchitecture = "arm64";
+#else
+constexpr const char* kArchitecture = "amd64";
+#endif
+
+Arguments platform_arguments() {
+  Arguments arguments;
+  for (const std::string side : {"BUILD", "TARGET"}) {
+    arguments[side + "OS"] = "linux";
+    arguments[side + "ARCH"] = kArchitecture;
+    arguments[side + "PLATFORM"] = std::string("linux/") + kArchitecture;
+  }
+  return arguments;
+}
+
+void declare(const Instruction& instruction, const Arguments& given, Arguments& declared) {
+  for (const std::string& word : instruction.words) {
+    const std::string name = word.substr(0, word.find('='));
+    if (given.contains(name)) {
+      declared[name] = given.at(name);
+    } else if (name != word) {
+      declared.insert_or_assign(name, expanded(word.substr(name.size() + 1), declared));
+    }
+  }
+}
+
+struct Root {
+  BaseImage image;
+  int line;
+};
+
+}  // namespace
+
+BaseImage base_image_of(std::string_view dockerfile, const Arguments& arguments,
+                        const std::string& target, const std::string& origin) {
+  Arguments declared = platform_arguments();
+  std::map<std::string, Root> stages;
+  std::optional<Root> last;
+  for (Instruction& instruction : instructions_of(dockerfile)) {
+    if (instruction.name == "arg" && !last) declare(instruction, arguments, declared);
+    if (instruction.name != "from") continue;
+    Strings& words = instruction.words;
+    std::erase_if(words, [](const std::string& word) { return word.starts_with("--"); });
+    if (words.empty()) refuse_at(origin, instruction.line, "FROM needs an image. Name one.");
+    const std::string name = expanded(words[0], declared);
+    if (names_a_file(name)) {
+      refuse_at(origin, instruction.line, "FROM names a file of the host. Name an image.");
+    }
+    const auto earlier = stages.find(to_lower(name));
+    last = earlier == stages.end() ? Root{{name, words[0]}, instruction.line} : earlier->second;
+    if (words.size() > 2) stages.insert_or_assign(to_lower(words[2]), *last);
+  }
+  if (!last) refuse_at(origin, 0, "it has no FROM line. Add one.");
+  if (!target.empty() && !stages.contains(to_lower(target))) {
+    refuse_at(origin, 0, "no stage has the name of the build's \"target\". Correct that.");
+  }
+  auto [image, line] = target.empty() ? *last : stages.at(to_lower(target));
+  if (!is_image_name(image.name)) {
+    refuse_at(origin, line,
+              "FROM does not give an image's name. An ARG in it needs a value, and one of the "
+              "forms $A, ${A}, ${A:-b} or ${A:+b}.");
+  }
+  if (image.name == "scratch") image.name.clear();
+  return image;
+}
+
+bool has_run_flags(std::string_view dockerfile) {
+  return std::ranges::any_of(instructions_of(dockerfile), [](const Instruction& instruction) {
+    return instruction.name == "run" && !instruction.words.empty() &&
+           instruction.words[0].starts_with("--");
+  });
+}
+
+}  // namespace odh::devcontainer

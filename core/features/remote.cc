@@ -1,0 +1,77 @@
+#include "features/remote.h"
+
+#include <csignal>
+
+#include "base/clock.h"
+#include "base/exec.h"
+#include "base/locations.h"
+#include "base/memory_file.h"
+#include "base/spawn.h"
+
+namespace odh::features {
+namespace {
+
+constexpr int kTimeLimitMs = 120'000;
+
+/// A digest is remembered with its place, so that it yields only what that place has served.
+std::string name_for(const Reference& reference, const std::string& pin) {
+  return reference.place + " " + (pin.empty() ? reference.tag : pin);
+}
+
+/// `out` has both streams.
+Captured run_fetcher(const Strings& arguments, const Remote& remote) {
+  const Fd said = memory_file("");
+  SpawnOptions options{{Install::current().libexec_dir() + "/odh-fetch"},
+                       remote.env.entries(),
+                       {-1, said.get(), said.get()},
+                       true};
+  options.argv.insert(options.argv.end(), arguments.begin(), arguments.end());
+  const Process child = spawn(options);
+  const Fd exited = watch_exit(child);
+  const std::int64_t deadline = steady_ms() + kTimeLimitMs;
+  Captured result;
+  while (!wait_readable(exited.get(), 50)) {
+    result.timed_out = steady_ms() > deadline;
+    if (result.timed_out || remote.stop.stop_requested()) ::kill(-child, SIGKILL);
+  }
+  result.status = wait_for(child);
+  rewind_file(said.get());
+  result.out = trim(read_up_to(said.get(), 2000));
+  return result;
+}
+
+}  // namespace
+
+std::optional<Cache::Entry> Remote::cached(const Reference& reference,
+                                           const std::string& pin) const {
+  return cache.find(name_for(reference, pin));
+}
+
+void Remote::fetch(Feature& feature, const std::string& pin, bool approved) const {
+  const Reference& reference = feature.reference;
+  const auto before = cached(reference, pin);
+  // A registry is only asked for fixed paths. A URL can ask any local service for anything.
+  const bool is_known = before || reference.kind == Reference::Kind::oci;
+  const char* const reach = approved ? "any" : is_known ? "named" : "far";
+  const Cache::Stage stage(cache);
+  const Captured run = run_fetcher({feature.written, pin, reach, stage.path()}, *this);
+  if (stop.stop_requested()) throw Error("cancelled while fetching " + feature.written);
+
+  const std::string_view last_line = std::string_view(run.out).substr(run.out.rfind('\n') + 1);
+  if (run.status == 0 && is_digest(last_line)) {
+    feature.digest = last_line;
+    feature.folder = cache.keep(stage, feature.digest);
+    cache.remember(name_for(reference, feature.digest), feature.digest);
+  } else if (before) {
+    feature.digest = before->digest;
+    feature.folder = before->folder;
+  } else {
+    feature.withheld = run.status == kTooNear;
+    feature.problem =
+        run.timed_out ? "fetching it took more than two minutes. Try again." : printable(last_line);
+    return;
+  }
+  if (pin.empty()) cache.remember(name_for(reference, ""), feature.digest);
+}
+
+}  // namespace odh::features

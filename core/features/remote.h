@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "base/environment.h"
+#include "features/cache.h"
+#include "features/feature.h"
+
+namespace odh::features {
+
+/// odh-fetch's status for a server that is nearer than it was allowed to go.
+inline constexpr int kTooNear = 3;
+
+struct Remote {
+  Cache cache;
+  Environment env;  ///< With no workspace's folder on its PATH.
+  std::stop_token stop;
+
+  /// The feature as it was last fetched. `pin` is the digest that it must have, or "".
+  std::optional<Cache::Entry> cached(const Reference& reference, const std::string& pin) const;
+
+  /// Sets the feature's files or its problem. If the server fails, what is cached serves.
+  /// Throws Error if it is stopped.
+  void fetch(Feature& feature, const std::string& pin, bool approved) const;
+};
+
+}  // namespace odh::features

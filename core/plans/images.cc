@@ -1,0 +1,86 @@
+#include "plans/images.h"
+
+#include "base/spawn.h"
+#include "devcontainer/dockerfile.h"
+#include "devcontainer/names.h"
+#include "features/cache.h"
+#include "plans/user_ids.h"
+
+namespace odh::plans {
+namespace {
+
+std::string tag_for(const std::string& kind, const Strings& inputs) {
+  std::string listing;
+  for (const std::string& input : inputs) listing += input + '\0';
+  return "odh-" + kind + ":" + features::hash_of(listing).substr(0, 32);
+}
+
+}  // namespace
+
+ImageSteps::ImageSteps(const Plan& plan, const runtimes::Runtime& runtime, bool fresh,
+                       const Sources& sources)
+    : plan_(plan), runtime_(runtime), fresh_(fresh), sources_(sources) {
+  if (!plan.build) {
+    image_ = plan.base_image.value();
+    name_ = plan.base;
+    return;
+  }
+  runtimes::Build build = *plan.build;
+  // BuildKit's cache mounts are otherwise shared by all projects.
+  if (devcontainer::has_run_flags(build.dockerfile)) {
+    build.arguments["BUILDKIT_CACHE_MOUNT_NS"] = features::hash_of(plan.checkout.project);
+  }
+  Strings inputs = build.engine_options;
+  inputs.insert(inputs.end(), {build.context, build.dockerfile, build.target});
+  for (const auto& [name, value] : build.arguments) inputs.push_back(name + "=" + value);
+  build.tag = name_ = tag_for("build", inputs);
+  build.fresh = fresh;
+  build.folder = plan.checkout.folder;
+  image_ = runtime.build(build, sources.progress);
+}
+
+void ImageSteps::install_features(const features::Users& users) {
+  Strings inputs;
+  for (const Feature& feature : plan_.features) {
+    inputs.insert(inputs.end(), {feature.digest, features::install_script(feature, users)});
+  }
+  extend(
+      "features", features::install_steps(plan_.features), inputs,
+      [&](const std::string& folder) { features::write_context(folder, plan_.features, users); });
+}
+
+void ImageSteps::align_ids(const std::string& user) {
+  const Json argv = id_change_command(user, own_user_id(), own_group_id(), "/etc");
+  extend("uid", "RUN " + argv.dump() + "\n", {}, [](const std::string&) {});
+}
+
+void ImageSteps::extend(const std::string& kind, const std::string& steps, const Strings& inputs,
+                        const std::function<void(const std::string&)>& write_context) {
+  const std::string& user = image_.user;
+  if (!user.empty() && !devcontainer::is_user_name(user)) {
+    throw Error("the image's USER is not a user's name or number. Correct it.");
+  }
+  const std::string body = user.empty() ? steps : "USER 0\n" + steps + "USER " + user + "\n";
+  Strings all = inputs;
+  all.insert(all.end(), {image_.id, body});
+  const std::string tag = tag_for(kind, all);
+  std::optional<runtimes::Image> built = fresh_ ? std::nullopt : runtime_.find_image(tag);
+  if (!built) {
+    if (runtime_.find_image(name_).value_or(runtimes::Image{}).id != image_.id) {
+      throw Error(
+          "the base image was replaced while the environment was starting. Start it again.");
+    }
+    const features::Cache::Stage context(features::Cache::of(sources_.locations));
+    write_context(context.path());
+    built = runtime_.build({.tag = tag,
+                            .context = context.path(),
+                            .dockerfile = "FROM " + name_ + "\n" + body,
+                            .fresh = fresh_,
+                            .folder = context.path()},
+                           sources_.progress);
+  }
+  image_ = std::move(*built);
+  name_ = tag;
+}
+
+}  // namespace odh::plans

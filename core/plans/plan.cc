@@ -1,0 +1,113 @@
+#include "plans/plan.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "devcontainer/documents.h"
+#include "devcontainer/shapes.h"
+#include "devcontainer/values.h"
+#include "features/gather.h"
+#include "plans/base.h"
+#include "plans/checkout_files.h"
+#include "plans/layers.h"
+#include "plugin_host/host.h"
+#include "resolve/digest.h"
+
+namespace odh::plans {
+namespace {
+
+using namespace devcontainer;
+
+/// The specification's: the hash of two labels, as 52 digits of base 32. So a volume that has it in
+/// its name is the one that other tools use for this checkout.
+std::string devcontainer_id(const std::string& folder, const std::string& config_file) {
+  const Json labels = Json::Object{{"devcontainer.config_file", config_file},
+                                   {"devcontainer.local_folder", folder}};
+  std::string digits;
+  unsigned pending = 0, bits = 52 * 5 - 256;
+  for (const unsigned char byte : odh::resolve::sha256(labels.dump())) {
+    pending = pending << 8 | byte;
+    for (bits += 8; bits >= 5; bits -= 5) {
+      digits += "0123456789abcdefghijklmnopqrstuv"[pending >> (bits - 5) & 31];
+    }
+  }
+  return digits;
+}
+
+void gather_features(Plan& plan, const Sources& sources) {
+  const features::Supply supply{
+      .config_file = plan.config_file,
+      .folder = plan.checkout.folder,
+      .root = plan.checkout.root,
+      .pins = plan.lockfile.pins,
+      .remote = {features::Cache::of(sources.locations),
+                 plugin_host::without_path_entries_in(sources.env, plan.checkout.root),
+                 sources.progress.stop},
+      .refresh = sources.refresh,
+      .approved = plan.features,
+      .say = sources.progress.say};
+  plan.features = features::gather(plan.layers.back().written, plan.variables, supply);
+}
+
+}  // namespace
+
+Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file,
+             const Sources& sources) {
+  const auto file = read_within(config_file, checkout.root, config_file);
+  if (!file) refuse_at(config_file, 0, "there is no such file, or it is a link to nothing.");
+  const Json config = parse_config(file->text, config_file);
+
+  Plan plan{.checkout = checkout, .config_file = config_file};
+  plan.variables = {sources.env, checkout.folder, "",
+                    devcontainer_id(checkout.folder, config_file)};
+  plan.workspace_folder = container_folder(checkout, config, plan.variables);
+  plan.variables.container_folder = plan.workspace_folder;
+  check_texts(plan.variables.replace(config), config_file);
+  const std::string name = is_within(config_file, checkout.folder)
+                               ? std::string(relative_to(config_file, checkout.folder))
+                               : config_file;
+  plan.layers = {{Layer::Kind::config, name, config}};
+  plan.notices = ignored_settings(config, name);
+
+  runtimes::RuntimePtr runtime;
+  if (config.find("dockerComposeFile")) runtime = sources.runtime(true);
+  settle_base(plan, sources.env, runtime.get());
+  try {
+    if (!runtime) runtime = sources.runtime(false);
+    if (!plan.base.empty()) plan.base_image = runtime->find_image(plan.base);
+  } catch (const Error&) {
+    // A review needs no engine. `complete` asks again, and reports what is wrong.
+    plan.base_image.reset();
+  }
+  if (!members_at(config, "features").empty()) {
+    plan.lockfile = read_lockfile(config_file, checkout.root);
+    gather_features(plan, sources);
+  }
+  settle_layers(plan);
+  return plan;
+}
+
+bool complete(Plan& plan, const Sources& sources) {
+  Strings missing;
+  for (const Feature& feature : plan.features) {
+    if (feature.folder.empty()) missing.push_back(feature.written);
+  }
+  const bool lacks_image = !plan.base.empty() && !plan.base_image;
+  if (missing.empty() && !lacks_image) return false;
+
+  if (!missing.empty()) gather_features(plan, sources);
+  for (const Feature& feature : plan.features) {
+    if (feature.folder.empty() && contains(missing, feature.written)) {
+      throw Error("cannot get the feature " + feature.written + ": " + feature.problem);
+    }
+  }
+  if (lacks_image) {
+    const runtimes::RuntimePtr runtime = sources.runtime(plan.compose.has_value());
+    plan.base_image = runtime->find_image(plan.base);
+    if (!plan.base_image) plan.base_image = runtime->pull(plan.base, sources.progress);
+  }
+  settle_layers(plan);
+  return true;
+}
+
+}  // namespace odh::plans
