@@ -60,6 +60,7 @@ struct Services {
   Json model;  ///< From Runtime::resolve_services. It refers to no file that is read for settings.
   std::string main;
   Strings started;  ///< Empty for all.
+  Variables env;    ///< What the model's secrets read. Each name starts with ODH_SECRET_.
 };
 
 struct Workload {

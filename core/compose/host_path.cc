@@ -1,0 +1,78 @@
+#include "compose/host_path.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/path.h"
+
+namespace odh::compose {
+namespace {
+
+std::string tidy(const std::string& path) {
+  // A ".." may stand for part of a variable's value.
+  if (path.find("${") != path.npos) return path;
+  std::string normal = std::filesystem::path(path).lexically_normal();
+  if (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
+  const bool is_marked = normal.starts_with('/') || normal == "." || is_within(normal, "..");
+  return is_marked ? normal : "./" + normal;
+}
+
+}  // namespace
+
+Text located(const Text& path, const Text& base, const std::string& home) {
+  if (path.real.find('\0') != std::string::npos) {
+    throw UsageError("the path " + printable(path.shown) + " has a NUL in it. Remove that.");
+  }
+  if (path.real.starts_with('~') && !home.empty()) {
+    return {absolute_path("./" + path.real.substr(1), home), path.shown};
+  }
+  const std::string real = absolute_path(path.real, base.real);
+  if (path.real.starts_with('/') || path.shown.starts_with("${")) return {real, tidy(path.shown)};
+  const std::string shown = base.shown + "/" + path.shown;
+  return {real, base.shown.starts_with('~') ? shown : tidy(shown)};
+}
+
+Text folder_of(const Text& path) {
+  const bool ends_in_name = name_of(path.shown).find("${") == std::string::npos;
+  return {std::string(parent_of(path.real)),
+          ends_in_name ? std::string(parent_of(path.shown)) : path.shown + "/.."};
+}
+
+std::string dotted(const std::string& path, const std::string& folder) {
+  const std::string relative = std::filesystem::path(path).lexically_relative(folder);
+  return relative == "." || is_within(relative, "..") ? relative : "./" + relative;
+}
+
+std::optional<std::string> read_resolved(const ResolvedPath& path, const std::string& shown,
+                                         std::size_t limit) {
+  const auto refusal = [&](const std::string& why) {
+    return UsageError("cannot read " + printable(shown) + ": " + why);
+  };
+  if (path.type == FileType::missing) return std::nullopt;
+  if (path.type != FileType::file) throw refusal("it is not a regular file. Replace it with one.");
+  const Fd held(::open(path.real.c_str(), O_PATH | O_CLOEXEC));
+  const std::string handle = "/proc/self/fd/" + std::to_string(held.get());
+  // An editor's save replaces the file, which is no reason to fail.
+  const std::string reached = read_link(handle).value_or("");
+  if (reached != path.real && reached != path.real + " (deleted)") {
+    throw refusal("it was moved while odh looked at it. Try again.");
+  }
+  try {
+    return read_file(handle, limit);
+  } catch (const SystemError& error) {
+    throw refusal(std::string(std::strerror(error.code())) + ". Make it readable.");
+  } catch (const Error&) {
+    throw refusal("it is not a regular file of at most " + std::to_string(limit) +
+                  " bytes. Shorten it.");
+  }
+}
+
+std::string clean_text(const std::string& text) {
+  return replace_all(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0), "\r\n", "\n");
+}
+
+}  // namespace odh::compose
