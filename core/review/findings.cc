@@ -1,0 +1,130 @@
+#include "review/findings.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "resolve/digest.h"
+#include "review/visible.h"
+
+namespace odh::review {
+namespace {
+
+constexpr std::size_t kLongestShown = 512 << 10;
+
+/// Whether it comes back unchanged from the database, JSON and C strings.
+bool is_storable(const std::string& text) {
+  return text.find('\0') == text.npos && valid_utf8(text) == text;
+}
+
+std::string digest_of(const std::string& content) {
+  return std::string(kDigestMark) + to_hex(resolve::sha256(content)) + ")";
+}
+
+bool names_variable(const std::string& written, const std::string& name) {
+  return std::ranges::any_of(Strings{"${" + name + "}", ":" + name + "}", ":" + name + ":"},
+                             [&](auto& form) { return written.find(form) != written.npos; });
+}
+
+Json sorted(Json value) {
+  if (value.is_array()) {
+    for (Json& item : value.as_array()) item = sorted(std::move(item));
+  } else if (value.is_object()) {
+    std::ranges::sort(value.as_object(), {}, &Json::Object::value_type::first);
+    for (auto& [key, item] : value.as_object()) item = sorted(std::move(item));
+  }
+  return value;
+}
+
+}  // namespace
+
+bool is_file_key(std::string_view key) {
+  return key == "compose.file" || key == "compose.variables" || key == "hostFile";
+}
+
+std::string canonical(const Json& value) {
+  return value.is_string() ? value.as_string() : sorted(value).dump();
+}
+
+void Findings::add(const std::string& key, const std::string& value) {
+  const approvals::Change change{key,
+                                 is_storable(value) ? value : visible(value) + digest_of(value)};
+  if (changes_.insert(change).second && !origin.empty()) origins_[change] = origin;
+}
+
+void Findings::add_file(const std::string& key, const std::string& name, const std::string& content,
+                        bool show) {
+  show = show && content.size() <= kLongestShown && is_storable(content);
+  add(key, visible(name) + (show ? "\n" + content : digest_of(content)));
+}
+
+void Findings::add_capability(const std::string& name) {
+  std::string usual(trim(name));
+  if (usual.find('$') == usual.npos) {
+    for (char& letter : usual) letter = static_cast<char>(std::toupper(letter & 0xff));
+  }
+  add("capAdd", usual.substr(usual.starts_with("CAP_") ? 4 : 0));
+}
+
+void Findings::add_variable(const std::string& name, const std::string& setting) {
+  add("hostVariable", setting.empty() ? name : name + " in " + setting);
+}
+
+Text Findings::expand(const std::string& written) const {
+  devcontainer::Variables without_host = plan.variables;
+  without_host.host = {};
+  const std::string real = plan.variables.replace(written);
+  without_host.local_folder = without_host.container_folder = without_host.id = "?";
+  return {real, without_host.replace(written) == real ? real : written};
+}
+
+const HostPath& Findings::look(HostPath::Use use, const Text& path, const std::string& setting,
+                               bool writable, const std::string& target) {
+  const std::string& folder = plan.checkout.folder;
+  // Engines take a ".." away before they mount. Programs that open a file leave it to the kernel.
+  const std::string absolute =
+      use == HostPath::Use::file ? anchored(path.real, folder) : absolute_path(path.real, folder);
+  return paths.emplace_back(
+      HostPath{use, path.shown, resolve_path(absolute), setting, target, writable});
+}
+
+bool Findings::is_in_checkout(const std::string& path) const {
+  return is_within(path, plan.checkout.root);
+}
+
+bool Findings::is_editable(const std::string& path) const {
+  return is_in_checkout(path) || is_within(path, plan.checkout.project) ||
+         std::ranges::any_of(paths, [&](const HostPath& other) {
+           return other.use == HostPath::Use::mount && other.writable &&
+                  is_within(path, other.resolved.real);
+         });
+}
+
+std::string Findings::without_values(std::string text, const std::string& written) const {
+  for (const auto& [name, value] : plan.variables.host) {
+    if (name == "PWD" || !names_variable(written, name)) continue;
+    const std::string core = value.substr(0, value.find_last_not_of('/') + 1);
+    text = compose::replace_all(text, core, "${" + name + "}");
+  }
+  return text;
+}
+
+std::string Findings::shown(const std::string& path, const std::string& written) const {
+  const std::string home = plan.variables.host.home();
+  std::string name = path;
+  if (is_in_checkout(path)) {
+    name = compose::dotted(path, plan.checkout.folder);
+  } else if (home.size() > 1 && is_within(path, home) && without_values(path, written) == path) {
+    name = "~" + path.substr(home.size());
+  }
+  return without_values(name, written);
+}
+
+Examination Findings::result() const {
+  std::set<std::string> named;
+  for (const HostPath& path : paths) {
+    if (!path.is_copied()) named.insert(path.resolved.real);
+  }
+  return {{changes_.begin(), changes_.end()}, origins_, {named.begin(), named.end()}};
+}
+
+}  // namespace odh::review

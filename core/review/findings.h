@@ -1,0 +1,68 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compose/host_path.h"
+#include "review/effects.h"
+
+namespace odh::review {
+
+using compose::HostPath;
+using compose::Text;
+
+/// Collects what the parts of a plan do.
+class Findings {
+ public:
+  explicit Findings(const plans::Plan& examined) : plan(examined) {}
+
+  const plans::Plan& plan;
+  std::string origin;  ///< Of what is added from now on; "" for the config.
+  std::vector<HostPath> paths;
+  /// What the host will run.
+  struct Command {
+    Strings argv;
+    std::string written;  ///< It names the variables whose values `argv` may hold.
+  };
+  std::vector<Command> commands;
+
+  void add(const std::string& key, const std::string& value);
+  /// A file's name and, on the following lines, its text. If that is not to be shown, or not fit
+  /// to be, its digest stands in for it.
+  void add_file(const std::string& key, const std::string& name, const std::string& content,
+                bool show);
+  /// A capability however it is spelled.
+  void add_capability(const std::string& name);
+  /// A variable that only `setting` reads. Without one, the container can see it.
+  void add_variable(const std::string& name, const std::string& setting = {});
+
+  /// A text of devcontainer.json. It is shown as written if it has a value of the host's.
+  Text expand(const std::string& written) const;
+  /// Looks where a path leads, and records it. A relative one starts at the checkout's folder.
+  const HostPath& look(HostPath::Use use, const Text& path, const std::string& setting,
+                       bool writable = false, const std::string& target = {});
+
+  bool is_in_checkout(const std::string& path) const;
+  /// Whether a container of this project can change what is at a real path.
+  bool is_editable(const std::string& path) const;
+  /// An absolute path as it is called in every checkout, and without the value of any variable
+  /// that `written` names.
+  std::string shown(const std::string& path, const std::string& written) const;
+  std::string without_values(std::string text, const std::string& written) const;
+
+  Examination result() const;
+
+ private:
+  std::set<approvals::Change> changes_;
+  Origins origins_;
+};
+
+/// Whether a change's value is a file's, as add_file makes it.
+bool is_file_key(std::string_view key);
+inline constexpr std::string_view kDigestMark = " (sha256:";
+
+/// JSON on one line, with its keys in order. Text is itself.
+std::string canonical(const Json& value);
+
+}  // namespace odh::review

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compose/scope.h"
+
+namespace odh::review {
+
+/// One flag of Docker's or Podman's `run` or `build`.
+struct Flag {
+  std::string
+      name;  ///< Its long form if odh knows one, without dashes; "" for a word that is none.
+  compose::Text value;
+  bool has_value = false;
+  std::string written;  ///< The words that it came from.
+};
+
+struct Flags {
+  std::vector<Flag> flags;
+  /// Whether these words could mean something else in another order.
+  bool order_matters = false;
+};
+
+/// Where an engine could take a word as a value or as a flag, both readings are returned.
+Flags parse_flags(const std::vector<compose::Text>& words, bool for_build);
+
+}  // namespace odh::review

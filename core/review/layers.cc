@@ -1,0 +1,180 @@
+// The keys of devcontainer.json, of a feature and of an image's label.
+#include "base/path.h"
+#include "compose/documents.h"
+#include "review/parts.h"
+
+namespace odh::review {
+namespace {
+
+/// They act inside the container, or odh does not act on them.
+bool is_harmless(const std::string& key) {
+  static const Strings keys{"$schema",
+                            "name",
+                            "id",
+                            "image",
+                            "features",
+                            "overrideFeatureInstallOrder",
+                            "containerEnv",
+                            "remoteEnv",
+                            "containerUser",
+                            "remoteUser",
+                            "updateRemoteUserUID",
+                            "userEnvProbe",
+                            "overrideCommand",
+                            "entrypoint",
+                            "init",
+                            "workspaceFolder",
+                            "onCreateCommand",
+                            "updateContentCommand",
+                            "postCreateCommand",
+                            "postStartCommand",
+                            "postAttachCommand",
+                            "waitFor",
+                            "shutdownAction",
+                            "forwardPorts",
+                            "portsAttributes",
+                            "otherPortsAttributes",
+                            "secrets",
+                            "customizations",
+                            "extensions",
+                            "settings",
+                            "devPort"};
+  return contains(keys, key);
+}
+
+/// Nothing in them reaches the container or the engine, so their variables are not read.
+bool is_for_editors(const std::string& key) {
+  return contains({"$schema", "customizations", "extensions", "settings", "secrets"}, key);
+}
+
+bool is_nothing(const Json& value) {
+  return contains({"null", "false", "\"\"", "[]", "{}"}, value.dump());
+}
+
+Json::Array items_of(const Json& value) {
+  return value.is_array() ? value.as_array() : Json::Array{value};
+}
+
+/// An object as the same mount is written in text, if that is safe to do.
+std::string mount_text(const Json& written) {
+  if (!written.is_object()) return canonical(written);
+  const devcontainer::Mount mount = devcontainer::parse_mount(written);
+  const std::string fields = mount.type + mount.source + mount.target;
+  if (fields.find_first_of(",\"") != fields.npos) return canonical(written);
+  return (mount.source.empty() ? "" : "source=" + mount.source + ",") + "target=" + mount.target +
+         ",type=" + mount.type;
+}
+
+void examine_command(Findings& findings, const Json& written) {
+  const Json real = findings.plan.variables.replace(written);
+  if (written.is_object()) {
+    for (const auto& [name, command] : written.as_object()) examine_command(findings, command);
+  } else if (!is_nothing(written)) {
+    Strings argv = written.is_array() ? Strings{} : Strings{"sh", "-c"};
+    for (const Json& word : items_of(real)) argv.push_back(canonical(word));
+    findings.commands.push_back({argv, written.dump()});
+  }
+}
+
+/// False if the key is not one that any layer can set.
+bool examine_shared(Findings& findings, const std::string& key, const Json& value) {
+  if (key == "mounts") {
+    for (const Json& mount : items_of(value)) {
+      findings.add(key, mount_text(mount));
+      examine_mount(findings, devcontainer::parse_mount(findings.plan.variables.replace(mount)),
+                    mount_text(mount), key);
+    }
+  } else if (key == "privileged") {
+    findings.add(key, "true");
+  } else if (key == "capAdd") {
+    for (const Json& name : items_of(value)) {
+      findings.add_capability(findings.expand(canonical(name)).shown);
+    }
+  } else if (key == "securityOpt") {
+    for (const Json& option : items_of(value)) {
+      examine_security_option(findings, findings.expand(canonical(option)), key);
+    }
+  } else if (key == "hostRequirements") {
+    for (const auto& [name, need] : value.is_object() ? value.as_object() : Json::Object{}) {
+      if (contains({"cpus", "memory", "storage"}, name) || need.is_null()) continue;
+      if (need.dump() != "false") findings.add(key, name + ": " + canonical(need));
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void examine_own(Findings& findings, const std::string& key, const Json& value) {
+  if (key == "runArgs") {
+    examine_arguments(findings, key, value);
+  } else if (key == "initializeCommand") {
+    findings.add(key, canonical(value));
+    examine_command(findings, value);
+  } else if (key == "workspaceMount") {
+    findings.add(key, mount_text(value));
+    examine_mount(findings, devcontainer::parse_mount(findings.plan.variables.replace(value)),
+                  mount_text(value), key);
+  } else if (key == "appPort" || key == "runServices") {
+    // A number is published on loopback, and the same digits as text on every interface.
+    for (const Json& item : items_of(value)) {
+      findings.add(key, key == "appPort" && item.is_number()
+                            ? "127.0.0.1:" + item.dump() + ":" + item.dump()
+                            : canonical(item));
+    }
+  } else if (key == "service") {
+    findings.add(key, canonical(value));
+  } else if (!contains({"build", "dockerFile", "context", "dockerComposeFile"}, key)) {
+    findings.add("unknownSetting", key + ": " + canonical(value));
+  }
+}
+
+void examine_variables(Findings& findings, const std::string& key, const Json& value) {
+  const bool stays_outside = contains({"initializeCommand", "mounts", "workspaceMount", "appPort",
+                                       "dockerComposeFile", "runArgs", "name"},
+                                      key);
+  for (const std::string& name : devcontainer::host_variables_in(value)) {
+    findings.add_variable(name, stays_outside ? key : "");
+    // The value goes to whichever registry the name says.
+    if (key == "image") findings.add(key, canonical(value));
+  }
+}
+
+void examine_layer(Findings& findings, const plans::Layer& layer) {
+  const plans::Plan& plan = findings.plan;
+  const bool is_config = layer.kind == plans::Layer::Kind::config;
+  for (const auto& [key, value] : layer.written.as_object()) {
+    if (is_nothing(value) || is_for_editors(key)) continue;
+    const bool is_shared = examine_shared(findings, key, value);
+    // Another layer's key counts only if the merge took it.
+    const bool counts =
+        is_config || (plan.merged.find(key) && !plan.layers.back().written.find(key));
+    if (!is_shared && !is_harmless(key) && counts) examine_own(findings, key, value);
+    if (is_shared || is_harmless(key) || counts) examine_variables(findings, key, value);
+  }
+}
+
+}  // namespace
+
+void examine_layers(Findings& findings) {
+  const plans::Plan& plan = findings.plan;
+  const Json& config = plan.layers.back().written;
+  examine_layer(findings, plan.layers.back());
+  for (const plans::Layer& layer : plan.layers) {
+    if (layer.kind == plans::Layer::Kind::config) continue;
+    findings.origin = (layer.kind == plans::Layer::Kind::image ? "the image " : "the feature ") +
+                      findings.without_values(layer.name, config.dump());
+    examine_layer(findings, layer);
+  }
+  findings.origin.clear();
+  for (const plans::Feature& feature : plan.features) {
+    if (feature.folder.empty()) findings.add("feature", feature.written);
+    examine_variables(findings, "features", Json::Array{feature.written, feature.options});
+  }
+  examine_image(findings, findings.expand(compose::text_at(config, "image")));
+  findings.look(HostPath::Use::read,
+                {plan.config_file, compose::dotted(plan.config_file, plan.checkout.folder)},
+                "the config");
+}
+
+}  // namespace odh::review

@@ -1,0 +1,100 @@
+#include "review/shell_words.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace odh::review {
+namespace {
+
+constexpr std::string_view kNameLetters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+
+void add_word(SimpleCommand& command, const std::string& word, char redirection) {
+  const std::size_t name_end = word.find_first_not_of(kNameLetters);
+  const bool is_assignment = name_end != word.npos && name_end > 0 && word[name_end] == '=';
+  if (redirection == '>') {
+    command.outputs.push_back(word);
+  } else if (redirection == '<' || (command.words.empty() && is_assignment)) {
+    command.inputs.push_back(word);
+  } else if (!command.words.empty() ||
+             !contains({"if", "then", "else", "elif", "do", "while", "until", "!", "{", "time",
+                        "exec", "command", "nohup"},
+                       word)) {
+    command.words.push_back(word);
+  }
+}
+
+/// The length of the $NAME, ${...} or $(...) that `text` starts with.
+std::size_t variable_length(std::string_view text) {
+  if (!text.starts_with("${") && !text.starts_with("$(")) {
+    return std::min(text.find_first_not_of(kNameLetters, 1), text.size());
+  }
+  int open = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    open += (text[at] == '(' || text[at] == '{') - (text[at] == ')' || text[at] == '}');
+    if (open == 0) return at + 1;
+  }
+  return text.size();
+}
+
+}  // namespace
+
+std::vector<SimpleCommand> commands_in(std::string_view script) {
+  std::vector<SimpleCommand> commands(1);
+  std::string word;
+  char quote = 0, redirection = 0;
+  const auto end_word = [&] {
+    if (!word.empty()) add_word(commands.back(), word, std::exchange(redirection, 0));
+    word.clear();
+  };
+  for (std::size_t at = 0; at < script.size(); ++at) {
+    const char next = script[at];
+    if (next == '\\' && quote != '\'' && at + 1 < script.size()) {
+      if (script[++at] != '\n') word += script[at];
+    } else if (next == '\n' || (!quote && std::string_view(";&|()`").find(next) != script.npos)) {
+      // A quote ends with its line, so that a stray one in a here-document hides nothing after it.
+      end_word();
+      commands.emplace_back();
+      quote = redirection = 0;
+    } else if (quote ? next == quote : next == '"' || next == '\'') {
+      quote = quote ? '\0' : next;
+    } else if (!quote && next == '#' && word.empty()) {
+      at = std::min(script.find('\n', at), script.size()) - 1;
+    } else if (!quote && (next == '<' || next == '>')) {
+      if (word.size() == 1 && std::isdigit(word[0] & 0xff)) word.clear();
+      end_word();
+      redirection = next;
+    } else if (!quote && (next == ' ' || next == '\t' || next == '\r')) {
+      end_word();
+    } else {
+      word += next;
+    }
+  }
+  end_word();
+  return commands;
+}
+
+Strings patterns_for(const std::string& word) {
+  Strings forms{word};
+  if (const std::size_t at = word.find('='); at != word.npos) forms.push_back(word.substr(at + 1));
+  if (word.starts_with('@')) forms.push_back(word.substr(1));  // As in a Makefile.
+  if (const std::size_t at = word.find(":-"); at != word.npos) {
+    forms.push_back(word.substr(at + 2, word.find('}', at) - at - 2));
+  }
+  Strings patterns;
+  for (std::string form : forms) {
+    for (std::size_t at; (at = form.find('$')) != form.npos;) {
+      const std::size_t length = variable_length(std::string_view(form).substr(at));
+      form.replace(at, length, at == 0 && form[length] == '/' ? "." : "*");
+    }
+    if (std::ranges::none_of(form, [](unsigned char c) { return std::isalnum(c) || c > 0x7f; })) {
+      continue;
+    }
+    patterns.push_back(form);
+    // What is left of $(dirname $0)/file.
+    if (form.starts_with('/')) patterns.push_back("." + form);
+  }
+  return patterns;
+}
+
+}  // namespace odh::review

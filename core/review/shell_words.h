@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+
+// Enough of a shell's grammar to tell which files a script names.
+namespace odh::review {
+
+struct SimpleCommand {
+  Strings words;    ///< Without quotes or leading keywords. Variables stay as they are.
+  Strings inputs;   ///< What follows "<", and the values of leading assignments.
+  Strings outputs;  ///< What follows ">".
+};
+std::vector<SimpleCommand> commands_in(std::string_view script);
+
+/// Globs for the paths that a word may stand for. A variable at its start could be any folder, so
+/// what follows is relative. Another becomes "*".
+Strings patterns_for(const std::string& word);
+
+}  // namespace odh::review
