@@ -1,11 +1,8 @@
 #include "checkouts/exchange.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "checkouts/course.h"
 #include "checkouts/intake.h"
-#include "checkouts/keeping.h"
 
 namespace odh::checkouts {
 namespace {
@@ -46,10 +43,7 @@ bool Exchange::run() {
   move_others(inside_, in_);
   move_head(inside_, host_, in_, user_switched);
   keep_what_is_held();
-  for (const auto& [name, id] : ledger_.base) {
-    if (name.starts_with(kBranches) && id == value_of(host_.refs, name)) pin(host_, loan_, id);
-  }
-  if (host_.commit() == inside_.commit()) pin(host_, loan_, host_.commit());
+  update_pins();
   return host_.changed || inside_.changed;
 }
 
@@ -152,46 +146,12 @@ void Exchange::move(Side& to, const std::string& name, const std::string& id) {
   } else if (before != base || !ledger_.users.contains(name)) {
     ledger_.users[name] = before;
   }
-  // What the user rewrites stays pinned: the environment's reflog, or a stash, may refer to it.
-  if (name.starts_with(kBranches) && !base.empty() && !id.empty() &&
-      (homeward || git_.is_ancestor(base, id))) {
-    pin(host_, loan_, id);
-    unpin(host_, loan_, base);
-  }
+  if (name.starts_with(kBranches) && !base.empty() && !id.empty())
+    passed_.push_back({base, id, homeward});
 }
 
 void Exchange::hold(const Side& to, const std::string& name, const std::string& why) {
   if (&to == &host_) held_[name] = why;
-}
-
-void Exchange::keep_what_is_held() {
-  std::set<std::string> away;
-  for (const auto& [name, id] : work_) {
-    if (id == (name == "HEAD" ? host_.head : value_of(ledger_.base, name))) continue;
-    if (name == "HEAD" && id != inside_.head) continue;
-    away.insert(name);
-    const std::string subject = "The environment's " + printable(short_name(name));
-    if (waiting_.contains(name)) {
-      notices_.push_back(subject + " could not be fetched: " + waiting_[name] + ".");
-    } else if (name.starts_with("refs/staged/")) {
-      set_aside(name, id, "What the environment had staged gave way to your commit.");
-      inside_.set(name, "");
-    } else if (const std::string ref = keep(host_, loan_, ledger_, name, id);
-               held_.contains(name)) {
-      notices_.push_back(subject + " was not brought home: " + held_[name] + ". It is kept at " +
-                         printable(ref) + ".");
-    }
-  }
-  // The rest has come home, or the environment has dropped it.
-  for (const auto& [name, ref] : Refs(ledger_.kept)) {
-    if (away.contains(name) || (name == "HEAD" && !inside_.operation.empty())) continue;
-    host_.set(ref, "");
-    ledger_.kept.erase(name);
-  }
-  std::erase_if(ledger_.set_aside, [&](const auto& it) { return !host_.refs.contains(it.first); });
-  for (const auto& [ref, what] : ledger_.set_aside) {
-    notices_.push_back(what + " It is kept at " + printable(ref) + " until you delete that ref.");
-  }
 }
 
 }  // namespace odh::checkouts

@@ -9,8 +9,8 @@
 
 namespace odh::checkouts {
 
-/// One round between a repository and its private copy. exchange.cc has the refs, and
-/// exchange_head.cc what is checked out.
+/// One round between a repository and its private copy. exchange.cc moves refs, exchange_head.cc
+/// what is checked out, and exchange_kept.cc odh's own refs.
 class Exchange {
  public:
   /// `covered` are the checkouts whose ".git" the container cannot write.
@@ -30,7 +30,6 @@ class Exchange {
   void move(Side& to, const std::string& name, const std::string& id);
   bool is_merged(const std::string& name);
   void hold(const Side& to, const std::string& name, const std::string& why);
-  void keep_what_is_held();
 
   void drop_stale_staging();
   void move_head(Side& to, const Side& from, const Refs& moves, bool follows);
@@ -38,6 +37,9 @@ class Exchange {
   std::string users_head() const;
   void move_host_index(const std::string& from, const std::string& to,
                        const std::function<void()>& move_refs);
+
+  void keep_what_is_held();
+  void update_pins();
   void set_aside(const std::string& name, const std::string& id, const std::string& what);
 
   const Loan& loan_;
@@ -50,6 +52,11 @@ class Exchange {
   Refs waiting_;    ///< Names whose objects are not on the host.
   Refs home_, in_;  ///< New values; "" removes.
   Refs held_;       ///< Why each of `work_` stays away.
+  struct Step {
+    std::string from, to;
+    bool by_environment;
+  };
+  std::vector<Step> passed_;  ///< Of branches.
   Strings notices_;
   bool failed_ = false;
 };

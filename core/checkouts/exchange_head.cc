@@ -1,9 +1,6 @@
-#include <optional>
-
 #include "base/error.h"
 #include "base/path.h"
 #include "checkouts/exchange.h"
-#include "checkouts/keeping.h"
 #include "checkouts/staging.h"
 
 // The files are shared, so a commit or a switch on one side has already changed them for both. The
@@ -79,10 +76,9 @@ void Exchange::move_head(Side& to, const Side& from, const Refs& moves, bool fol
     }
     const std::string after = follows ? from.commit() : tip, users = users_head();
     const auto move_refs = [&] {
-      to.dir.set_head(branch, branch);
-      if (!tip.empty()) move(to, branch, tip);
-      if (follows) to.dir.set_head(branch, from.head);
-      if (!after.empty()) to.dir.log("HEAD", before, after);
+      to.dir.set_head(branch, follows ? from.head : branch, [&] {
+        if (!tip.empty()) move(to, branch, tip);
+      });
     };
     const auto tree = [&](const std::string& id) { return id.empty() ? loan_.empty_tree() : id; };
     if (!homeward && follows && work_.contains("HEAD")) {
@@ -96,6 +92,7 @@ void Exchange::move_head(Side& to, const Side& from, const Refs& moves, bool fol
       if (before != after) inside_git_.move_index(tree(before), tree(after));
       move_refs();
     }
+    if (!after.empty()) to.dir.log("HEAD", before, after);
     if (!follows) return;
     ledger_.head = to.head = from.head;
     ledger_.users.erase("HEAD");
@@ -128,14 +125,6 @@ void Exchange::move_host_index(const std::string& from, const std::string& to,
   lock.fill(index.get());
   move_refs();
   lock.commit();
-}
-
-void Exchange::set_aside(const std::string& name, const std::string& id, const std::string& what) {
-  for (const auto& [ref, ignored] : ledger_.set_aside) {
-    if (value_of(host_.refs, ref) == id) return;
-  }
-  ledger_.set_aside[keep(host_, loan_, ledger_, name, id)] = what;
-  ledger_.kept.erase(name);
 }
 
 }  // namespace odh::checkouts

@@ -170,9 +170,11 @@ void GitDir::update(const std::string& name, const std::string& from, const std:
   }
 }
 
-void GitDir::set_head(const std::string& from, const std::string& to) const {
+void GitDir::set_head(const std::string& from, const std::string& to,
+                      const std::function<void()>& first) const {
   Folder::Lock lock(own_, "HEAD");
   if (head() != from) throw moved("HEAD");
+  first();
   if (to != from) lock.commit(head_text(to));
 }
 

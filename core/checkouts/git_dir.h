@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -33,7 +34,9 @@ class GitDir {
 
   /// These throw Error unless it still has the value `from`. For a ref, "" is none.
   void update(const std::string& name, const std::string& from, const std::string& to) const;
-  void set_head(const std::string& from, const std::string& to) const;
+  /// Calls `first` with HEAD locked, and changes nothing if that throws.
+  void set_head(const std::string& from, const std::string& to,
+                const std::function<void()>& first) const;
   /// Adds a line to the reflog of a branch or of HEAD.
   void log(const std::string& name, const std::string& from, const std::string& to) const;
 

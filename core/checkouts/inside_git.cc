@@ -81,7 +81,7 @@ void InsideGit::pack(const std::string& revisions, int file) const {
 
 void InsideGit::change_index(const std::string& script) const {
   // Without git nothing was staged there, and one that is installed later finds all in order.
-  if (!run(script)) copy_index(loan_.host().own(), loan_.inside().own());
+  if (loan_.is_read_only || !run(script)) copy_index(loan_.host().own(), loan_.inside().own());
 }
 
 void InsideGit::move_index(const std::string& from, const std::string& to) const {

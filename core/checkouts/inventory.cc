@@ -1,6 +1,7 @@
 #include "checkouts/inventory.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <deque>
 #include <map>
 #include <set>
@@ -51,7 +52,9 @@ class Search {
       try {
         search(folder, group);
       } catch (const Error&) {
-        note(folder, group.empty() ? folder : group, "closed");
+        // The user runs nothing from a folder that is closed to them, such as a database's.
+        if (can_enter(whole(folder)) || errno != EACCES)
+          note(folder, group.empty() ? folder : group, "unlistable");
       }
     }
     Inventory inventory{root_.path(), {}, is_whole_};

@@ -20,10 +20,11 @@ struct Loan {
   std::string folder;    ///< Its part of the store.
   std::string own_refs;  ///< The prefix of the refs that odh makes on the host.
   std::string inner_checkout, inner_git_dir;  ///< As the container sees them.
+  bool is_read_only = false;
 
   void fields(auto& visit) {
     visit(checkout, git_dir, common_dir, is_bare, is_sha256, folder, own_refs, inner_checkout,
-          inner_git_dir);
+          inner_git_dir, is_read_only);
   }
 
   std::string private_dir() const { return folder + "/private"; }
@@ -55,9 +56,10 @@ struct Ledger {
 struct Outcome {
   std::string state;  ///< Of both sides when it began; "" if there is no telling.
   std::int64_t retry_at_ms = 0;
+  bool is_failing_inside = false;  ///< Each try would make news, so there is none until the retry.
   Strings notices;
 
-  void fields(auto& visit) { visit(state, retry_at_ms, notices); }
+  void fields(auto& visit) { visit(state, retry_at_ms, is_failing_inside, notices); }
 };
 
 /// Changes when either side moves. "" while a change could go unnoticed.

@@ -41,11 +41,16 @@ void exchange_loan(const Loan& loan, const Strings& covered, const Environment& 
   Ledger ledger = Ledger::read(loan);
   if (!is_waiting) ledger.refused.clear();
   HostGit git(loan, env);
-  bool failed = false;
+  bool failed = false, failed_inside = false;
+  const RunInside watched = [&](const Strings& argv, int in, int out, int err, int timeout_ms) {
+    const int status = run(argv, in, out, err, timeout_ms);
+    failed_inside = failed_inside || status != 0;
+    return status;
+  };
   try {
     bool changed = true;
     for (int round = 0; changed && round < kMostRounds; ++round) {
-      Exchange exchange(loan, ledger, covered, git, run);
+      Exchange exchange(loan, ledger, covered, git, watched);
       changed = exchange.run();
       outcome.notices = exchange.notices();
       failed = exchange.failed();
@@ -55,6 +60,7 @@ void exchange_loan(const Loan& loan, const Strings& covered, const Environment& 
         "Commits cannot be exchanged with the environment: " + printable(error.what()) + "."};
     failed = true;
   }
+  outcome.is_failing_inside = failed && failed_inside && is_waiting;
   if (failed) outcome.retry_at_ms = is_waiting ? retry_at_ms : unix_time_ms() + kRetryMs;
   if (const std::size_t count = outcome.notices.size(); count > kMostNotices) {
     outcome.notices.resize(kMostNotices);
@@ -122,8 +128,8 @@ Mounts PrivateGit::prepare(const Mounts& binds) const {
 bool PrivateGit::has_news() const {
   return std::ranges::any_of(Arrangement::read(store_).loans, [](const Loan& loan) {
     const Outcome last = outcome_of(loan);
-    return last.state.empty() || last.state != state_of(loan) ||
-           (last.retry_at_ms != 0 && unix_time_ms() >= last.retry_at_ms);
+    if (last.retry_at_ms != 0 && unix_time_ms() >= last.retry_at_ms) return true;
+    return !last.is_failing_inside && (last.state.empty() || last.state != state_of(loan));
   });
 }
 

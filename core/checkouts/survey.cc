@@ -28,14 +28,14 @@ class Survey {
     }
     // A bare repository may hold its worktrees.
     covers_.push_back({checkout_.root, checkout_.root});
-    Mounts mounts = mounts_for(covers_, binds_);
-    for (const runtimes::Mount& bind : binds_) {
-      if (bind.type == "bind" && is_part_of_git_dir(bind.source)) {
-        const Cover blank = blank_for(bind.source);
-        mounts.push_back({"bind", blank.source, absolute_path(bind.target, "/"),
-                          blank.read_only ? Strings{"readonly"} : Strings{}});
-      }
+    Mounts binds = binds_;
+    for (runtimes::Mount& bind : binds) {
+      if (bind.type != "bind" || !is_part_of_git_dir(bind.source)) continue;
+      const Cover blank = blank_for(bind.source);
+      bind = {"bind", blank.source, bind.target, blank.read_only ? Strings{"readonly"} : Strings{}};
+      extra_.push_back(bind);
     }
+    Mounts mounts = mounts_for(covers_, binds);
     mounts.insert(mounts.end(), extra_.begin(), extra_.end());
     write_record(store_.path() + "/arrangement", wire::encode(result_));
     return mounts;
@@ -96,14 +96,14 @@ class Survey {
     } else {
       loan.inner_git_dir = loan.inner_folder() + "/git";
       loan.inner_checkout = views.empty() ? "/" : views.front().target;
-      const bool read_only = (views.empty() ? git_views : views).front().read_only &&
-                             (git_views.empty() || git_views.front().read_only);
+      loan.is_read_only = (views.empty() ? git_views : views).front().read_only &&
+                          (git_views.empty() || git_views.front().read_only);
       if (dot_git == loan.git_dir && !git_views.empty()) {
         loan.inner_git_dir = git_views.front().target;
       } else {
         covers_.push_back({dot_git, loan.folder + "/pointer", true});
         extra_.push_back({"bind", loan.private_dir(), loan.inner_git_dir,
-                          read_only ? Strings{"readonly"} : Strings{}});
+                          loan.is_read_only ? Strings{"readonly"} : Strings{}});
       }
       extra_.push_back(
           {"bind", loan.common_dir + "/objects", loan.inner_folder() + "/objects", {"readonly"}});

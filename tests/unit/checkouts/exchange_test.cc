@@ -200,7 +200,7 @@ TEST_F(Exchanging, TheUsersBranchesAndTagsCannotBeRemovedMovedOrImitated) {
   const std::string before = host(look);
   after_inside(R"(git branch -qD mine own; git tag -d v1; git tag -f v2 HEAD~
 git branch origin/x HEAD~; git branch mine/below; git update-ref refs/remotes/origin/x HEAD~; git replace HEAD HEAD~
-git tag main HEAD~)");
+git tag main v2)");
   EXPECT_EQ(host(look), before);
   EXPECT_EQ(subject(kept("v2")), "one");
 }
@@ -218,6 +218,31 @@ TEST_F(Exchanging, ALockedIndexOnlyDelays) {
   after_inside("commit three");
   EXPECT_THAT(notices(), HasSubstr("index.lock"));
   after_host("rm .git/index.lock");
+  expect_in_step();
+}
+
+TEST_F(Exchanging, NoOtherLockLeavesTheIndexBehindItsBranch) {
+  for (const std::string name : {"packed-refs", "HEAD", "refs/heads/main"}) {
+    SCOPED_TRACE(name);
+    host("touch .git/" + name + ".lock");
+    after_inside("commit three");
+    EXPECT_EQ(host("git diff --cached"), "");
+    after_host("rm .git/" + name + ".lock");
+    expect_in_step();
+  }
+}
+
+TEST_F(Exchanging, AGitThatKeepsFailingInsideIsNotAskedAgainAndAgain) {
+  host("commit three");
+  for (int n = 0; n < 2; ++n) {
+    git().exchange([&](const Strings&, int, int, int, int) {
+      inside("touch .git/index.lock; rm .git/index.lock");
+      return 1;
+    });
+  }
+  EXPECT_THAT(notices(), HasSubstr("did not reach"));
+  EXPECT_FALSE(git().has_news());
+  exchange();
   expect_in_step();
 }
 

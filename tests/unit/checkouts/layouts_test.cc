@@ -180,6 +180,29 @@ TEST_F(Layouts, EveryBindThatShowsTheHostsGitDirectoryIsCovered) {
   EXPECT_EQ(host("git log -1 --format=%s seen"), "elsewhere");
 }
 
+TEST_F(Layouts, ABindOfTheSubmodulesGitDirectoriesShowsNone) {
+  add_submodule();
+  host("touch .git/modules/deps/HOST");
+  start("repo", {{"bind", checkout_.root, "/work"},
+                 {"bind", checkout_.root + "/.git/modules", "/modules"}});
+  EXPECT_EQ(inside("find /modules -mindepth 1"), "");
+}
+
+TEST_F(Layouts, AReadOnlyCheckoutFollowsTheUserAndTakesNoCommits) {
+  start("repo", {{"bind", checkout_.root, "/work", {"readonly"}}});
+  host("commit three");
+  exchange();
+  expect_in_step();
+  inside("! git commit --allow-empty -m x");
+}
+
+TEST_F(Layouts, AReftableIsHiddenWithTheRemedy) {
+  host("git config extensions.refStorage reftable");
+  start();
+  EXPECT_EQ(inside("ls .git"), "");
+  EXPECT_THAT(notices(), HasSubstr("git refs migrate"));
+}
+
 TEST_F(Layouts, AWorktreeSeesNothingOfTheMainCheckoutsGitDirectory) {
   host("git worktree add -q ../linked");
   start("linked",

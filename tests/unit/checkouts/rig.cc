@@ -18,7 +18,8 @@ Rig::Rig() {
   scratch_.write("home/.gitconfig",
                  "[user]\nname = Ada\nemail = ada@example.com\n[init]\ndefaultBranch = main\n"
                  "[protocol \"file\"]\nallow = always\n");
-  env_ = Environment({"HOME=" + scratch_.path("home"), "PATH=/usr/bin:/bin", "GIT_EDITOR=true"});
+  env_ = Environment(
+      {"HOME=" + scratch_.path("home"), "PATH=/usr/local/bin:/usr/bin:/bin", "GIT_EDITOR=true"});
   env_.set("TOP", std::string(parent_of(scratch_.path("repo"))));
   checkout_.root = scratch_.path("repo");
   make_folders(checkout_.root);
