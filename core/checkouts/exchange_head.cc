@@ -111,14 +111,15 @@ void Exchange::move_head(Side& to, const Side& from, const Refs& moves, bool fol
 void Exchange::move_host_index(const std::string& from, const std::string& to,
                                const std::function<void()>& move_refs) {
   // git status runs git in each submodule of the index, which obeys the config that it finds there.
-  for (const std::string& path : git_.new_submodules(from, to)) {
-    if (contains(covered_, join_path(loan_.checkout, path))) continue;
+  const Refs added = git_.additions(from, to);
+  for (const auto& [path, mode] : added) {
+    if (mode != "160000" || contains(covered_, join_path(loan_.checkout, path))) continue;
     throw Error("it adds the submodule " + printable(path) +
                 ", whose settings your git would obey. Check them, then use git reset");
   }
   const Folder& folder = host_.dir.own();
   const FileStamp copied = folder.stamp("index");
-  const Fd index = git_.moved_index(from, to);
+  const Fd index = git_.moved_index(from, to, added);
   if (!index) throw Error("you have staged other changes to its files. Commit or unstage them");
   Folder::Lock lock(folder, "index");
   if (folder.stamp("index") != copied) throw Error("your git was using the index");

@@ -107,21 +107,28 @@ bool HostGit::reaches(const Strings& tips, const std::string& commit) {
   return output({"rev-list", "-n1", "--stdin"}, memory_file(input).get()).empty();
 }
 
-Strings HostGit::new_submodules(const std::string& from, const std::string& to) {
+Refs HostGit::additions(const std::string& from, const std::string& to) {
   const std::string changes = output(
       {"diff-tree", "-r", "-z", "--ignore-submodules=none", "--diff-filter=AT", from, to, "--"});
   const auto fields = split(changes, '\0');
-  Strings paths;
-  for (std::size_t n = 0; n + 1 < fields.size(); n += 2) {
-    if (fields[n].substr(8).starts_with("160000")) paths.emplace_back(fields[n + 1]);
-  }
-  return paths;
+  Refs modes;
+  for (std::size_t n = 0; n + 1 < fields.size(); n += 2)
+    modes.emplace(fields[n + 1], fields[n].substr(8, 6));
+  return modes;
 }
 
-Fd HostGit::moved_index(const std::string& from, const std::string& to) {
+Fd HostGit::moved_index(const std::string& from, const std::string& to, const Refs& added) {
   const Folder folder(scratch());
   folder.remove("index");
   copy_index(loan_.host().own(), folder);
+  // Where a staged file meets a new folder, or the reverse, read-tree drops one without a word.
+  const std::string staged =
+      added.empty()
+          ? ""
+          : output({"diff-index", "--cached", "-z", "--name-only", "--diff-filter=d", from, "--"});
+  for (const std::string_view path : split(staged, '\0')) {
+    if (collides(path, added)) return {};
+  }
   // git looks at the files that changed in the second in which the index was written.
   const Captured result = run({"-C", loan_.checkout, "read-tree", "-i", "-m", from, to}, -1,
                               {"GIT_WORK_TREE=" + loan_.checkout});

@@ -26,12 +26,12 @@ class HostGit {
   bool is_ancestor(const std::string& older, const std::string& newer);
   /// Whether the history of one of `tips` has `commit`.
   bool reaches(const Strings& tips, const std::string& commit);
-  /// The paths that are a submodule in the second tree and not in the first.
-  Strings new_submodules(const std::string& from, const std::string& to);
+  /// The mode of each path that the second tree adds, or gives another type.
+  Refs additions(const std::string& from, const std::string& to);
 
-  /// A copy of the host's index, moved from one tree to another. Nothing if that would replace
-  /// something staged.
-  Fd moved_index(const std::string& from, const std::string& to);
+  /// A copy of the host's index, moved from one tree to another that has the additions `added`.
+  /// Nothing if that would replace something staged.
+  Fd moved_index(const std::string& from, const std::string& to, const Refs& added);
 
   /// A folder that is emptied before each exchange.
   const std::string& scratch();

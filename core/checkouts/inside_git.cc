@@ -85,14 +85,19 @@ void InsideGit::change_index(const std::string& script) const {
 }
 
 void InsideGit::move_index(const std::string& from, const std::string& to) const {
-  change_index("from=" + from + " to=" + to + R"(
-said=$(LC_ALL=C git read-tree -i -m $from $to 2>&1) && exit
+  change_index("from=" + from + " to=" + to + R"sh(
+tree=$(git write-tree)
+if said=$(git read-tree -i -m $from $to 2>&1); then
+  # Where a staged file meets a new folder, or the reverse, read-tree drops one without a word.
+  gone() { git diff-index --cached --name-only --diff-filter=D $1 --; }
+  test "$({ gone ${tree:-$from}; gone $from; gone $from; } | sort | uniq -u)" || exit 0
+fi
 case $said in *index.lock*) echo "$said" >&2; exit 1;; esac
-if tree=$(git write-tree); then
+if test "$tree"; then
   commit=$(git -c user.name=odh -c user.email=odh@localhost commit-tree -m Staged $tree) &&
     git update-ref refs/staged/$(printf %.8s $commit) $commit || exit
 fi
-exec git read-tree -i --reset $to)");
+exec git read-tree -i --reset $to)sh");
 }
 
 void InsideGit::reset_index(const std::string& tree) const {

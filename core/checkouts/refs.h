@@ -26,7 +26,7 @@ bool is_lent(std::string_view name);
 /// As people type it.
 std::string short_name(std::string_view name);
 
-/// Whether `name` would be a folder of one of `refs`, or the reverse.
+/// Whether `name` would be a folder of one of `refs`, or the reverse. It holds for files too.
 bool collides(std::string_view name, const Refs& refs);
 /// Whether a new branch or tag would change what a word means in git's commands.
 bool is_misleading(std::string_view name, const Refs& refs);

@@ -40,6 +40,8 @@ TEST_F(Exchanging, TheUsersCommitsAndRefsGoInAndLeaveWhatIsStaged) {
       "commit three; git branch old; git tag v1; git update-ref refs/remotes/origin/main HEAD");
   EXPECT_EQ(inside("git status -s; git log --no-walk --format=%s old v1 origin/main HEAD"),
             "A  staged\nthree");
+  after_host("git rm -q one; git commit -qm removed");
+  EXPECT_EQ(inside("git status -s") + notices(), "A  staged");
   after_host("git branch -qD old; git commit -q --amend -m amended");
   EXPECT_EQ(inside("git branch; git log -1 --format=%s"), "* main\namended");
 }
@@ -152,6 +154,18 @@ TEST_F(Exchanging, WhatTheEnvironmentHadStagedIsKeptWhenTheUserCommitsOverIt) {
   EXPECT_EQ(
       host("git show $(git for-each-ref --format='%(refname)' '" + kept("staged*") + "'):one"),
       "staged");
+}
+
+TEST_F(Exchanging, AStagedFileSurvivesAFolderOfItsNameOnEitherSide) {
+  after_host("echo staged > a; git add a");
+  after_inside("rm a; mkdir a; commit a/file");
+  EXPECT_EQ(host("git show :a"), "staged");
+  EXPECT_THAT(notices(), HasSubstr("you have staged"));
+  after_host("git reset -q");
+  inside("echo staged > b; git add b");
+  after_host("rm b; mkdir b; commit b/file");
+  EXPECT_EQ(inside("git status -s"), "");
+  EXPECT_THAT(notices(), HasSubstr("had staged"));
 }
 
 TEST_F(Exchanging, WhatTheUserUnstagesIsNotCommittedInside) {

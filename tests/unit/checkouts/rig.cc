@@ -41,15 +41,9 @@ std::string Rig::inside(const std::string& script) const {
 }
 
 Strings Rig::container(const Strings& argv) const {
-  Strings line{find_program("bwrap", "/usr/bin:/usr/local/bin").value(),
-               "--unshare-all",
-               "--dev",
-               "/dev",
-               "--tmpfs",
-               "/tmp",
-               "--setenv",
-               "HOME",
-               "/tmp"};
+  Strings line{find_program("bwrap", "/usr/bin:/usr/local/bin").value(), "--unshare-all"};
+  line.insert(line.end(),
+              {"--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--setenv", "HOME", "/tmp"});
   for (const char* path : {"/usr", "/bin", "/lib", "/lib64"})
     line.insert(line.end(), {"--ro-bind-try", path, path});
   for (const runtimes::Mount& mount : mounts_) {
