@@ -1,4 +1,5 @@
 #include <odh/approval.h>
+#include <odh/runtime.h>
 #include <odh/sandbox.h>
 
 #include <odh/types.hpp>
@@ -56,6 +57,36 @@ void check_approval(const void* table, Inspection& /*found*/) {
   require(approval->decide != nullptr, "its " ODH_APPROVAL_ID " table's decide is null");
 }
 
+void check_runtime(const void* table, Inspection& found) {
+  const auto* runtime = static_cast<const odh_runtime*>(table);
+  const std::string its = "its " ODH_RUNTIME_ID " table";
+  require(ODH_HAS(odh_runtime, runtime, describe_engine), its + " is too short");
+  const bool companion = runtime->role == ODH_RUNTIME_COMPANION;
+  require(companion || runtime->role == ODH_RUNTIME_ENGINE, its + " has an unknown role");
+  const auto needs = [&](const char* name, auto function) {
+    require(function != nullptr, its + "'s " + name + " is null");
+  };
+  needs("probe", runtime->probe);
+  needs("create", runtime->create);
+  needs("start", runtime->start);
+  if (companion) {
+    needs("resolve_services", runtime->resolve_services);
+  } else {
+    needs("find_image", runtime->find_image);
+    needs("pull", runtime->pull);
+    needs("stop", runtime->stop);
+    needs("remove", runtime->remove);
+    needs("inspect", runtime->inspect);
+    needs("list", runtime->list);
+    needs("watch", runtime->watch);
+    needs("logs", runtime->logs);
+    needs("exec", runtime->exec);
+  }
+  require(runtime->variables.items != nullptr || runtime->variables.count == 0,
+          its + "'s variables are null");
+  found.runtime = {runtime->priority, companion, sdk::copy(runtime->variables)};
+}
+
 /// Every interface that the host calls. A table is used only after it has passed its check.
 constexpr struct {
   std::string_view id;
@@ -63,6 +94,7 @@ constexpr struct {
 } kInterfaces[] = {
     {ODH_SANDBOX_ID, check_sandbox},
     {ODH_APPROVAL_ID, check_approval},
+    {ODH_RUNTIME_ID, check_runtime},
 };
 
 }  // namespace

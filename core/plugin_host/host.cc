@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "plugin_host/catalog.h"
 #include "plugin_host/problem.h"
+#include "plugin_host/runtime_call.h"
 #include "plugin_host/sandbox_adapter.h"
 #include "plugin_host/trust.h"
 
@@ -129,6 +130,44 @@ std::shared_ptr<const SandboxBackend> Host::select_sandbox(const config::Config&
   });
 }
 
+Probe Host::probe_runtime(const Recipe& recipe, const Environment& env, bool anew) {
+  std::string key = ODH_RUNTIME_ID + recipe.key();
+  for (const std::string& name : recipe.file.about.runtime.variables) key += "\n" + env.get(name);
+  if (auto known = memory_.probe(recipe.file.path, key); known && !anew) return std::move(*known);
+  Probe result;
+  try {
+    result = plugin_host::probe_runtime(*loader_.shared(recipe), env);
+  } catch (const Problem& problem) {
+    result = {false, problem.reason, problem.fix};
+  }
+  memory_.remember(recipe.file.path, key, result);
+  return result;
+}
+
+ChosenRuntime Host::select_runtime(const config::Config& config, const Environment& env,
+                                   bool companion) {
+  return choose_from_files(config, [&](const PluginFiles& files) {
+    auto order = runtimes_by_priority(files, companion);
+    if (const std::string& name = config.plugins.runtime; name != "auto") {
+      const PluginFile* named = find_named(files, name, ODH_RUNTIME_ID);
+      if (named == nullptr) throw Error(unknown_plugin(files, name, ODH_RUNTIME_ID));
+      if (named->about.runtime.companion == companion) order = {named};
+    }
+    Strings reasons;
+    for (const PluginFile* file : order) {
+      const Recipe recipe = recipe_for(*file, config, env);
+      Probe found = probe_runtime(recipe, env, false);
+      if (found.works) return ChosenRuntime{loader_.shared(recipe), std::move(found.enforces)};
+      reasons.push_back(file->about.name + ": " + found.detail + ". " + found.fix);
+    }
+    if (reasons.empty())
+      throw Error("no plugin for this kind of environment is installed. Reinstall odh.");
+    throw Error(reasons.size() == 1
+                    ? reasons.front()
+                    : "no container runtime works here:\n  " + join(reasons, "\n  "));
+  });
+}
+
 std::shared_ptr<const Instance> Host::open(const config::Config& config, const std::string& name,
                                            std::string_view interface, const Environment& env) {
   return choose_from_files(config, [&](const PluginFiles& files) {
@@ -150,7 +189,11 @@ PluginFiles Host::list(const config::Config& config, const Environment& env) {
     try {
       // The folders above a remembered file may have changed hands since.
       open_trusted(file.path, install_);
-      if (file.about.offers(ODH_SANDBOX_ID)) file.probe = probe(recipe_for(file, config, env));
+      if (file.about.offers(ODH_SANDBOX_ID)) {
+        file.probe = probe(recipe_for(file, config, env));
+      } else if (file.about.offers(ODH_RUNTIME_ID)) {
+        file.probe = probe_runtime(recipe_for(file, config, env), env, true);
+      }
     } catch (const Problem& problem) {
       file.state = PluginFile::State::broken;
       file.about.problem = problem.reason;

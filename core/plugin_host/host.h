@@ -18,6 +18,12 @@ namespace odh::plugin_host {
 /// Why a backend that works will not do; empty if it will.
 using Objection = std::function<std::string(const SandboxBackend&)>;
 
+/// A runtime plugin that works.
+struct ChosenRuntime {
+  std::shared_ptr<const Instance> instance;
+  Strings traits;
+};
+
 /// Finds, checks and loads plugins. Thread-safe, and does nothing until it is asked. Every call
 /// sees the plugin folders as they are now. Plugins look for their programs on the PATH of the
 /// Environment that a call is given: see `without_path_entries_in`.
@@ -33,11 +39,16 @@ class Host {
                                                        const Strings& names, const Environment& env,
                                                        const Objection& objection = {});
 
+  /// The engine, or the companion, that `plugins.runtime` names. If it names none of that role, the
+  /// working one of the highest priority. Loads and throws as `select_sandbox` does.
+  ChosenRuntime select_runtime(const config::Config& config, const Environment& env,
+                               bool companion);
+
   /// A named plugin that offers `interface`, an id from abi_checks.cc. Throws Error.
   std::shared_ptr<const Instance> open(const config::Config& config, const std::string& name,
                                        std::string_view interface, const Environment& env);
 
-  /// Every plugin file, with a new probe of each sandbox backend.
+  /// Every plugin file, with a new probe of each sandbox backend and runtime.
   PluginFiles list(const config::Config& config, const Environment& env);
 
   /// Makes the next selection probe again, in every process of this user.
@@ -52,6 +63,8 @@ class Host {
                                                         const Objection& objection,
                                                         Strings& reasons);
   Probe probe(const Recipe& recipe);
+  /// A remembered result will do unless `anew`.
+  Probe probe_runtime(const Recipe& recipe, const Environment& env, bool anew);
 
   const Locations locations_;
   const Install install_;

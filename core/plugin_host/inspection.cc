@@ -27,17 +27,23 @@ Json Inspection::to_json() const {
                       {"interfaces", interfaces},
                       {"priority", priority},
                       {"problem", problem},
-                      {"fix", fix}};
+                      {"fix", fix},
+                      {"runtime", Json::Object{{"priority", runtime.priority},
+                                               {"companion", runtime.companion},
+                                               {"variables", runtime.variables}}}};
 }
 
 Inspection Inspection::from_json(const Json& json) {
+  const Json& runtime = json.at("runtime");
   return {json.at("name").as_string(),
           json.at("version").as_string(),
           json.at("description").as_string(),
           json.at("interfaces").as_strings(),
           static_cast<std::int32_t>(json.at("priority").as_int()),
           json.at("problem").as_string(),
-          json.at("fix").as_string()};
+          json.at("fix").as_string(),
+          {static_cast<std::int32_t>(runtime.at("priority").as_int()),
+           runtime.at("companion").as_bool(), runtime.at("variables").as_strings()}};
 }
 
 std::string inspector_program(const Install& install) {

@@ -16,6 +16,11 @@ struct Inspection {
   Strings interfaces;         ///< The ids that this odh knows and the plugin offers.
   std::int32_t priority = 0;  ///< As a sandbox backend.
   std::string problem, fix;   ///< Empty if the plugin is sound.
+  struct {
+    std::int32_t priority = 0;
+    bool companion = false;
+    Strings variables;
+  } runtime;
 
   bool offers(std::string_view interface) const;
   Json to_json() const;

@@ -80,6 +80,19 @@ std::vector<const PluginFile*> by_priority(const PluginFiles& files) {
   return order;
 }
 
+std::vector<const PluginFile*> runtimes_by_priority(const PluginFiles& files, bool companions) {
+  std::vector<const PluginFile*> order;
+  for (const PluginFile& file : files) {
+    const auto& runtime = file.about.runtime;
+    if (file.state == State::ok && runtime.priority > 0 && runtime.companion == companions) {
+      order.push_back(&file);
+    }
+  }
+  std::ranges::stable_sort(order, std::greater(),
+                           [](auto* it) { return it->about.runtime.priority; });
+  return order;
+}
+
 const char* state_name(State state) {
   if (state == State::ok) return "ok";
   return state == State::broken ? "broken" : "duplicate";

@@ -20,7 +20,7 @@ struct PluginFile {
   FileStamp stamp;
   State state = State::ok;
   Inspection about;            ///< A broken file that gave no name goes by that of the file.
-  std::optional<Probe> probe;  ///< In a listing, for a sandbox backend that is ok.
+  std::optional<Probe> probe;  ///< In a listing, for a backend or runtime that is ok.
 };
 using PluginFiles = std::vector<PluginFile>;
 
@@ -41,6 +41,9 @@ std::string unusable(const PluginFile& file, const std::string& problem, const s
 
 /// The sandbox backends that "auto" tries, in order.
 std::vector<const PluginFile*> by_priority(const PluginFiles& files);
+
+/// The same for runtimes: the engines, or the companions.
+std::vector<const PluginFile*> runtimes_by_priority(const PluginFiles& files, bool companions);
 
 /// An array with one object a file: name, version, description, interfaces, priority, problem, fix,
 /// file, source, state ("ok", "broken" or "duplicate") and probe (null, or works, detail, fix and

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/spawn.h"
+#include "plugin_host/runtime_services.h"
 
 namespace odh::plugin_host {
 namespace {
@@ -54,6 +55,8 @@ Services::Services(const Install& install, ProgramSearch search)
 
 const void* Services::query(const odh_host* host, odh_str id) noexcept {
   if (sdk::view(id) == ODH_SPAWN_ID) return &kSpawn;
+  if (sdk::view(id) == ODH_PROCESS_ID) return process_service();
+  if (sdk::view(id) == ODH_JSON_ID) return json_service();
   if (sdk::view(id) == ODH_LOCATIONS_ID) return &static_cast<Services*>(host->context)->locations_;
   return nullptr;
 }

@@ -92,8 +92,6 @@ struct ServiceFiles {
   std::string name;    ///< The workload's.
   std::string folder;  ///< Where relative paths start.
   Strings files;
-  Strings env;           ///< The only variables that the files can read.
-  bool literal = false;  ///< Leaves variables and files of variables as they are written.
 };
 
 /// Thread-safe, but calls that change the same workload must not overlap. Each function throws
@@ -110,7 +108,8 @@ class Runtime {
   virtual std::optional<Image> find_image(const std::string& reference) const = 0;
   virtual Image pull(const std::string& reference, const Progress& progress) const = 0;
   virtual Image build(const Build& build, const Progress& progress) const = 0;
-  /// The Compose model of these files, with every profile. It starts nothing.
+  /// The Compose model of these files, with every profile and with each `$` doubled. The files can
+  /// read no variable. It starts nothing.
   virtual Json resolve_services(const ServiceFiles& files) const = 0;
 
   /// Creates and starts it. If that fails, no container of it is left.
@@ -135,7 +134,8 @@ class Runtime {
     int in = -1, out = -1, err = -1;  ///< Borrowed; -1 is none.
     bool terminal = false;
   };
-  /// Runs a program in the main container until it ends or is stopped. Returns its status.
+  /// Runs a program in the main container until it ends or is stopped. Returns its status. Stopping
+  /// closes its streams, and gives 137.
   virtual int exec(const std::string& name, const Exec& exec,
                    const std::stop_token& stop) const = 0;
 };

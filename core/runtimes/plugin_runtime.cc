@@ -1,0 +1,227 @@
+#include "runtimes/plugin_runtime.h"
+
+#include <odh/types.hpp>
+
+#include "plugin_host/runtime_call.h"
+#include "runtimes/descriptions.h"
+
+namespace odh::runtimes {
+namespace {
+
+using plugin_host::Instance;
+using plugin_host::RuntimeCall;
+using Function = odh_runtime_fn odh_runtime::*;
+
+/// For a call that nobody can cancel.
+constexpr std::uint32_t kTimeoutMs = 60'000;
+
+Json::Object named(const std::string& name) {
+  if (name.empty() || name[0] == '-' || name[0] == '_' ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+    throw Error("\"" + printable(name) + "\" cannot name a workload");
+  }
+  return {{"name", name}};
+}
+
+Json named(const std::string& name, const char* key, Json value) {
+  Json::Object request = named(name);
+  request.emplace_back(key, std::move(value));
+  return request_of(std::move(request));
+}
+
+class PluginRuntime : public Runtime {
+ public:
+  PluginRuntime(plugin_host::ChosenRuntime engine, std::shared_ptr<const Instance> companion,
+                Environment env)
+      : engine_(std::move(engine.instance)),
+        companion_(std::move(companion)),
+        maps_user_(contains(engine.traits, ODH_RUNTIME_MAPS_USER)),
+        env_(std::move(env)) {}
+
+  const std::string& name() const override { return engine_->name(); }
+  bool maps_user() const override { return maps_user_; }
+
+  std::optional<Image> find_image(const std::string& reference) const override {
+    const std::string found =
+        ask(*engine_, &odh_runtime::find_image, Json::Object{{"reference", reference}});
+    return trim(found).empty() ? std::nullopt : std::optional(read(found, image_from));
+  }
+
+  Image pull(const std::string& reference, const Progress& progress) const override {
+    work(*engine_, &odh_runtime::pull, Json::Object{{"reference", reference}}, progress);
+    return made(find_image(reference), reference);
+  }
+
+  Image build(const Build& build, const Progress& progress) const override {
+    require(*engine_, &odh_runtime::build, "build images");
+    work(*engine_, &odh_runtime::build, request_of(build), progress);
+    return made(find_image(build.tag), build.tag);
+  }
+
+  Json resolve_services(const ServiceFiles& files) const override {
+    return read(ask(services(), &odh_runtime::resolve_services, request_of(files)),
+                [](const Json& model) { return model; });
+  }
+
+  Container create(const Workload& workload, const Progress& progress) const override {
+    if (inspect(workload.name)) throw Error(workload.name + " exists already. Remove it first.");
+    const Instance& maker = workload.services ? services() : *engine_;
+    Json request = request_of(workload);
+    if (&maker == companion_.get())
+      request.as_object().emplace_back("engine", describe_engine(workload));
+    try {
+      work(maker, &odh_runtime::create, request, progress);
+      return made(inspect(workload.name), workload.name);
+    } catch (const std::exception& failure) {
+      clean_up_after(failure, workload.name);
+      throw;
+    }
+  }
+
+  Container start(const std::string& name, const Progress& progress) const override {
+    if (companion_ && inspect(name)) {
+      work(*companion_, &odh_runtime::start, named(name, "engine", describe_engine({})), progress);
+    } else {
+      work(*engine_, &odh_runtime::start, named(name), progress);
+    }
+    return made(inspect(name), name);
+  }
+
+  void stop(const std::string& name, const Progress& progress) const override {
+    work(*engine_, &odh_runtime::stop, named(name), progress);
+  }
+
+  void remove(const std::string& name, bool with_data, const Progress& progress) const override {
+    work(*engine_, &odh_runtime::remove, named(name, "with_data", with_data), progress);
+  }
+
+  std::optional<Container> inspect(const std::string& name) const override {
+    const std::string found = ask(*engine_, &odh_runtime::inspect, named(name));
+    return trim(found).empty() ? std::nullopt : std::optional(read(found, container_from));
+  }
+
+  std::vector<Container> list() const override {
+    const std::string lines = ask(*engine_, &odh_runtime::list, Json::Object{});
+    std::vector<Container> found;
+    for (const std::string_view line : split(lines, '\n'))
+      found.push_back(read(line, container_from));
+    return found;
+  }
+
+  void watch(const std::function<void(const std::string& name)>& changed,
+             const std::stop_token& stop) const override {
+    std::string pending;
+    const auto on_text = [&](std::string_view text) {
+      pending += text;
+      for (std::size_t end; (end = pending.find('\n')) != std::string::npos;) {
+        changed(pending.substr(0, end));
+        pending.erase(0, end + 1);
+      }
+    };
+    until_stopped(stop, [&] {
+      work(*engine_, &odh_runtime::watch, Json::Object{}, {.stop = stop}, on_text);
+      throw Error(name() + " stopped reporting changes. Check that its engine runs.");
+    });
+  }
+
+  void logs(const std::string& name, bool follow, const Progress& progress) const override {
+    until_stopped(progress.stop, [&] {
+      work(*engine_, &odh_runtime::logs, named(name, "follow", follow), progress);
+    });
+  }
+
+  int exec(const std::string& name, const Exec& exec, const std::stop_token& stop) const override {
+    const sdk::BorrowedList argv(exec.argv);
+    odh_runtime_exec streams{
+        sizeof streams, exec.terminal ? 1U : 0U, argv.get(), exec.in, exec.out, exec.err, kStopped};
+    RuntimeCall call(*engine_, env_, 0);
+    const std::stop_callback on_stop(stop, [&] { call.cancel(); });
+    until_stopped(stop, [&] { call.exec(named(name, "user", exec.user), streams); });
+    return streams.exit_status;
+  }
+
+ private:
+  static constexpr int kStopped = 128 + 9;
+
+  static void until_stopped(const std::stop_token& stop, const std::function<void()>& body) {
+    try {
+      body();
+    } catch (const Error&) {
+      if (!stop.stop_requested()) throw;
+    }
+  }
+
+  static void require(const Instance& plugin, Function function, const std::string& ability) {
+    if (plugin.table<odh_runtime>(ODH_RUNTIME_ID).*function != nullptr) return;
+    throw Error("the runtime " + plugin.name() + " cannot " + ability +
+                ". Name another one in plugins.runtime.");
+  }
+
+  const Instance& services() const {
+    const Instance& plugin = companion_ ? *companion_ : *engine_;
+    require(plugin, &odh_runtime::resolve_services, "run Compose files");
+    return plugin;
+  }
+
+  std::string ask(const Instance& plugin, Function function, const Json& request) const {
+    return RuntimeCall(plugin, env_, kTimeoutMs).run(function, request);
+  }
+
+  void work(const Instance& plugin, Function function, const Json& request,
+            const Progress& progress, RuntimeCall::Receiver on_result = {}) const {
+    RuntimeCall call(plugin, env_, 0);
+    call.on_progress = progress.say;
+    call.on_result = std::move(on_result);
+    const std::stop_callback on_stop(progress.stop, [&] { call.cancel(); });
+    call.run(function, request);
+  }
+
+  template <class Convert>
+  std::invoke_result_t<Convert, Json> read(std::string_view result, Convert convert) const {
+    try {
+      return convert(parse_json(result));
+    } catch (const Error& error) {
+      throw Error("the runtime " + name() + " gave a faulty answer: " + error.what() +
+                  ". Report this to its author.");
+    }
+  }
+
+  template <class Thing>
+  Thing made(std::optional<Thing> thing, const std::string& what) const {
+    if (thing) return std::move(*thing);
+    throw Error(name() + " reported success, but does not have " + printable(what) +
+                ". If something removed it meanwhile, try again.");
+  }
+
+  Json describe_engine(const Workload& workload) const {
+    const Json request = request_of(Json::Object{{"image", workload.image},
+                                                 {"user", workload.user},
+                                                 {"remote_user", workload.remote_user},
+                                                 {"requirements", workload.requirements}});
+    return read(ask(*engine_, &odh_runtime::describe_engine, request),
+                [](const Json& it) { return it; });
+  }
+
+  void clean_up_after(const std::exception& failure, const std::string& name) const {
+    try {
+      ask(*engine_, &odh_runtime::remove, named(name));
+    } catch (const Error& error) {
+      if (error.what() == std::string_view(failure.what())) return;
+      throw Error(failure.what() + std::string("\nWhat was made of it could not be removed: ") +
+                  error.what());
+    }
+  }
+
+  const std::shared_ptr<const Instance> engine_, companion_;
+  const bool maps_user_;
+  const Environment env_;
+};
+
+}  // namespace
+
+RuntimePtr make_runtime(plugin_host::ChosenRuntime engine,
+                        std::shared_ptr<const Instance> companion, Environment env) {
+  return std::make_shared<PluginRuntime>(std::move(engine), std::move(companion), std::move(env));
+}
+
+}  // namespace odh::runtimes
