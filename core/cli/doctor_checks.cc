@@ -147,6 +147,20 @@ void check_approval(const Examination& at, Findings& found) {
       {"approvals", ok, names.empty() ? "all denied" : "decided by " + join(names, ", ")});
 }
 
+/// `odh run` needs none, so none is no failure.
+void check_runtime(const Examination& at, Findings& found) {
+  if (kSystem != System::gnu_linux) return;
+  try {
+    const auto engine = at.host.select_runtime(at.config, at.backend_env, false);
+    found.push_back({"runtime", ok, "environments run on " + engine.instance->name()});
+  } catch (const Error& error) {
+    const bool named = at.config.plugins.runtime != "auto";
+    found.push_back({"runtime", warning,
+                     named ? error.what() : "no container engine works, so `odh up` will not",
+                     named ? "" : "Apply the fix for one of the runtime plugins above."});
+  }
+}
+
 constexpr struct {
   const char* name;  ///< For the failure, if it throws.
   void (*run)(const Examination&, Findings&);
@@ -159,6 +173,7 @@ constexpr struct {
     {"plugin settings", check_plugin_settings},
     {"plugins", check_plugin_files},
     {"sandbox", check_sandbox},
+    {"runtime", check_runtime},
     {"approvals", check_approval},
     {"policy", check_hidden_files},
     {"opencode", check_opencode},

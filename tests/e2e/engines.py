@@ -9,7 +9,7 @@ import subprocess
 from functools import cached_property
 from pathlib import Path
 
-from harness import BUILD, PATH, User, missing, need, wait_until
+from harness import BUILD, ENGINE_ADDRESSES, PATH, User, missing, need, wait_until
 from images import BUSYBOX, GLIBC, SETTINGS, make_archive
 from lab import UID, Lab
 
@@ -231,7 +231,7 @@ class EngineUser(User):
         assert not ordinary or engine.kind != "podman", "rootful Podman is root's"
         super().__init__(root, prefix, UID if ordinary else engine.uid)
         self.engine = engine
-        self.env |= engine.env
+        self.env = {k: v for k, v in self.env.items() if k not in ENGINE_ADDRESSES} | engine.env
         self.write(
             self.home / ".gitconfig",
             "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n",

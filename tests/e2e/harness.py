@@ -14,6 +14,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ODH_BUILD", ROOT / "build"))
 PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin"
+ENGINE_ADDRESSES = ("DOCKER_HOST", "CONTAINER_HOST")
 
 
 def missing(what):
@@ -57,6 +58,8 @@ class User:
         self.workspace = self.home / "project"
         self.workspace.mkdir(parents=True)
         self.env = {"HOME": str(self.home), "PATH": PATH, "LANG": "C.UTF-8"}
+        # odh probes container engines, and must not find the machine's own.
+        self.env |= dict.fromkeys(ENGINE_ADDRESSES, f"unix://{root}/no-engine.sock")
         self.processes = []
 
     def write(self, path, content=""):

@@ -1,0 +1,92 @@
+#include "common/client.h"
+
+#include <cstdio>
+#include <memory>
+
+#include "common/words.h"
+
+namespace odh::runtime {
+namespace {
+
+constexpr std::size_t kTail = 1500;
+
+void run_or_throw(const sdk::Host& host, const odh_cancel* cancel, const std::string& task,
+                  const sdk::Process& process, const std::string& said) {
+  const int status = sdk::run(host, process, cancel);
+  require(status == 0,
+          "cannot " + task + ": " +
+              (said.empty() ? process.argv[0] + " exited with " + std::to_string(status)
+                            : last_lines(said)));
+}
+
+}  // namespace
+
+void answer_probe(const sdk::RuntimeCall& call, const std::function<json::object()>& examine) {
+  json::object found;
+  try {
+    found = examine();
+    found["works"] = true;
+  } catch (const Unavailable& problem) {
+    found = {{"detail", problem.reason}, {"fix", problem.fix}};
+  }
+  call.answer(json::serialize(found));
+}
+
+void run_client(const sdk::Host& host, const sdk::RuntimeCall& call, const std::string& task,
+                sdk::Process process) {
+  std::string said;
+  process.on_out = process.on_err = [&](std::string_view text) {
+    call.say(text);
+    said += text;
+    if (said.size() > 4 * kTail) said.erase(0, said.size() - 2 * kTail);
+  };
+  run_or_throw(host, call.cancel(), task, process, said);
+}
+
+std::string ask_client(const sdk::Host& host, const odh_cancel* cancel, const std::string& task,
+                       sdk::Process process) {
+  std::string out, said;
+  process.on_out = [&](std::string_view text) { out += text; };
+  process.on_err = [&](std::string_view text) { said += text; };
+  run_or_throw(host, cancel, task, process, said);
+  return out;
+}
+
+Strings with_variables(Strings env, const Variables& changes) {
+  std::erase_if(env,
+                [&](auto& entry) { return changes.contains(entry.substr(0, entry.find('='))); });
+  for (const auto& [name, value] : changes) env.push_back(name + "=" + value);
+  return env;
+}
+
+std::string docker_folder(const sdk::RuntimeCall& call) {
+  const std::string named = call.variable("DOCKER_CONFIG");
+  if (named.empty()) return call.variable("HOME") + "/.docker";
+  // A relative one could lead into a checkout, whose settings would name programs to run.
+  if (!named.starts_with('/'))
+    throw Unavailable("DOCKER_CONFIG is not an absolute path", "Make it one.");
+  return named;
+}
+
+std::string read_text(const std::string& path) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "re"));
+  std::string text;
+  char buffer[4096];
+  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
+    text.append(buffer, std::fread(buffer, 1, sizeof buffer, file.get()));
+  }
+  return text;
+}
+
+std::string last_lines(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
+  if (text.size() > kTail) text.remove_prefix(text.size() - kTail);
+  std::size_t start = text.size();
+  for (int lines = 0; lines < 6 && start != std::string_view::npos && start > 0; ++lines) {
+    start = text.rfind('\n', start - 1);
+  }
+  return std::string(text.substr(start + 1 > text.size() ? 0 : start + 1));
+}
+
+}  // namespace odh::runtime

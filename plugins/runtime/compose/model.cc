@@ -1,0 +1,191 @@
+#include "compose/model.h"
+
+#include <odh/runtime.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "common/words.h"
+
+namespace odh::runtime {
+namespace {
+
+std::string written(const std::string& text) {
+  return boost::replace_all_copy(text, "$", "$$");
+}
+
+json::array written(const Strings& texts) {
+  json::array items;
+  for (const std::string& text : texts) items.emplace_back(written(text));
+  return items;
+}
+
+/// Leaves no variable in a value. Compose doubles the signs in keys too, but never undoes that.
+json::value frozen(const json::value& value) {
+  if (value.is_string()) return json::string(written(plain(std::string(value.get_string()))));
+  if (value.is_array()) {
+    json::array items;
+    for (const json::value& item : value.get_array()) items.push_back(frozen(item));
+    return items;
+  }
+  if (!value.is_object()) return value;
+  json::object members;
+  for (const auto& it : value.get_object()) members[plain(it.key())] = frozen(it.value());
+  return members;
+}
+
+json::object& object_at(json::object& parent, std::string_view key) {
+  return parent[key].is_null() ? parent[key].emplace_object() : parent[key].as_object();
+}
+
+void append(json::object& service, std::string_view key, const json::array& items) {
+  for (const json::value& item : items) {
+    json::array& list =
+        service[key].is_null() ? service[key].emplace_array() : service[key].as_array();
+    if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+  }
+}
+
+/// Compose would fill a variable that has no value from its own environment.
+void drop_unset(json::object& parent, std::string_view key) {
+  if (!parent.contains(key)) return;
+  json::object kept;
+  for (const auto& it : members_of(parent[key])) {
+    if (!it.value().is_null()) kept[it.key()] = it.value();
+  }
+  parent[key] = std::move(kept);
+}
+
+json::object mount_entry(const Mount& mount, json::object& model) {
+  json::object entry{
+      {"type", mount.type}, {"target", written(mount.target)}, {"read_only", mount.read_only}};
+  if (!mount.source.empty()) entry["source"] = written(mount.source);
+  if (mount.type == "volume" && !mount.source.empty()) {
+    model["volumes"].as_object().emplace(mount.source, json::object{{"name", mount.source}});
+  }
+  for (const std::string& option : mount.options) {
+    const std::string key = option.substr(0, option.find('='));
+    const std::string value = written(option.substr(std::min(key.size() + 1, option.size())));
+    if (key == "volume-nocopy") {
+      object_at(entry, "volume")["nocopy"] = value != "false" && value != "0";
+    } else {
+      require(is_among(key, {"bind-propagation", "tmpfs-size", "volume-subpath"}),
+              "the mount option " + in_quotes(key) +
+                  " cannot be added to a Compose service. Put the mount in the Compose file.");
+      object_at(entry, key.substr(0, key.find('-')))[key.substr(key.find('-') + 1)] = value;
+    }
+  }
+  return entry;
+}
+
+void add_mounts(const Workload& workload, json::object& main, json::object& model) {
+  json::array mounts;
+  for (const json::value& it : items_of(main["volumes"])) {
+    if (std::ranges::count(workload.mounts, plain(text_of(it, "target")), &Mount::target) == 0)
+      mounts.push_back(it);
+  }
+  for (const Mount& mount : workload.mounts) mounts.push_back(mount_entry(mount, model));
+  main["volumes"] = std::move(mounts);
+}
+
+void add_workload(const Workload& workload, const json::value& engine, json::object& main) {
+  if (!workload.image.empty()) {
+    main["image"] = workload.image;
+    main["pull_policy"] = "never";
+    main.erase("build");
+  }
+  if (!workload.user.empty()) main["user"] = written(workload.user);
+  if (const std::string space = text_of(engine, "user_namespace");
+      !space.empty() && !main.contains("userns_mode")) {
+    main["userns_mode"] = space;
+    main.emplace("user", written(text_of(engine, "user")));
+  }
+  if (!workload.entrypoint.empty()) main["entrypoint"] = written(workload.entrypoint);
+  if (!workload.entrypoint.empty() || !workload.command.empty())
+    main["command"] = written(workload.command);
+  for (const auto& [name, value] : workload.env)
+    object_at(main, "environment")[name] = written(value);
+  for (const auto& [name, value] : workload.labels)
+    object_at(main, "labels")[name] = written(value);
+  append(main, "ports", written(workload.ports));
+  append(main, "cap_add", written(workload.capabilities));
+  append(main, "security_opt", written(strings_of(engine, "security_options")));
+  append(main, "security_opt", written(workload.security_options));
+  if (workload.privileged) main["privileged"] = true;
+  if (workload.init) main["init"] = true;
+  if (is_set(engine, "gpu")) {
+    append(object_at(object_at(object_at(main, "deploy"), "resources"), "reservations"), "devices",
+           json::parse(R"([{"capabilities": ["gpu"], "count": -1}])").as_array());
+  }
+}
+
+void refuse(const json::object& part, const Strings& keys) {
+  for (const std::string& key : keys) {
+    require(!part.contains(key), "the Compose model still has " + in_quotes(key) +
+                                     ", which would be read after it was approved");
+  }
+}
+
+void seal_service(json::object& service, const std::string& workload, bool is_main) {
+  refuse(service, {"extends", "env_file", "label_file"});
+  drop_unset(service, "environment");
+  if (service.contains("build")) drop_unset(service["build"].as_object(), "args");
+  object_at(service, "labels")[ODH_LABEL_WORKLOAD] = workload;
+  object_at(service, "labels")[ODH_LABEL_ROLE] = is_main ? "main" : "service";
+  if (!service.contains("volumes")) return;
+  for (json::value& mount : service["volumes"].as_array()) {
+    if (text_of(mount, "type") == "bind")
+      object_at(mount.as_object(), "bind")["create_host_path"] = false;
+  }
+}
+
+/// One that has a name of its own may be another project's too.
+void label_private(json::object& resources, const std::string& workload) {
+  for (auto& it : resources) {
+    json::object& resource = object_at(resources, it.key());
+    const std::string name = text_of(it.value(), "name");
+    if (!is_set(it.value(), "external") &&
+        (name.empty() || name == workload + "_" + std::string(it.key()))) {
+      object_at(resource, "labels")[ODH_LABEL_WORKLOAD] = workload;
+    }
+  }
+}
+
+}  // namespace
+
+std::string plain(const std::string& written) {
+  return boost::replace_all_copy(written, "$$", "$");
+}
+
+json::object final_model(const Workload& workload, const json::value& services,
+                         const json::value& engine) {
+  require(workload.engine_arguments.empty(),
+          "runArgs does not apply to a Compose service. Put its settings in the Compose file.");
+  json::object model = frozen(member(services, "model")).as_object();
+  refuse(model, {"include"});
+  model["name"] = workload.name;
+  label_private(object_at(model, "networks"), workload.name);
+  label_private(object_at(model, "volumes"), workload.name);
+  const std::string main = text_of(services, "main");
+  json::object& all = object_at(model, "services");
+  require(all.contains(main), "the Compose files have no service " + in_quotes(main));
+  add_workload(workload, engine, object_at(all, main));
+  add_mounts(workload, object_at(all, main), model);
+  for (auto& it : all) seal_service(it.value().as_object(), workload.name, it.key() == main);
+  return model;
+}
+
+Strings started_services(const json::value& services) {
+  const json::value& all = member(member(services, "model"), "services");
+  const std::string main = text_of(services, "main");
+  Strings names = strings_of(services, "started");
+  if (names.empty()) {
+    for (const auto& it : members_of(all)) {
+      if (strings_of(it.value(), "profiles").empty()) names.emplace_back(it.key());
+    }
+  }
+  if (!is_among(main, names)) names.push_back(main);
+  return names;
+}
+
+}  // namespace odh::runtime

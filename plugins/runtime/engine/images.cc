@@ -1,0 +1,89 @@
+#include "common/words.h"
+#include "engine/api.h"
+#include "engine/build_arguments.h"
+#include "engine/operations.h"
+
+namespace odh::runtime {
+namespace {
+
+std::string requested_reference(const Engine& engine) {
+  return checked_reference(
+      text_of(read_request(engine.call.request(), {"reference"}), "reference"));
+}
+
+/// The client does what takes the user's logins, credential helpers and builders.
+void run_engine_client(const Engine& engine, const std::string& task, sdk::Process process) {
+  // A stopped engine gets the message that has the fix.
+  if (!engine.is_remote()) engine.connect();
+  process.argv.insert(process.argv.begin(), engine.program());
+  run_client(engine.host, engine.call, task, std::move(process));
+}
+
+}  // namespace
+
+json::value image_record(const Engine& engine, const std::string& reference) {
+  return get(engine, "/images/" + checked_reference(reference) + "/json",
+             "look for the image " + reference);
+}
+
+json::value present_image(const Engine& engine, const std::string& reference) {
+  json::value image = image_record(engine, reference);
+  require(!image.is_null(), "the engine does not have the image " + reference + ". Pull it.");
+  return image;
+}
+
+void find_image(const Engine& engine) {
+  const json::value image = image_record(engine, requested_reference(engine));
+  if (image.is_null()) return;
+  const json::value& config = member(image, "Config");
+  engine.call.answer(json::serialize(json::object{{"id", member(image, "Id")},
+                                                  {"user", member(config, "User")},
+                                                  {"labels", member(config, "Labels")},
+                                                  {"env", member(config, "Env")},
+                                                  {"entrypoint", member(config, "Entrypoint")},
+                                                  {"command", member(config, "Cmd")}}));
+}
+
+void pull(const Engine& engine) {
+  const std::string reference = requested_reference(engine);
+  run_engine_client(
+      engine, "pull " + reference,
+      {.argv = {"pull", "--", engine.source_of(reference)}, .env = engine.call.env()});
+}
+
+void build(const Engine& engine) {
+  const json::value request = read_request(
+      engine.call.request(), {"tag", "context", "dockerfile", "target", "arguments", "labels",
+                              "cache_from", "fresh", "engine_options", "folder"});
+  const std::string context = text_of(request, "context"), target = text_of(request, "target");
+  require(context.starts_with('/'), "a build's context must be an absolute path");
+  const HiddenArguments hidden =
+      hide_arguments(text_of(request, "dockerfile"), variables_of(request, "arguments"));
+
+  Strings argv = engine.build_flags();
+  argv.insert(argv.begin(), "build");
+  const auto add = [&](const Strings& words) {
+    argv.insert(argv.end(), words.begin(), words.end());
+  };
+  add(strings_of(request, "engine_options"));
+  // If the last option lacks its value, it takes the first of these, which the build can do
+  // without.
+  add({"--force-rm", "--file=-", "--tag=" + checked_reference(text_of(request, "tag"))});
+  add(hidden.flags);
+  if (!target.empty()) add({"--target=" + target});
+  if (is_set(request, "fresh")) add({"--no-cache"});
+  for (const std::string& source : strings_of(request, "cache_from")) {
+    add(engine.cache_flags(source));
+  }
+  for (const auto& [name, value] : variables_of(request, "labels")) {
+    add({"--label=" + checked_key(name) + "=" + value});
+  }
+  add({"--", context});
+  run_engine_client(engine, "build the image",
+                    {.argv = argv,
+                     .env = with_variables(engine.call.env(), hidden.variables),
+                     .folder = text_of(request, "folder"),
+                     .input = hidden.dockerfile});
+}
+
+}  // namespace odh::runtime
