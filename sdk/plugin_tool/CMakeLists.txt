@@ -1,4 +1,5 @@
 odh_layer(plugin_tool USES approvals base cli config http plugin_host)
+target_link_libraries(odh_plugin_tool PUBLIC $<TARGET_NAME_IF_EXISTS:odh_runtimes>)
 target_include_directories(odh_plugin_tool PUBLIC ..)
 
 add_executable(odh-plugin main.cc)

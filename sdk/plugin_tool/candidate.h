@@ -11,6 +11,7 @@ struct Candidate {
   std::string bytes;
   plugin_host::Inspection about;
   std::string settings = "{}";  ///< Its `plugin.NAME` section.
+  std::string subject{};        ///< What a suite tells its checks.
 
   /// Inspects the file in a child process. Throws Error only if it cannot be read.
   static Candidate read(const std::string& path);

@@ -12,10 +12,13 @@ namespace odh::plugin_tool {
 /// A plugin in this process.
 struct Loaded {
   const odh_plugin& descriptor;
-  std::string settings;
+  std::string settings, subject;
 
   std::shared_ptr<const plugin_host::Instance> create() const;
 };
+
+/// Thrown by a check of something optional that the plugin does not have. It leaves no finding.
+struct NotOffered {};
 
 struct IsolatedCheck {
   std::string name, promise;

@@ -1,5 +1,6 @@
 // odh-plugin: the plugin author's tool.
 #include <odh/approval.h>
+#include <odh/runtime.h>
 #include <odh/sandbox.h>
 
 #include <filesystem>
@@ -13,6 +14,7 @@
 #include "plugin_tool/installation.h"
 #include "plugin_tool/isolated.h"
 #include "plugin_tool/project.h"
+#include "plugin_tool/runtime_checks.h"
 #include "plugin_tool/sandbox_checks.h"
 #include "plugin_tool/validation.h"
 
@@ -40,25 +42,34 @@ int validate_file(const Invocation& call) {
 }
 
 /// Only a config that was named counts: made-up requests must not reach the user's real services.
-std::string settings_for(const std::string& name, const Invocation& call) {
-  if (config::named_file(call.env, call.config_flag,
-                         with_slashes(std::filesystem::current_path().string()))
-          .empty()) {
-    return "{}";
-  }
-  const config::Config config = cli::load_config(call);
-  return config.plugin.contains(name) ? config.plugin.at(name).dump() : "{}";
+config::Config named_config(const Invocation& call) {
+  const std::string here = with_slashes(std::filesystem::current_path().string());
+  if (config::named_file(call.env, call.config_flag, here).empty()) return {};
+  return cli::load_config(call);
 }
 
 int test(const Invocation& call) {
   Candidate plugin = Candidate::read(call.value("FILE"));
-  plugin.settings = settings_for(plugin.about.name, call);
+  const config::Config config = named_config(call);
+  const auto section = config.plugin.find(plugin.about.name);
+  if (section != config.plugin.end()) plugin.settings = section->second.dump();
   Findings findings = validate(plugin);
   if (cli::none_failed(findings)) {
     if (plugin.about.offers(ODH_APPROVAL_ID)) run_isolated(approval_checks(), plugin, findings);
     if (plugin.about.offers(ODH_SANDBOX_ID)) run_sandbox_checks(plugin, call.env, findings);
+    if (plugin.about.offers(ODH_RUNTIME_ID)) {
+      const std::string image = call.has("--image") ? call.value("--image") : "busybox";
+      run_runtime_checks(plugin, image, config.plugins.runtime, findings);
+    }
   }
   return cli::print_findings(findings, call.json) ? 0 : 1;
+}
+
+std::string way_to_use(const plugin_host::Inspection& plugin) {
+  if (plugin.offers(ODH_SANDBOX_ID)) return "odh run --backend " + plugin.name + " -- COMMAND";
+  if (plugin.offers(ODH_RUNTIME_ID))
+    return "set plugins.runtime to \"" + plugin.name + "\" in odh's config";
+  return "add \"" + plugin.name + "\" to plugins.approval in odh's config";
 }
 
 int install(const Invocation& call) {
@@ -73,10 +84,7 @@ int install(const Invocation& call) {
   if (call.json) {
     cli::print_json(Json::Object{{"name", name}, {"file", path}});
   } else {
-    cli::print_lines("Installed " + path + "\nTo use it: " +
-                     (plugin.about.offers(ODH_SANDBOX_ID)
-                          ? "odh run --backend " + name + " -- COMMAND"
-                          : "add \"" + name + "\" to plugins.approval in odh's config"));
+    cli::print_lines("Installed " + path + "\nTo use it: " + way_to_use(plugin.about));
   }
   return 0;
 }
@@ -95,19 +103,24 @@ cli::Command on_file(const char* name, const char* summary, int (*run)(const Inv
 }
 
 cli::Commands commands() {
-  return {{.name = "new",
-           .summary = "Make ./NAME: a small working plugin, with a test",
-           .options = {{"--lang", "c|cpp", "The language; cpp unless given"}},
-           .positionals = {{"KIND", "sandbox or approval", true}, {"NAME", "Its name", true}},
-           .run = create},
-          {.name = "build",
-           .summary = std::string("Build DIR/build/NAME") + plugin_host::kPluginSuffix,
-           .positionals = {{"DIR", "The plugin's folder", true}},
-           .run = build},
-          on_file("validate", "Check a plugin's ABI, in a child process", validate_file),
-          on_file("test", "Run the conformance suite, with the settings in --config", test),
-          on_file("install", "Validate a plugin and copy it into the drop-in folder", install),
-          {.name = "check", .positionals = {{"NAME", "", true}}, .hidden = true, .run = check}};
+  cli::Command suite =
+      on_file("test", "Run the conformance suite, with the settings in --config", test);
+  suite.options = {
+      {"--image", "IMAGE", "For a runtime: an image with a shell; busybox unless given"}};
+  return {
+      {.name = "new",
+       .summary = "Make ./NAME: a small working plugin, with a test",
+       .options = {{"--lang", "c|cpp", "The language; cpp unless given"}},
+       .positionals = {{"KIND", "sandbox, runtime or approval", true}, {"NAME", "Its name", true}},
+       .run = create},
+      {.name = "build",
+       .summary = std::string("Build DIR/build/NAME") + plugin_host::kPluginSuffix,
+       .positionals = {{"DIR", "The plugin's folder", true}},
+       .run = build},
+      on_file("validate", "Check a plugin's ABI, in a child process", validate_file),
+      suite,
+      on_file("install", "Validate a plugin and copy it into the drop-in folder", install),
+      {.name = "check", .positionals = {{"NAME", "", true}}, .hidden = true, .run = check}};
 }
 
 }  // namespace

@@ -15,13 +15,8 @@ namespace odh::plugin_tool {
 namespace {
 
 void check_choices(const std::string& kind, const std::string& name, const std::string& language) {
-  if (kind == "runtime") {
-    throw Error(
-        "the runtime interface does not exist yet, so it has no template. "
-        "The kinds today are sandbox and approval.");
-  }
-  if (kind != "sandbox" && kind != "approval") {
-    throw UsageError("there is no kind \"" + kind + "\". Choose sandbox or approval.");
+  if (kind != "sandbox" && kind != "runtime" && kind != "approval") {
+    throw UsageError("there is no kind \"" + kind + "\". Choose sandbox, runtime or approval.");
   }
   if (language != "c" && language != "cpp") {
     throw UsageError("--lang cannot be \"" + language + "\". Choose c or cpp.");
