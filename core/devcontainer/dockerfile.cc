@@ -1,6 +1,5 @@
 #include "devcontainer/dockerfile.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "devcontainer/dockerfile_text.h"
@@ -58,9 +57,6 @@ BaseImage base_image_of(std::string_view dockerfile, const Arguments& arguments,
     std::erase_if(words, [](const std::string& word) { return word.starts_with("--"); });
     if (words.empty()) refuse_at(origin, instruction.line, "FROM needs an image. Name one.");
     const std::string name = expanded(words[0], declared);
-    if (names_a_file(name)) {
-      refuse_at(origin, instruction.line, "FROM names a file of the host. Name an image.");
-    }
     const auto earlier = stages.find(to_lower(name));
     last = earlier == stages.end() ? Root{{name, words[0]}, instruction.line} : earlier->second;
     if (words.size() > 2) stages.insert_or_assign(to_lower(words[2]), *last);
@@ -77,13 +73,6 @@ BaseImage base_image_of(std::string_view dockerfile, const Arguments& arguments,
   }
   if (image.name == "scratch") image.name.clear();
   return image;
-}
-
-bool has_run_flags(std::string_view dockerfile) {
-  return std::ranges::any_of(instructions_of(dockerfile), [](const Instruction& instruction) {
-    return instruction.name == "run" && !instruction.words.empty() &&
-           instruction.words[0].starts_with("--");
-  });
 }
 
 }  // namespace odh::devcontainer

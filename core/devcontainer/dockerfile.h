@@ -17,7 +17,4 @@ BaseImage base_image_of(std::string_view dockerfile,
                         const std::map<std::string, std::string>& arguments,
                         const std::string& target, const std::string& origin);
 
-/// Whether a RUN has flags of its own, such as --mount.
-bool has_run_flags(std::string_view dockerfile);
-
 }  // namespace odh::devcontainer

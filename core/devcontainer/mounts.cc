@@ -50,6 +50,9 @@ Mount from_text(std::string_view text) {
   std::set<std::string> seen;
   for (const std::string& field : fields_of(text)) {
     if (trim(field).empty()) continue;
+    if (field.find("${", field.rfind('}') + 1) != field.npos) {
+      refuse("has a variable that does not end within its field. Close it before the comma.");
+    }
     const std::size_t equals = std::min(field.find('='), field.size());
     const std::string name = usual_name(std::string_view(field).substr(0, equals));
     std::string* const place = name == "type"     ? &mount.type

@@ -62,20 +62,10 @@ void settle_compose(Plan& plan, const Json& config, const Environment& env,
   plan.build = compose::main_build(*plan.compose);
   if (plan.build) return take_base_from_build(plan, "the Dockerfile of " + service);
   plan.base = text_at(main_service(plan), "image");
-  plan.base_written = service;
+  plan.base_written = plan.compose->shown(plan.base);
   if (!is_image_name(plan.base)) {
     refuse_at(plan.config_file, config.at("service").line(),
               printable(service) + " needs a `build`, or an image's name as its `image`.");
-  }
-}
-
-void undouble(Json& value) {
-  if (value.is_array()) {
-    for (Json& item : value.as_array()) undouble(item);
-  } else if (value.is_string()) {
-    std::string text = value.as_string();
-    for (std::size_t at = 0; (at = text.find("$$", at)) != text.npos; ++at) text.erase(at, 1);
-    value = std::move(text);
   }
 }
 
@@ -96,10 +86,7 @@ void settle_base(Plan& plan, const Environment& env, const runtimes::Runtime* ru
 Json main_service(const Plan& plan) {
   if (!plan.compose) return {};
   const runtimes::Services& services = plan.compose->services;
-  Json service = picked(services.model.at("services").at(services.main),
-                        {"image", "user", "entrypoint", "command"});
-  for (auto& [key, value] : service.as_object()) undouble(value);
-  return service;
+  return compose::plain(services.model.at("services").at(services.main));
 }
 
 }  // namespace odh::plans

@@ -1,7 +1,6 @@
 #include "plans/images.h"
 
 #include "base/spawn.h"
-#include "devcontainer/dockerfile.h"
 #include "devcontainer/names.h"
 #include "features/cache.h"
 #include "plans/user_ids.h"
@@ -26,10 +25,6 @@ ImageSteps::ImageSteps(const Plan& plan, const runtimes::Runtime& runtime, bool 
     return;
   }
   runtimes::Build build = *plan.build;
-  // BuildKit's cache mounts are otherwise shared by all projects.
-  if (devcontainer::has_run_flags(build.dockerfile)) {
-    build.arguments["BUILDKIT_CACHE_MOUNT_NS"] = features::hash_of(plan.checkout.project);
-  }
   Strings inputs = build.engine_options;
   inputs.insert(inputs.end(), {build.context, build.dockerfile, build.target});
   for (const auto& [name, value] : build.arguments) inputs.push_back(name + "=" + value);

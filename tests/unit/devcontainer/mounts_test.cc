@@ -33,6 +33,7 @@ TEST(Mounts, KeepsAVariablesValueInItsField) {
   EXPECT_EQ(shown("type=bind,src=${env:V},dst=/c"), "bind|/a,type=tmpfs|/c|");
   EXPECT_EQ(shown("type=bind,src=${localWorkspaceFolder},dst=/c"), "bind|/x,\"y|/c|");
   EXPECT_THROW(shown("type=bind,dst=/c,consistency=${,src=${env:V}"), UsageError);
+  EXPECT_THROW(shown("type=bind,dst=/c,a=${devcontainerId:,src=/b,c=}"), UsageError);
   EXPECT_THROW(shown("src=a,dst=/c,${env:V}"), UsageError);
 }
 
