@@ -1,10 +1,10 @@
 #include "agents/desk.h"
 
 #include "agents/search_output.h"
-#include "agents/standstill.h"
 #include "agents/web_fetch.h"
 #include "base/path.h"
 #include "protocol/rendezvous.h"
+#include "runs/standstill.h"
 
 namespace odh::agents {
 namespace {
@@ -103,7 +103,7 @@ Json Desk::before(const Json& message) {
   const std::vector<Access> accesses = accesses_of(call, bases());
   if (accesses.empty()) return Json::Object{};
 
-  Fd lock = hold_names_still(facilities_.locations, agent_.workspace);
+  Fd lock = runs::hold_names_still(facilities_.locations, agent_.workspace);
   const std::optional<FileTools> tools = file_tools();
   if (!tools) return Json::Object{};
   Strings hidden;

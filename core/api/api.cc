@@ -36,7 +36,8 @@ http::Server start_server(http::Loopback loopback, const Locations& locations,
   for (const Routes& group : {
            page_routes(Install::current().share_dir() + "/web"),
            run_routes(sources.log),
-           approval_routes(sources.approvals),
+           approval_routes(sources.approvals, sources.answer),
+           sources.more_routes,
            event_routes(feed),
            plugin_routes(sources.describe_plugins),
        }) {

@@ -4,6 +4,8 @@
 
 #include "api/event_feed.h"
 #include "api/route.h"
+#include "api/routes.h"
+#include "approvals/service.h"
 #include "base/locations.h"
 #include "http/server.h"
 
@@ -15,6 +17,8 @@ struct Sources {
   store::EventBus& events;
   approvals::Service& approvals;
   std::function<Json()> describe_plugins;
+  Answer answer = std::bind_front(&approvals::Questions::answer, &approvals.questions);
+  Routes more_routes;
 };
 
 /// Serves the dashboard and the API from construction to destruction.

@@ -15,8 +15,8 @@ std::string choice_in(const Call& call) try {
   throw http::Refusal(400, R"(the body must be like {"answer": "once"})");
 }
 
-http::Response answer(const Call& call, approvals::Service& service) try {
-  if (!service.questions.answer(id_in(call), choice_in(call))) {
+http::Response answer(const Call& call, const Answer& take_answer) try {
+  if (!take_answer(id_in(call), choice_in(call))) {
     throw http::Refusal(404, "that question is not waiting any more");
   }
   return http::json_response(Json::Object{});
@@ -31,13 +31,14 @@ http::Response revoke(const Call& call, approvals::Service& service) {
 
 }  // namespace
 
-Routes approval_routes(approvals::Service& service) {
+Routes approval_routes(approvals::Service& service, const Answer& take_answer) {
   return {
       {"GET", "/api/approvals",
        [&service](const Call&) { return http::json_response(service.overview()); }},
       {"DELETE", "/api/approvals/*",
        [&service](const Call& call) { return revoke(call, service); }},
-      {"POST", "/api/questions/*", [&service](const Call& call) { return answer(call, service); }},
+      {"POST", "/api/questions/*",
+       [take_answer](const Call& call) { return answer(call, take_answer); }},
   };
 }
 

@@ -18,7 +18,9 @@ class EventFeed;
 /// The dashboard's files, signing in, and the challenge: all that is open to anyone.
 Routes page_routes(const std::string& web_dir);
 Routes run_routes(store::RunLog& log);
-Routes approval_routes(approvals::Service& service);
+/// As approvals::Questions::answer.
+using Answer = std::function<bool(std::int64_t id, const std::string& choice)>;
+Routes approval_routes(approvals::Service& service, const Answer& take_answer);
 Routes event_routes(EventFeed& feed);
 Routes plugin_routes(std::function<Json()> describe_plugins);
 

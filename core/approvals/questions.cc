@@ -67,6 +67,21 @@ void Questions::offer_review(const Request& request) {
   });
 }
 
+void Questions::offer(const Request& request) {
+  constexpr std::int64_t kYearMs = 365 * kReviewMs;
+  database_.transaction([&] {
+    for (const Question& question : waiting()) {
+      if (question.request.fingerprint == request.fingerprint) return;
+    }
+    withdraw(request.fingerprint);
+    insert(request, kYearMs, nullptr);
+  });
+}
+
+void Questions::withdraw(const std::string& fingerprint) {
+  database_.execute("DELETE FROM questions WHERE fingerprint = ? AND asker IS NULL", {fingerprint});
+}
+
 std::vector<Question> Questions::waiting() {
   std::vector<Question> questions;
   std::set<std::string> listed;
@@ -89,8 +104,7 @@ void Questions::settle(const Request& request, const std::string& choice) {
   if (choice == "always") {
     ledger_.add_approval(request);
     // A denied review stays, so that it is not offered again. This one must be, if it is revoked.
-    database_.execute("DELETE FROM questions WHERE fingerprint = ? AND asker IS NULL",
-                      {request.fingerprint});
+    withdraw(request.fingerprint);
   }
   ledger_.log(request, decision_for(choice));
 }

@@ -31,6 +31,11 @@ class Questions {
   /// A question that nothing waits on. It replaces the project's earlier one of that kind.
   void offer_review(const Request& request);
 
+  /// A question that nothing waits on, and that stays until it is answered or withdrawn. It is
+  /// asked again even if it was denied.
+  void offer(const Request& request);
+  void withdraw(const std::string& fingerprint);
+
   /// Oldest first. Those about the same request appear once, and are answered together.
   std::vector<Question> waiting();
   /// `choice` is "once", "always" or "deny"; throws UsageError for another, or for "once" where

@@ -118,13 +118,17 @@ Request Service::approve(const config::Config& config, const Environment& env,
         "nothing was approved: the project's settings do not have that fingerprint. They may "
         "have changed since you saw them. Run `odh review` again.");
   }
-  if (now.decision.verdict == deny) {
-    ledger.log(now.request, now.decision);
-    throw Error("nothing was approved: " + now.decision.reason +
+  accept(now);
+  return now.request;
+}
+
+void Service::accept(const Review& review) {
+  if (review.decision.verdict == deny) {
+    ledger.log(review.request, review.decision);
+    throw Error("nothing was approved: " + review.decision.reason +
                 ". See plugins.approval in the config.");
   }
-  if (!now.request.changes.empty()) questions.approve(now.request);
-  return now.request;
+  if (!review.request.changes.empty()) questions.approve(review.request);
 }
 
 Json Service::overview() {

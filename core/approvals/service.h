@@ -54,6 +54,9 @@ class Service {
   Request approve(const config::Config& config, const Environment& env,
                   const std::string& workspace, const std::string& fingerprint);
 
+  /// Records the user's approval of what was just reviewed. Throws if a plugin denies it.
+  void accept(const Review& review);
+
   /// For a request of any kind: the plugins' verdict, with a standing approval as the answer to
   /// ask.
   Decision decide(const config::Config& config, const Environment& env, const Request& request,

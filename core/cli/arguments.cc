@@ -73,6 +73,14 @@ const Command* parse_arguments(const Program& program, Strings arguments, Invoca
     declare(*app->add_subcommand(std::string(words.back()), command.summary), command, invocation);
   }
 
+  const auto dashes = std::ranges::find(arguments, "--");
+  const auto is_named = [&](const Command& command) {
+    return command.takes_command && std::find(arguments.begin(), dashes, command.name) != dashes;
+  };
+  if (dashes != arguments.end() && std::ranges::any_of(commands, is_named)) {
+    invocation.command.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
   std::ranges::reverse(arguments);  // CLI11 takes them from the back.
   try {
     root.parse(arguments);

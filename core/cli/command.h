@@ -20,6 +20,7 @@ struct Invocation {
   std::string config_flag;  ///< The value of --config as typed, or "". ODH_CONFIG is in `env`.
   bool json = false;
   std::map<std::string, Strings> given;
+  Strings command;  ///< What follows "--", for a command that takes one.
 
   bool has(const std::string& name) const { return given.contains(name); }
   /// The value, or "" if it was not given.
@@ -51,6 +52,7 @@ struct Command {
   std::vector<Positional> positionals;
   bool json = false;  ///< Takes --json.
   bool hidden = false;
+  bool takes_command = false;
   /// Returns the exit status. A UsageError exits 2 and any other exception 1. Null for a command
   /// that only groups others.
   int (*run)(const Invocation&) = nullptr;

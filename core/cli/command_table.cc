@@ -11,11 +11,13 @@ Commands agent_commands();
 Commands log_commands();
 Commands approval_commands();
 Commands setup_commands();
+Commands environment_commands();
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
-      run_commands(),    server_commands(), log_commands(),   approval_commands(),
-      plugin_commands(), config_commands(), setup_commands(), agent_commands(),
+      run_commands(),    server_commands(),   environment_commands(),
+      log_commands(),    approval_commands(), plugin_commands(),
+      config_commands(), setup_commands(),    agent_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

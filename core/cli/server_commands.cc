@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/stop_signals.h"
 #include "cli/browser.h"
-#include "cli/command.h"
+#include "cli/containers.h"
 #include "cli/services.h"
 #include "cli/setup.h"
 
@@ -43,9 +43,11 @@ int serve(const Invocation& call) {
 
   Services services(call.locations);
   services.runs.listen();
-  const api::Api api(
-      std::move(loopback), call.locations,
-      {services.log, services.events, services.approvals, plugin_lister(call, services)});
+  ServedEnvironments environments(call, services);
+  api::Sources sources{services.log, services.events, services.approvals,
+                       plugin_lister(call, services)};
+  environments.add_routes(sources);
+  const api::Api api(std::move(loopback), call.locations, sources);
 
   write_all(kStdout, "odh running at " + secrets.link() + "\n");
   if (!call.config_flag.empty()) {
@@ -55,6 +57,7 @@ int serve(const Invocation& call) {
   }
   if (!call.has("--no-open")) open_in_browser(secrets, call.env);
   wait_for_stop_signal();
+  environments.cancel();
   return 0;
 }
 

@@ -74,6 +74,7 @@ struct Config {
   std::uint16_t port = 7777;
   Plugins plugins;
   Sandbox sandbox;
+  bool forward_ssh_agent = false;      ///< Into environments.
   std::map<std::string, Json> plugin;  ///< `plugin.<name>`: an object that its plugin interprets.
   /// `mcp.<name>`, by the name in lower case: what it sets, as "sandbox." keys and unmasked.
   std::map<std::string, std::vector<Setting>> mcp;

@@ -59,6 +59,18 @@ constexpr std::array kMigrations = {
          allowed INTEGER NOT NULL,
          decided_by TEXT NOT NULL,
          reason TEXT NOT NULL);)",
+    R"(CREATE TABLE projects (
+         id INTEGER PRIMARY KEY AUTOINCREMENT,
+         path TEXT NOT NULL UNIQUE);
+       CREATE TABLE environments (
+         id TEXT PRIMARY KEY,
+         project TEXT NOT NULL REFERENCES projects (path),
+         folder TEXT NOT NULL,
+         config_name TEXT NOT NULL DEFAULT '',
+         made TEXT NOT NULL DEFAULT 'null',
+         blocked_action TEXT NOT NULL DEFAULT '',
+         blocked_on TEXT NOT NULL DEFAULT '',
+         failure TEXT NOT NULL DEFAULT '');)",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 

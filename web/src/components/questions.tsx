@@ -12,6 +12,7 @@ function Countdown({ until }: { until: number }): JSX.Element {
 }
 
 function titleOf({ kind, changes }: Question): string {
+  if (kind === "container") return "A container's settings act on this machine";
   if (kind !== "host") return "A project's settings loosen the sandbox";
   return changes[0]?.key === "loopback"
     ? "A command wants to reach a port of this machine"
@@ -26,6 +27,7 @@ function QuestionRow({ question }: { question: Question }): JSX.Element {
   const once = useAnswer(question, "once");
   const always = useAnswer(question, "always");
   const deny = useAnswer(question, "deny");
+  const isStart = question.kind === "container";
   const error = once.error || always.error || deny.error;
   return (
     <li class="question">
@@ -34,7 +36,7 @@ function QuestionRow({ question }: { question: Question }): JSX.Element {
         {question.blocking ? (
           <Countdown until={question.expires_at} />
         ) : (
-          <Badge tone="neutral" label="Left out until approved" />
+          <Badge tone="neutral" label={isStart ? "Needs approval" : "Left out until approved"} />
         )}
       </div>
       <p class="meta">{printable(question.project)}</p>
@@ -45,8 +47,12 @@ function QuestionRow({ question }: { question: Question }): JSX.Element {
       </div>
       <div class="choices">
         {question.blocking && <ActionButton action={once} label="Allow once" busy="Allowing…" />}
-        <ActionButton action={always} label="Always for this project" busy="Allowing…" />
-        <ActionButton action={deny} label="Deny" busy="Denying…" />
+        <ActionButton
+          action={always}
+          label={isStart ? "Approve and start" : "Always for this project"}
+          busy="Allowing…"
+        />
+        <ActionButton action={deny} label={isStart ? "Keep stopped" : "Deny"} busy="Denying…" />
       </div>
       {error && <Notice tone="bad" title="The answer was not taken." text={error} />}
     </li>

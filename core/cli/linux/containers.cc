@@ -1,0 +1,84 @@
+#include "cli/containers.h"
+
+#include "api/linux/environment_routes.h"
+#include "cli/linux/attendant.h"
+#include "cli/report.h"
+#include "cli/setup.h"
+#include "environments/answers.h"
+#include "environments/supervisor.h"
+
+namespace odh::cli {
+
+std::optional<ContainerReview> review_container(const Invocation& call, Services& services) {
+  const environments::Site site = Attendant(call, services).site();
+  if (plans::find_config(site.checkout.folder, site.record.config_name).empty())
+    return std::nullopt;
+  const plans::Plan plan = environments::read_plan(site);
+  const environments::Review review = environments::review_of(site, plan);
+  devcontainer::Variables variables = plan.variables;
+  variables.reads_host = false;
+  return ContainerReview{review, review.changes, review.notices, describe(review),
+                         variables.replace(plans::merged_as_written(plan))};
+}
+
+int approve_container(const Invocation& call, Services& services, const std::string& fingerprint) {
+  Attendant attendant(call, services);
+  attendant.cancel_on_signals();
+  const environments::Site site = attendant.site();
+  try {
+    const Json::Array started = environments::approve_and_resume(site, fingerprint);
+    if (call.json) {
+      print_json(Json::Object{
+          {"project", site.checkout.project}, {"fingerprint", fingerprint}, {"started", started}});
+    }
+    for (const Json& it : call.json ? Json::Array() : started) {
+      print_lines(printable(it.at("checkout").as_string()) + " is " + it.at("state").as_string() +
+                  ".");
+    }
+    return 0;
+  } catch (const environments::Blocked& blocked) {
+    return attendant.report(blocked, site);
+  }
+}
+
+bool answer_question(const Invocation& call, Services& services, std::int64_t id,
+                     const std::string& choice) {
+  Attendant attendant(call, services);
+  attendant.cancel_on_signals();
+  return environments::answer(attendant.context, id, choice);
+}
+
+struct ServedEnvironments::State {
+  State(const Invocation& call, Services& services)
+      : context([&call, &services, cwd = current_folder(),
+                 env = plugin_host::without_path_entries_in(call.env, current_workspace())] {
+          return environments::Context{call.locations,
+                                       services.database,
+                                       services.plugins,
+                                       services.approvals,
+                                       services.configs.get(call.env, call.config_flag, cwd),
+                                       env};
+        }),
+        routes(context, services.events),
+        supervisor(context, services.events) {}
+
+  std::function<environments::Context()> context;
+  api::EnvironmentRoutes routes;
+  environments::Supervisor supervisor;
+};
+
+ServedEnvironments::ServedEnvironments(const Invocation& call, Services& services)
+    : state_(std::make_unique<State>(call, services)) {}
+
+ServedEnvironments::~ServedEnvironments() = default;
+
+void ServedEnvironments::add_routes(api::Sources& sources) {
+  sources.more_routes = state_->routes.all();
+  sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
+}
+
+void ServedEnvironments::cancel() {
+  state_->routes.cancel_all();
+}
+
+}  // namespace odh::cli

@@ -1,0 +1,6 @@
+if(NOT LINUX)
+  return()
+endif()
+
+odh_layer(environments USES inside review runs)
+add_dependencies(odh_environments odh-inside)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "environments/site.h"
+
+// A container says whose it is, so that it outlasts odh's record of it.
+namespace odh::environments {
+
+void add_labels(runtimes::Workload& workload, const plans::Plan& plan);
+
+/// Records the container if the site has none. An image can set labels too, so they are not trusted
+/// with settings. The caller holds the turn.
+void adopt(Site& site, const runtimes::Container& container);
+
+/// Does that for each of these containers that belongs to a checkout of this user's.
+void adopt_all(const Context& context, const std::vector<runtimes::Container>& containers);
+
+}  // namespace odh::environments

@@ -1,0 +1,99 @@
+#include "environments/gate.h"
+
+#include <odh/approval.h>
+
+#include "review/comparison.h"
+#include "review/effects.h"
+
+namespace odh::environments {
+namespace {
+
+using enum approvals::Decision::Verdict;
+
+std::vector<approvals::Changes> approved_sets(const Site& site) {
+  std::vector<approvals::Changes> sets;
+  for (approvals::Record& record : site.context.approvals.ledger.approvals()) {
+    if (record.request.kind != ODH_REQUEST_CONTAINER) continue;
+    if (record.request.project == site.checkout.project)
+      sets.push_back(std::move(record.request.changes));
+  }
+  return sets;
+}
+
+}  // namespace
+
+Json::Object to_json(const Review& review) {
+  return {{"project", review.request.project},
+          {"needs_approval", !review.decision.allowed()},
+          {"fingerprint", review.request.fingerprint},
+          {"reason", review.decision.reason},
+          {"changes", review.changes},
+          {"notices", review.notices}};
+}
+
+std::string config_file(const checkouts::Checkout& checkout, const std::string& name) {
+  std::string file = plans::find_config(checkout.folder, name);
+  if (!file.empty()) return file;
+  throw UsageError(
+      printable(checkout.folder) +
+      R"( has no devcontainer config. Write {"image": "NAME"} to .devcontainer/devcontainer.json.)");
+}
+
+plans::Plan read_plan(const Site& site) {
+  return plans::resolve(site.checkout, config_file(site.checkout, site.record.config_name),
+                        site.sources());
+}
+
+Review review_of(const Site& site, const plans::Plan& plan) {
+  const Context& context = site.context;
+  review::Findings found = review::examine(plan, *context.config);
+  Review review{
+      {approvals::make_request(ODH_REQUEST_CONTAINER, site.checkout.project, found.changes),
+       {allow, "odh", "nothing in the container's settings acts on the host"}},
+      {},
+      std::move(found.paths),
+      plan.notices};
+  const approvals::Changes& effects = review.request.changes;
+  if (effects.empty()) return review;
+  const std::vector<approvals::Changes> sets = approved_sets(site);
+  review.changes = review::compare(effects, sets, found.origins);
+  review.decision =
+      context.approvals.decide(*context.config, site.env, review.request, context.progress.stop);
+  const auto covers = [&](const approvals::Changes& set) {
+    return review::is_covered(effects, set);
+  };
+  if (review.decision.verdict == ask && std::ranges::any_of(sets, covers)) {
+    review.decision = {allow, "user", "the user had approved it for this project", true};
+  }
+  return review;
+}
+
+Review admit(Site& site, const plans::Plan& plan, std::string action) {
+  Review review = review_of(site, plan);
+  approvals::Service& approvals = site.context.approvals;
+  const approvals::Decision& decision = review.decision;
+  if (site.record.blocked_on != review.request.fingerprint || decision.verdict != ask)
+    stop_waiting(site);
+  if (decision.verdict == ask) {
+    site.record.blocked_action = std::move(action);
+    site.record.blocked_on = review.request.fingerprint;
+    site.save();
+    approvals.questions.offer(review.request);
+  } else if (decision.by != "user" && !review.request.changes.empty()) {
+    approvals.ledger.log(review.request, decision);  // The user's was logged when it was given.
+  }
+  if (decision.allowed()) return review;
+  throw Blocked("nothing was started, because " + decision.reason, review);
+}
+
+void stop_waiting(Site& site) {
+  const std::string fingerprint = std::exchange(site.record.blocked_on, "");
+  if (fingerprint.empty()) return;
+  site.record.blocked_action.clear();
+  site.save();
+  if (std::ranges::count(site.context.registry().all(), fingerprint, &Record::blocked_on) == 0) {
+    site.context.approvals.questions.withdraw(fingerprint);
+  }
+}
+
+}  // namespace odh::environments

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "environments/site.h"
+
+// The commands of devcontainer.json. Each function throws Error if one fails.
+namespace odh::environments {
+
+/// Runs initializeCommand on the host. False if the plan has none.
+bool initialize(const Site& site, const plans::Plan& plan);
+
+/// Runs whatever has not yet succeeded in this container and since this start, and then
+/// postAttachCommand.
+void run_lifecycle(Site& site, const runtimes::Container& container);
+
+}  // namespace odh::environments

@@ -1,0 +1,74 @@
+#include "environments/link.h"
+
+#include <filesystem>
+
+#include "base/channel.h"
+#include "base/files.h"
+#include "inside/messages.h"
+
+namespace odh::environments {
+
+Link::Link(const Site& site, const std::string& ssh_agent) {
+  provide_helper(site.context);
+  Pipe to = make_pipe(), from = make_pipe(), errors = make_pipe();
+  runtimes::Runtime::Exec exec{{inside::kHelper, "serve"},
+                               site.record.made.value().user,
+                               to.read.get(),
+                               from.write.get(),
+                               errors.write.get()};
+  if (!ssh_agent.empty()) exec.argv.emplace_back("--ssh-agent");
+  mux_.emplace(inside::Mux::Side::host, std::move(from.read), std::move(to.write),
+               [ssh_agent] { return ssh_agent.empty() ? Fd() : connect_unix(ssh_agent); });
+  exec_ = std::jthread([this, exec, runtime = site.own_runtime(), name = site.record.name(),
+                        in = std::move(to.read), out = std::move(from.write),
+                        errors = std::move(errors)](const std::stop_token& stop) mutable {
+    try {
+      runtime->exec(name, exec, stop);
+      if (wait_readable(errors.read.get(), 0)) complaint_ = read_some(errors.read.get(), 1000);
+    } catch (const std::exception& error) {
+      complaint_ = error.what();
+    }
+    out.reset();
+  });
+  carrier_ = std::jthread([this](const std::stop_token& stop) {
+    try {
+      mux_->run(stop);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is over either way.
+    }
+    over_ = true;
+  });
+}
+
+Link::~Link() {
+  // The helper ends its commands when its input does.
+  carrier_.request_stop();
+  if (carrier_.joinable()) carrier_.join();
+}
+
+std::string Link::complaint() {
+  // An engine closes the stream just before it explains why.
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  exec_.request_stop();
+  if (exec_.joinable()) exec_.join();
+  return printable(trim(complaint_));
+}
+
+std::string link_socket(const Site& site) {
+  return site.store() + "/link-" + to_hex(site.record.made.value().container).substr(0, 32);
+}
+
+runtimes::Mount provide_helper(const Context& context) {
+  namespace fs = std::filesystem;
+  const std::string folder = context.folder() + "/bin", copy = folder + "/odh-inside";
+  const std::string original = Install::current().libexec_dir() + "/odh-inside";
+  if (!fs::exists(copy) || fs::last_write_time(copy) != fs::last_write_time(original)) {
+    constexpr auto kForAll = static_cast<fs::perms>(0755);
+    make_folders(folder);
+    replace_file(copy, read_file(original, 64 << 20).value(), 0755);
+    for (const std::string& path : {folder, copy}) fs::permissions(path, kForAll);
+    fs::last_write_time(copy, fs::last_write_time(original));
+  }
+  return {"bind", resolve_path(folder).real, inside::kHelperFolder, {"readonly"}};
+}
+
+}  // namespace odh::environments

@@ -1,0 +1,77 @@
+#include "environments/overview.h"
+
+#include "environments/adoption.h"
+#include "environments/start_log.h"
+
+namespace odh::environments {
+namespace {
+
+struct Status {
+  std::string state, detail;
+};
+
+Status status_of(const Site& site) try {
+  const auto container = site.record.made ? site.inspect() : std::nullopt;
+  return container ? Status{container->state, container->detail} : Status{"absent"};
+} catch (const Error& error) {
+  return {"unreachable", error.what()};
+}
+
+Json or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+}  // namespace
+
+Json describe(const Site& site, bool with_notices) {
+  const Record& record = site.record;
+  const Made made = record.made.value_or(Made());
+  const Status status = status_of(site);
+  Json::Object fields = {{"id", record.id},
+                         {"name", record.name()},
+                         {"project", record.project},
+                         {"checkout", record.folder},
+                         {"state", status.state},
+                         {"detail", status.detail},
+                         {"runtime", or_null(made.runtime)},
+                         {"container", or_null(status.state == "absent" ? "" : made.container)},
+                         {"user", or_null(made.user)},
+                         {"folder", or_null(made.folder)},
+                         {"waits_for", or_null(record.blocked_on)},
+                         {"failure", or_null(record.failure)}};
+  if (!with_notices) return fields;
+  Json::Array notices;
+  for (const checkouts::Notice& notice : site.notices()) {
+    notices.emplace_back(Json::Object{{"subject", notice.subject}, {"text", notice.text}});
+  }
+  fields.emplace_back("notices", notices);
+  return fields;
+}
+
+Json::Array describe_all(const Context& context) {
+  try {
+    adopt_all(context,
+              runtimes::select(context.plugins, *context.config, context.env, false)->list());
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each environment says why.
+  }
+  Json::Array all;
+  for (const Record& record : context.registry().all())
+    all.push_back(describe({context, record}, true));
+  return all;
+}
+
+Json to_json(const Project& project) {
+  return Json::Object{{"id", project.id}, {"path", project.path}};
+}
+
+void show_logs(const Site& site, bool follow) {
+  if (!site.context.registry().find(site.record.id)) {
+    throw Error(printable(site.record.folder) + " has no environment. `odh ls` lists them.");
+  }
+  site.context.progress.say(read_start_log(site.store()));
+  if (site.record.made && site.inspect()) {
+    site.own_runtime()->logs(site.record.name(), follow, site.sources().progress);
+  }
+}
+
+}  // namespace odh::environments

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "environments/site.h"
+
+// Environments as the CLI and the API report them.
+namespace odh::environments {
+
+/// Asks the runtime for its state. `with_notices` also looks at its files.
+Json describe(const Site& site, bool with_notices);
+
+/// Every environment, after adopting any container that has no record.
+Json::Array describe_all(const Context& context);
+
+Json to_json(const Project& project);
+
+/// Says what its last start printed, and then what its container has.
+void show_logs(const Site& site, bool follow);
+
+}  // namespace odh::environments

@@ -1,0 +1,119 @@
+#include "environments/registry.h"
+
+#include "base/error.h"
+
+namespace odh::environments {
+namespace {
+
+using store::Row;
+
+const std::string kColumns =
+    "id, project, folder, config_name, made, blocked_action, blocked_on, failure";
+
+Json to_json(const std::optional<Made>& made) {
+  if (!made) return {};
+  return Json::Object{{"runtime", made->runtime},       {"container", made->container},
+                      {"image", made->image},           {"user", made->user},
+                      {"folder", made->folder},         {"devcontainer_id", made->devcontainer_id},
+                      {"settings", made->settings},     {"access", made->access},
+                      {"steps_done", made->steps_done}, {"started", made->started}};
+}
+
+std::optional<Made> made_from(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  const auto text = [&](const char* key) { return json.at(key).as_string(); };
+  return Made{text("runtime"),     text("container"), text("image"),
+              text("user"),        text("folder"),    text("devcontainer_id"),
+              json.at("settings"), text("access"),    json.at("steps_done").as_int(),
+              text("started")};
+}
+
+store::RowReader into(std::vector<Record>& records) {
+  return [&records](const Row& row) {
+    records.push_back({row.text(0), row.text(1), row.text(2), row.text(3),
+                       made_from(parse_json(row.text(4))), row.text(5), row.text(6), row.text(7)});
+  };
+}
+
+}  // namespace
+
+Project Registry::add_project(const std::string& path) {
+  Project project{.path = path};
+  database_.execute(
+      "INSERT INTO projects (path) SELECT ?1 WHERE ?1 NOT IN (SELECT path FROM projects)", {path});
+  database_.query("SELECT id FROM projects WHERE path = ?", {path},
+                  [&](const Row& row) { project.id = row.integer(0); });
+  return project;
+}
+
+bool Registry::remove_project(const std::string& path) {
+  bool removed = false;
+  database_.transaction([&] {
+    for (const Record& record : all()) {
+      if (record.project != path) continue;
+      throw Error("the project still has an environment. First run: odh rm " +
+                  shell_quote(record.folder));
+    }
+    removed = database_.execute("DELETE FROM projects WHERE path = ?", {path}) != 0;
+  });
+  return removed;
+}
+
+std::vector<Project> Registry::projects() {
+  std::vector<Project> projects;
+  database_.query("SELECT id, path FROM projects ORDER BY path", {},
+                  [&](const Row& row) { projects.push_back({row.integer(0), row.text(1)}); });
+  return projects;
+}
+
+Record Registry::add(const checkouts::Checkout& checkout) {
+  std::optional<Record> record = find(checkout.id);
+  if (record && record->project == checkout.project) return *record;
+  database_.transaction([&] {
+    add_project(checkout.project);
+    database_.execute(
+        "INSERT INTO environments (id, project, folder) VALUES (?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET project = excluded.project",
+        {checkout.id, checkout.project, checkout.folder});
+    record = find(checkout.id);
+  });
+  return record.value();
+}
+
+std::optional<Record> Registry::find(const std::string& id) {
+  std::vector<Record> records;
+  database_.query("SELECT " + kColumns + " FROM environments WHERE id = ?", {id}, into(records));
+  return records.empty() ? std::nullopt : std::optional(std::move(records.front()));
+}
+
+std::vector<Record> Registry::all() {
+  std::vector<Record> records;
+  database_.query("SELECT " + kColumns + " FROM environments ORDER BY folder", {}, into(records));
+  return records;
+}
+
+void Registry::save(const Record& record) {
+  database_.execute(
+      "UPDATE environments SET config_name = ?, made = ?, blocked_action = ?, blocked_on = ?,"
+      " failure = ? WHERE id = ?",
+      {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
+       record.failure, record.id});
+}
+
+void Registry::remove(const std::string& id) {
+  database_.execute("DELETE FROM environments WHERE id = ?", {id});
+}
+
+std::vector<Record> Registry::unblock(const std::string& fingerprint) {
+  std::vector<Record> records;
+  database_.transaction([&] {
+    database_.query("SELECT " + kColumns + " FROM environments WHERE blocked_on = ?", {fingerprint},
+                    into(records));
+    database_.execute(
+        "UPDATE environments SET blocked_action = '', blocked_on = '' WHERE blocked_on = ?",
+        {fingerprint});
+  });
+  return records;
+}
+
+}  // namespace odh::environments

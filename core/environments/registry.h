@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "checkouts/checkout.h"
+#include "store/database.h"
+
+namespace odh::environments {
+
+/// What odh remembers of a container that it made. It holds no host variable's value.
+struct Made {
+  std::string runtime, container, image;
+  std::string user, folder;  ///< Of its commands.
+  std::string devcontainer_id;
+  Json settings = Json::Object{};  ///< The merged configuration, with its variables as written.
+  std::string access;              ///< A digest of what it can do to the host.
+  std::int64_t steps_done = 0;     ///< Of the commands that follow its creation.
+  std::string started;             ///< The start for which postStartCommand has run.
+};
+
+/// A checkout's environment.
+struct Record {
+  std::string id, project, folder;
+  std::string config_name;  ///< Which of several configs.
+  std::optional<Made> made;
+  /// A start that waits: "up", "rebuild" or "fresh", and the request's fingerprint.
+  std::string blocked_action, blocked_on;
+  std::string failure;  ///< Of the last start.
+
+  std::string name() const { return "odh-" + id; }
+};
+
+struct Project {
+  std::int64_t id = 0;
+  std::string path;
+};
+
+/// The projects and their environments. Thread-safe.
+class Registry {
+ public:
+  explicit Registry(store::Database& database) : database_(database) {}
+
+  Project add_project(const std::string& path);
+  /// False if there is none. Throws Error while it has environments.
+  bool remove_project(const std::string& path);
+  std::vector<Project> projects();
+
+  /// Adds it, and its project, unless they are known.
+  Record add(const checkouts::Checkout& checkout);
+  std::optional<Record> find(const std::string& id);
+  std::vector<Record> all();
+  /// Only for whoever holds the environment's turn.
+  void save(const Record& record);
+  void remove(const std::string& id);
+
+  /// Forgets every start that waits for this request, and returns them as they were.
+  std::vector<Record> unblock(const std::string& fingerprint);
+
+ private:
+  store::Database& database_;
+};
+
+}  // namespace odh::environments

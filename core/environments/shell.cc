@@ -1,0 +1,76 @@
+#include "environments/shell.h"
+
+#include "base/channel.h"
+
+namespace odh::environments {
+namespace {
+
+Error not_running(const Site& site) {
+  return Error("the environment is not running. Start it with: odh up " +
+               printable(shell_quote(site.record.folder)));
+}
+
+Json settings_of(const Site& site) {
+  if (!site.record.made) throw not_running(site);
+  const Made& made = *site.record.made;
+  return devcontainer::Variables{site.context.env, site.record.folder, made.folder,
+                                 made.devcontainer_id}
+      .replace(made.settings);
+}
+
+}  // namespace
+
+Shell::Shell(const Site& site)
+    : site_(site),
+      settings_(settings_of(site)),
+      ssh_agent_(site.context.config->forward_ssh_agent ? site.env.path("SSH_AUTH_SOCK") : "") {}
+
+inside::Start Shell::command(Strings argv) const {
+  const Json* probe = settings_.find("userEnvProbe");
+  inside::Start start{std::move(argv), site_.record.made.value().folder,
+                      probe && probe->is_string() ? probe->as_string() : "loginInteractiveShell"};
+  const Json* variables = settings_.find("remoteEnv");
+  if (variables == nullptr || !variables->is_object()) return start;
+  for (const auto& [name, value] : variables->as_object()) {
+    start.env.push_back(value.is_string() ? name + "=" + value.as_string() : name);
+  }
+  return start;
+}
+
+Fd Shell::connect() {
+  const std::stop_token& stop = site_.context.progress.stop;
+  // An agent is the caller's, and lent for as long as the command runs.
+  Fd served = ssh_agent_.empty() ? connect_unix(link_socket(site_)) : Fd();
+  if (served && inside::is_ready(served.get(), stop)) return served;
+
+  const std::lock_guard lock(mutex_);
+  if (!own_ || own_->is_over()) own_ = std::make_unique<Link>(site_, ssh_agent_);
+  auto [ours, theirs] = socket_pair();
+  own_->attach(std::move(theirs));
+  if (inside::is_ready(ours.get(), stop)) return std::move(ours);
+  if (stop.stop_requested()) throw Error("cancelled");
+  const auto container = site_.inspect();
+  if (!container || container->state != "running") throw not_running(site_);
+  throw Error(
+      "odh's helper does not start in the container: " + std::exchange(own_, nullptr)->complaint() +
+      ". See `odh logs`, or try `odh rebuild`.");
+}
+
+int Shell::run(const inside::Start& start, inside::Caller caller) {
+  caller.stop = site_.context.progress.stop;
+  return inside::run_command(connect(), start, caller);
+}
+
+void Shell::exchange_commits() {
+  const checkouts::PrivateGit git = site_.git();
+  if (!git.has_news()) return;
+  git.exchange([this](const Strings& argv, int in, int out, int err, int timeout_ms) {
+    const auto pass_on = [&](int stream, std::string_view bytes) {
+      if (const int fd = stream == 1 ? out : err; fd >= 0) write_all(fd, bytes);
+    };
+    return run({.argv = argv, .folder = "/"},
+               {.in = in, .output = pass_on, .timeout_ms = timeout_ms});
+  });
+}
+
+}  // namespace odh::environments

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "environments/link.h"
+#include "inside/client.h"
+
+namespace odh::environments {
+
+/// Runs commands in an environment whose container has been made: over the server's link if it has
+/// one, else over its own. Thread-safe.
+class Shell {
+ public:
+  explicit Shell(const Site& site);
+
+  /// A command as the config has it run: with its folder and variables.
+  inside::Start command(Strings argv) const;
+  /// The configuration that the container was made with, with the caller's variables.
+  const Json& settings() const { return settings_; }
+
+  /// Throws Error if the container is not running.
+  int run(const inside::Start& start, inside::Caller caller);
+
+  /// Exchanges commits with the host, if there are any.
+  void exchange_commits();
+
+ private:
+  Fd connect();
+
+  const Site& site_;
+  const Json settings_;
+  const std::string ssh_agent_;
+  std::mutex mutex_;
+  std::unique_ptr<Link> own_;
+};
+
+}  // namespace odh::environments

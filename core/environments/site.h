@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "approvals/service.h"
+#include "base/file_lock.h"
+#include "checkouts/private_git.h"
+#include "environments/registry.h"
+#include "plans/plan.h"
+
+namespace odh::environments {
+
+/// Who asks, and what the process has for them.
+struct Context {
+  const Locations& locations;
+  store::Database& database;
+  plugin_host::Host& plugins;
+  approvals::Service& approvals;
+  std::shared_ptr<const config::Config> config;
+  Environment env;
+  runtimes::Progress progress;  ///< What it is told is safe for a terminal.
+
+  Registry registry() const { return Registry(database); }
+  runtimes::RuntimePtr runtime(const std::string& name, const Environment& safe_env) const;
+  std::string folder() const { return locations.state_dir + "/environments"; }
+};
+
+/// The checkout whose environment `folder` belongs to: the nearest with a config or an environment,
+/// else the top of its git checkout. `folder` need not exist any more if odh knows it.
+checkouts::Checkout checkout_around(const Context& context, const std::string& folder);
+
+/// One environment, with all that working on it takes. For one thread.
+class Site {
+ public:
+  /// It need not be known yet.
+  Site(Context context, checkouts::Checkout checkout);
+  Site(const Context& context, const Record& known);
+
+  /// Waits until no other odh changes this environment, and reads its record again. Adds it if new.
+  void take_turn();
+  void save() const { context.registry().save(record); }
+
+  runtimes::RuntimePtr runtime(bool for_services = false) const;
+  /// The runtime that made its container, if there is one.
+  runtimes::RuntimePtr own_runtime() const;
+  std::optional<runtimes::Container> inspect() const;
+  plans::Sources sources() const;
+
+  std::string store() const { return context.folder() + "/" + checkout.id; }
+  checkouts::PrivateGit git() const { return {checkout, store(), env}; }
+  /// What the user should know of its git directory and its files.
+  checkouts::Notices notices() const;
+  void say(const std::string& line) const { context.progress.say(printable(line) + "\n"); }
+
+  Context context;
+  const checkouts::Checkout checkout;
+  /// The caller's, with nothing of the checkout on its PATH.
+  const Environment env;
+  Record record;
+
+ private:
+  std::optional<LockFile> turn_;
+  mutable runtimes::RuntimePtr runtimes_[2], own_;
+};
+
+}  // namespace odh::environments

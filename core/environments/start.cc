@@ -1,0 +1,159 @@
+#include "environments/start.h"
+
+#include <future>
+
+#include "checkouts/executed_files.h"
+#include "environments/adoption.h"
+#include "environments/gate.h"
+#include "environments/host_paths.h"
+#include "environments/lifecycle.h"
+#include "environments/mounts.h"
+#include "environments/start_log.h"
+#include "environments/stop.h"
+#include "inside/messages.h"
+#include "plans/realise.h"
+#include "runs/standstill.h"
+
+namespace odh::environments {
+namespace {
+
+using runtimes::Container;
+
+/// A plan that is complete, and approved as it is.
+struct Approved {
+  plans::Plan plan;
+  std::string fingerprint;
+  HostPaths paths;
+};
+
+Approved approved_plan(Site& site, const std::string& action) {
+  plans::Plan plan = read_plan(site);
+  Review review = admit(site, plan, action);
+  while (plans::complete(plan, site.sources())) review = admit(site, plan, action);
+  return {std::move(plan), review.request.fingerprint, HostPaths(review.paths)};
+}
+
+/// The files that a host command runs are not part of the plan.
+void require_unchanged(const Site& site, const Approved& approved) {
+  const Review now = review_of(site, approved.plan);
+  if (now.request.fingerprint == approved.fingerprint) return;
+  throw Error(
+      "a file that was approved changed during the start, so nothing was started. Try again.");
+}
+
+/// initializeCommand may have written files that the plan reads.
+void take_new_files(Site& site, Approved& approved) {
+  plans::Plan plan = read_plan(site);
+  Review review = review_of(site, plan);
+  while (review.decision.allowed() && plans::complete(plan, site.sources()))
+    review = review_of(site, plan);
+  if (review.decision.allowed()) {
+    approved = {std::move(plan), review.request.fingerprint, HostPaths(review.paths)};
+  } else {
+    require_unchanged(site, approved);
+    site.say(
+        "The settings changed during the start. The approved ones are used; `odh review` shows the "
+        "new.");
+  }
+}
+
+/// Starts it while no sandboxed command can replace a path, and undoes that if anything else did.
+Container with_paths_held(const Site& site, const Approved& approved,
+                          const std::function<Container()>& start) {
+  const Fd lock = runs::hold_names_still(site.context.locations, site.checkout.root);
+  approved.paths.check();
+  Container container = start();
+  try {
+    approved.paths.check();
+  } catch (const Error&) {
+    site.own_runtime()->stop(site.record.name(), {});
+    throw;
+  }
+  return container;
+}
+
+Container create(Site& site, const Approved& approved, const MountsByService& added, bool replaces,
+                 bool fresh) {
+  const plans::Plan& plan = approved.plan;
+  const plans::Sources sources = site.sources();
+  approved.paths.check();
+  runtimes::Workload workload =
+      plans::realise(plan, site.record.name(), {inside::kHelper, "idle"}, fresh, sources);
+  add_mounts(workload, added);
+  workload.env.merge(checkouts::PrivateGit::variables());
+  add_labels(workload, plan);
+  if (replaces) site.own_runtime()->remove(workload.name, false, sources.progress);
+
+  // It is on record before it exists, so that a crash leaves nothing unlisted.
+  site.record.made = {site.runtime()->name(),
+                      "",
+                      workload.image,
+                      workload.remote_user,
+                      plan.workspace_folder,
+                      plan.variables.id,
+                      plans::merged_as_written(plan),
+                      digest_of_access(plan, added)};
+  site.save();
+  site.say("Starting the container");
+  return with_paths_held(site, approved, [&] {
+    return site.runtime(plan.compose.has_value())->create(workload, sources.progress);
+  });
+}
+
+Container bring_up(Site& site, const std::optional<Container>& old, const StartOptions& options) {
+  Approved approved = approved_plan(site, options.fresh     ? "fresh"
+                                          : options.rebuild ? "rebuild"
+                                                            : "up");
+  for (const std::string& notice : approved.plan.notices) site.say(notice);
+  if (old) {
+    // Until now it could change the checkout. Its other services may be running too.
+    if (old->state != "stopped" || approved.plan.compose) stop(site);
+    require_unchanged(site, approved);
+  }
+  if (initialize(site, approved.plan)) take_new_files(site, approved);
+  auto accepted = std::async(std::launch::async, checkouts::accept_executed_files, site.checkout,
+                             site.store(), true);
+  const MountsByService added = added_mounts(site, approved.plan);
+  accepted.get();
+  const bool fits =
+      old && site.record.made.value().access == digest_of_access(approved.plan, added);
+  if (!fits || options.rebuild) {
+    if (old && !options.rebuild)
+      site.say("Replacing the container, which was made with other access to the host");
+    return create(site, approved, added, old.has_value(), options.fresh);
+  }
+  site.say("Starting the container");
+  return with_paths_held(site, approved, [&] {
+    return site.own_runtime()->start(site.record.name(), site.sources().progress);
+  });
+}
+
+}  // namespace
+
+void start(Site& site, const StartOptions& options) {
+  // A folder without a config does not become a project.
+  if (!site.record.made)
+    config_file(site.checkout, options.config_name.value_or(site.record.config_name));
+  site.take_turn();
+  site.record.config_name = options.config_name.value_or(site.record.config_name);
+  try {
+    std::optional<Container> container = site.inspect();
+    if (container) adopt(site, *container);
+    if (!container || container->state != "running" || options.rebuild) {
+      site.context.progress = with_start_log(site.context.progress, site.store());
+      container = bring_up(site, container, options);
+    }
+    site.record.made.value().container = container->id;
+    site.record.failure.clear();
+    site.save();
+    run_lifecycle(site, *container);
+  } catch (const Blocked&) {
+    throw;
+  } catch (const Error& error) {
+    site.record.failure = error.what();
+    site.save();
+    throw;
+  }
+}
+
+}  // namespace odh::environments

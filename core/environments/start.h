@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "environments/site.h"
+
+namespace odh::environments {
+
+struct StartOptions {
+  bool rebuild = false;
+  bool fresh = false;  ///< Without the engine's build cache.
+  std::optional<std::string> config_name;
+};
+
+/// Has the environment running, with its lifecycle commands done. One that is running already is
+/// not reviewed, unless it is rebuilt. Throws Blocked.
+void start(Site& site, const StartOptions& options);
+
+}  // namespace odh::environments

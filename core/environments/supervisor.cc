@@ -1,0 +1,146 @@
+#include "environments/supervisor.h"
+
+#include <condition_variable>
+
+#include "base/clock.h"
+#include "environments/overview.h"
+#include "environments/shell.h"
+#include "runs/listener.h"
+
+namespace odh::environments {
+namespace {
+
+constexpr int kTickMs = 200, kRetryMs = 2000, kFilesMs = 10'000;
+
+/// Calls `work` until stopped. What fails is tried again, and reported when someone asks.
+void repeat(const std::stop_token& stop, const std::function<void()>& work) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  for (std::condition_variable_any pause; !stop.stop_requested();) {
+    int wait_ms = kTickMs;
+    try {
+      work();
+    } catch (const std::exception&) {
+      wait_ms = kRetryMs;
+    }
+    pause.wait_for(lock, stop, std::chrono::milliseconds(wait_ms), [] { return false; });
+  }
+}
+
+}  // namespace
+
+/// Counts what runtimes have reported, by workload; under "" for all.
+struct Supervisor::Changes {
+  void add(const std::string& name) {
+    constexpr std::size_t kMostNames = 10'000;
+    const std::lock_guard lock(mutex);
+    ++counts[counts.size() < kMostNames ? name : ""];
+  }
+  std::int64_t of(const std::string& name) {
+    const std::lock_guard lock(mutex);
+    return counts[name] + counts[""];
+  }
+
+  std::mutex mutex;
+  std::map<std::string, std::int64_t> counts;
+};
+
+class Supervisor::Keeper {
+ public:
+  Keeper(Supervisor& owner, Record record)
+      : owner_(owner),
+        record_(std::move(record)),
+        thread_([this](const std::stop_token& stop) { repeat(stop, [&] { tend(stop); }); }) {}
+
+ private:
+  void tend(const std::stop_token& stop) {
+    const std::int64_t now = steady_ms(), changes = owner_.changes_->of(record_.name());
+    const bool lost = link_ && link_->is_over() && now > linked_at_ + kRetryMs;
+    if (changes != seen_ || lost) {
+      Context context = owner_.context_();
+      context.progress.stop = stop;
+      site_.emplace(context, record_);
+      publish();
+      keep_link();
+      seen_ = changes;
+    }
+    if (!link_) return;
+    if (site_.value().git().has_news()) {
+      Shell(*site_).exchange_commits();
+      publish();
+    } else if (now > published_at_ + kFilesMs && owner_.events_.has_listeners()) {
+      publish();
+    }
+  }
+
+  void keep_link() {
+    const Site& site = site_.value();
+    const auto container = site.record.made ? site.inspect() : std::nullopt;
+    const bool runs =
+        container && container->state == "running" && container->id == site.record.made->container;
+    if (runs && link_ && !link_->is_over()) return;
+    offer_.reset();
+    link_.reset();
+    if (!runs) return;
+    linked_at_ = steady_ms();
+    link_ = std::make_unique<Link>(site, "");
+    offer_ =
+        runs::listen_for_channels(link_socket(site), std::bind_front(&Link::attach, link_.get()));
+  }
+
+  void publish() {
+    published_at_ = steady_ms();
+    if (!owner_.events_.has_listeners()) return;
+    const Json now = describe(site_.value(), true);
+    if (std::exchange(published_, now.dump()) != now.dump()) {
+      owner_.events_.publish("environment", [&] { return now; });
+    }
+  }
+
+  Supervisor& owner_;
+  const Record record_;
+  std::optional<Site> site_;
+  std::int64_t seen_ = -1, linked_at_ = 0, published_at_ = 0;
+  std::string published_;
+  std::unique_ptr<Link> link_;
+  std::shared_ptr<void> offer_;
+  std::jthread thread_;
+};
+
+Supervisor::Supervisor(std::function<Context()> context, store::EventBus& events)
+    : context_(std::move(context)),
+      events_(events),
+      changes_(std::make_unique<Changes>()),
+      thread_([this](const std::stop_token& stop) { repeat(stop, [&] { look_around(); }); }) {}
+
+Supervisor::~Supervisor() = default;
+
+void Supervisor::look_around() {
+  const std::vector<Record> records = context_().registry().all();
+  for (auto keeper = keepers_.begin(); keeper != keepers_.end();) {
+    const std::string id = keeper++->first;
+    if (std::ranges::count(records, id, &Record::id) != 0) continue;
+    keepers_.erase(id);
+    summaries_.erase(id);
+    events_.publish("environment", [&] { return Json::Object{{"id", id}, {"state", "removed"}}; });
+  }
+  for (const Record& record : records) {
+    std::unique_ptr<Keeper>& keeper = keepers_[record.id];
+    const std::string summary =
+        record.blocked_on + record.failure + (record.made ? record.made->container : "");
+    if (std::exchange(summaries_[record.id], summary) != summary) changes_->add(record.name());
+    if (!keeper) keeper = std::make_unique<Keeper>(*this, record);
+    if (!record.made || watchers_.contains(record.made->runtime)) continue;
+    watchers_[record.made->runtime] =
+        std::jthread([this, name = record.made->runtime](const std::stop_token& stop) {
+          repeat(stop, [&] {
+            const Context context = context_();
+            const std::shared_ptr<void> ended(nullptr, [&](void*) { changes_->add(""); });
+            context.runtime(name, context.env)
+                ->watch(std::bind_front(&Changes::add, changes_.get()), stop);
+          });
+        });
+  }
+}
+
+}  // namespace odh::environments

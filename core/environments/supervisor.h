@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <thread>
+
+#include "environments/site.h"
+#include "store/event_bus.h"
+
+namespace odh::environments {
+
+/// A server's care for environments, whichever odh started them: it keeps a link to each that runs,
+/// offers that to other processes, exchanges commits, and publishes "environment" for each change.
+/// It starts and stops none.
+class Supervisor {
+ public:
+  /// `context` may throw Error, for a bad config.
+  Supervisor(std::function<Context()> context, store::EventBus& events);
+  ~Supervisor();
+
+ private:
+  class Keeper;
+  struct Changes;
+  void look_around();
+
+  std::function<Context()> context_;
+  store::EventBus& events_;
+  std::unique_ptr<Changes> changes_;
+  std::map<std::string, std::unique_ptr<Keeper>> keepers_;  ///< By environment.
+  std::map<std::string, std::string> summaries_;            ///< Of their records.
+  std::map<std::string, std::jthread> watchers_;            ///< By runtime.
+  std::jthread thread_;
+};
+
+}  // namespace odh::environments

@@ -1,0 +1,103 @@
+// odh-inside: the helper that every container has. It is static, so it needs nothing of the image.
+//   idle                   process 1, when the image's own command is not wanted
+//   serve [--ssh-agent]    the container's end of the link, on stdin and stdout
+//   empty FOLDER           removes what the host's user may not
+// It starts itself as `enter`, `env` and `drain`.
+
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <shared_mutex>
+#include <thread>
+
+#include "base/channel.h"
+#include "base/exec.h"
+#include "base/files.h"
+#include "base/random.h"
+#include "base/spawn.h"
+#include "inside/command.h"
+#include "inside/mux.h"
+#include "inside/user_env.h"
+
+namespace odh::inside {
+namespace {
+
+void idle() {
+  block_all_signals();
+  sigset_t all;
+  sigfillset(&all);
+  for (int signal = 0; signal != SIGTERM && signal != SIGINT; ::sigwait(&all, &signal)) {
+    while (::waitpid(-1, nullptr, WNOHANG) > 0) {
+    }
+  }
+}
+
+/// Something in the background would die of SIGPIPE when the link ends.
+void keep_reading(const Fd& output) {
+  const Process reader = spawn({{own_program(), "drain"}, {}, {output.get()}, true});
+  std::thread(wait_for, reader).detach();
+}
+
+void drain() {
+  while (wait_readable(0, -1) && !read_some(0, 1 << 16).empty()) {
+  }
+}
+
+[[noreturn]] void serve(bool with_agent) {
+  ::signal(SIGPIPE, SIG_IGN);
+  const std::string agent = "/tmp/odh-ssh-" + to_hex(random_bytes(8));
+  const Strings env = with_agent ? Strings{"SSH_AUTH_SOCK=" + agent} : Strings{};
+  std::shared_mutex running;
+  const auto serve_one = [&](Fd stream) noexcept {
+    const std::shared_lock lock(running);
+    try {
+      for (const Fd& held : serve_command(std::move(stream), env)) keep_reading(held);
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "%s\n", error.what());
+    }
+  };
+  Mux mux(Mux::Side::container, Fd(0), Fd(1), [&] {
+    auto [ours, theirs] = socket_pair();
+    std::thread(serve_one, std::move(theirs)).detach();
+    return std::move(ours);
+  });
+  if (with_agent) {
+    std::thread([&mux, listener = listen_unix(agent)] {
+      while (wait_readable(listener.get(), -1)) {
+        if (Fd client = accept_unix(listener.get())) mux.attach(std::move(client));
+      }
+    }).detach();
+  }
+  mux.run({});
+  if (with_agent) std::remove(agent.c_str());
+  running.lock();
+  std::_Exit(0);
+}
+
+void empty(const std::string& folder) {
+  for (const FolderEntry& entry : list_folder(folder)) {
+    std::filesystem::remove_all(folder + "/" + entry.name);
+  }
+}
+
+}  // namespace
+}  // namespace odh::inside
+
+int main(int count, char** words) try {
+  using namespace odh::inside;
+  const odh::Strings args(words + 1, words + count);
+  const std::string& role = args.at(0);
+  if (role == "serve") serve(args.size() > 1);
+  if (role == "enter") enter(args.at(1), {args.begin() + 2, args.end()});
+  if (role == "idle") idle();
+  if (role == "env") print_env();
+  if (role == "drain") drain();
+  if (role == "empty") empty(args.at(1));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "odh: %s\n", error.what());
+  return 126;
+}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "base/fd.h"
+#include "base/poll.h"
+
+namespace odh::inside {
+
+/// Carries many streams over one, in both directions. A stream that is not read holds up no other,
+/// and the other end may be hostile: it cannot make this one hold more than a window for each.
+class Mux {
+ public:
+  static constexpr std::size_t kMostStreams = 256, kWindow = 256 << 10, kLargestFrame = 64 << 10;
+
+  enum class Side : std::uint8_t { host, container };
+  /// Gives the socket for a stream that the other end has opened; empty refuses it.
+  using Accept = std::function<Fd()>;
+
+  Mux(Side side, Fd in, Fd out, Accept accept);
+
+  /// Opens a stream to the other end for this socket. Any thread may call it.
+  void attach(Fd socket);
+
+  /// Returns when stopped or when the other end has gone, with every stream closed. Throws Error if
+  /// it breaks the protocol.
+  void run(const std::stop_token& stop);
+
+ private:
+  enum class Type : std::uint32_t;  // NOLINT(performance-enum-size): it is a field of the header.
+  struct Header;
+  struct Stream {
+    Fd socket;
+    std::string unwritten;
+    std::size_t credit = kWindow;  ///< What the other end will still take.
+    bool closed = false;           ///< By the other end.
+  };
+
+  bool turn();
+  void adopt_attached();
+  void send(std::uint32_t id, Type type, std::size_t size, std::string_view bytes = {});
+  bool receive();
+  void handle(const Header& header, std::string_view bytes);
+  /// False once it is over.
+  bool pump(std::uint32_t id, Stream& stream, bool readable);
+
+  Fd in_, out_;
+  Accept accept_;
+  std::uint32_t next_id_;  ///< Even on one side, and odd on the other.
+  std::map<std::uint32_t, Stream> streams_;
+  std::string received_, unsent_;
+  Bell bell_;
+  std::mutex mutex_;
+  std::vector<Fd> attached_;
+  bool over_ = false;
+};
+
+}  // namespace odh::inside
