@@ -1,13 +1,12 @@
 // The checks for each agent that is set up.
 
 #include <algorithm>
-#include <filesystem>
 
 #include "agents/opencode_config.h"
 #include "base/files.h"
-#include "base/path.h"
 #include "base/spawn.h"
 #include "cli/doctor.h"
+#include "cli/setup.h"
 #include "setup/changes.h"
 #include "setup/hooks.h"
 #include "setup/probes.h"
@@ -19,10 +18,6 @@ using enum Finding::Status;
 
 setup::Context context_of(const Examination& at) {
   return {at.invocation.env, at.invocation.locations, Install::current()};
-}
-
-std::string current_folder() {
-  return with_slashes(std::filesystem::current_path().string());
 }
 
 bool has_journal(const Examination& at, const std::string& agent) {
@@ -40,11 +35,6 @@ std::optional<std::string> find_agent(const Examination& at, const std::string& 
   return program;
 }
 
-std::string text_at(const setup::Document& document, const setup::Path& path) {
-  const auto value = document.get(path);
-  return !value ? "" : value->is_string() ? value->as_string() : value->dump();
-}
-
 /// Whether the agent is set up, for this install. If only in part, that is a failure.
 bool has_hooks(const Examination& at, const std::string& agent, Findings& found) {
   const setup::Context context = context_of(at);
@@ -54,7 +44,7 @@ bool has_hooks(const Examination& at, const std::string& agent, Findings& found)
     return false;
   }
   setup::Changes files(context.journal(agent), setup::is_our_hook);
-  if (text_at(files.open(file), {"hooks", "PreToolUse", setup::kOurs, "hooks", "0", "command"}) ==
+  if (files.open(file).text_at({"hooks", "PreToolUse", setup::kOurs, "hooks", "0", "command"}) ==
           setup::hook_command(context, agent) &&
       (agent != "codex" ||
        setup::read_settings(setup::codex_rules_file(context.env)) == setup::codex_rules(context))) {
@@ -112,7 +102,7 @@ void check_claude(const Examination& at, Findings& found) {
                                   current_folder() + "/.claude/settings.local.json"}) {
     for (const setup::Path& path : std::vector<setup::Path>{
              {"disableAllHooks"}, {"sandbox", "enabled"}, {"env", setup::kPrefixVariable}}) {
-      if (files.open(file).get(path)) last[path[0]] = {text_at(files.open(file), path), file};
+      if (const auto value = files.open(file).get(path)) last[path[0]] = {value->dump(), file};
     }
   }
   if (const auto& [value, file] = last["disableAllHooks"]; value == "true") {
@@ -122,10 +112,10 @@ void check_claude(const Examination& at, Findings& found) {
                      where + " turns on Claude Code's own sandbox, and odh cannot "
                              "make one inside it",
                      "Set sandbox.enabled to false there."});
-  } else if (last["env"].first != setup::claude_prefix(context.install)) {
+  } else if (last["env"].first != Json(setup::claude_prefix(context.install)).dump()) {
     found.push_back(
-        {"claude", warning,
-         std::string(setup::kPrefixVariable) + " is not odh's, so every command is asked about",
+        {"claude", failed,
+         std::string(setup::kPrefixVariable) + " is not odh's, so every command is blocked",
          "Remove it from your settings and the project's, and run `odh setup claude`."});
   } else {
     found.push_back({"claude", ok, "the hooks and the shell prefix are in " + own});
@@ -138,8 +128,7 @@ void check_codex(const Examination& at, Findings& found) {
   if (!program) return;
   const std::string command = setup::hook_command(context_of(at), "codex");
   const auto runs = [&](const Json& hook) {
-    const Json* text = hook.find("command");
-    return text && text->dump() == Json(command).dump() && hook.at("enabled").as_bool() &&
+    return setup::text_in(hook, "command") == command && hook.at("enabled").as_bool() &&
            contains({"trusted", "managed"}, hook.at("trustStatus").as_string()) &&
            hook.at("eventName").as_string() == "preToolUse";
   };

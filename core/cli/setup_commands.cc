@@ -3,7 +3,6 @@
 
 #include "agents/opencode_config.h"
 #include "base/fd.h"
-#include "base/path.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "config/bash_sandbox.h"
@@ -79,15 +78,12 @@ int set_up(const Invocation& call) {
 }
 
 /// Only status 2 makes an agent block the command.
-int hook(const Invocation& call, const std::string& agent) try {
+int hook(const Invocation& call) try {
   constexpr std::size_t kLargestEvent = 16 << 20;
-  if (call.has("SESSION")) {
-    setup::run_hooked(context_of(call), agent, call.value("SESSION"), call.value("ACCESS"),
-                      call.value("COMMAND"));
-  }
-  const Json answer =
-      setup::answer_hook(context_of(call), agent, parse_json(read_up_to(0, kLargestEvent)),
-                         with_slashes(std::filesystem::current_path().string()));
+  const std::string agent = call.value("AGENT");
+  if (agent != "claude" && agent != "codex") throw Error("only claude and codex have a hook.");
+  const Json answer = setup::answer_hook(
+      context_of(call), agent, parse_json(read_up_to(0, kLargestEvent)), current_folder());
   if (!answer.is_null()) write_all(1, answer.dump() + "\n");
   return 0;
 } catch (const std::exception& error) {
@@ -97,9 +93,6 @@ int hook(const Invocation& call, const std::string& agent) try {
 }  // namespace
 
 Commands setup_commands() {
-  const std::vector<Positional> hooked = {{"SESSION", "The conversation"},
-                                          {"ACCESS", "read, write or unknown"},
-                                          {"COMMAND", "What to run for it"}};
   return {{.name = "setup",
            .summary = "Wire an agent to the sandbox",
            .options = {{"--mode", "MODE", "For opencode: wrap (the default) or tool"},
@@ -107,16 +100,11 @@ Commands setup_commands() {
            .positionals = {{"AGENT", "opencode, claude or codex", true}},
            .json = true,
            .run = set_up},
-          {.name = "hook", .summary = "Answer an agent's hook", .hidden = true},
-          {.name = "hook claude",
-           .summary = "For Claude Code",
-           .positionals = hooked,
-           .run = [](const Invocation& call) { return hook(call, "claude"); }},
-          {.name = "hook codex",
-           .summary = "For Codex",
-           .options = {{"--ask", "", "Makes Codex ask the user first"}},
-           .positionals = hooked,
-           .run = [](const Invocation& call) { return hook(call, "codex"); }}};
+          {.name = "hook",
+           .summary = "Answer an agent's hook",
+           .positionals = {{"AGENT", "claude or codex", true}},
+           .hidden = true,
+           .run = hook}};
 }
 
 }  // namespace odh::cli

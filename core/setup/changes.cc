@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 Json to_json(const std::vector<Edit>& edits) {
   Json::Array list;
   for (const Edit& edit : edits) {
-    list.emplace_back(Json::Object{
-        {"path", edit.path}, {"before", edit.before}, {"after", edit.after}, {"next", edit.next}});
+    list.emplace_back(
+        Json::Object{{"path", edit.path}, {"before", edit.before}, {"after", edit.after}});
   }
   return list;
 }
@@ -25,7 +25,7 @@ std::vector<Edit> edits_from(const Json& list) {
   std::vector<Edit> edits;
   for (const Json& edit : list.as_array()) {
     edits.push_back({edit.at("path").as_strings(), edit.at("before").as_string(),
-                     edit.at("after").as_string(), edit.at("next").as_string()});
+                     edit.at("after").as_string()});
   }
   return edits;
 }

@@ -1,5 +1,6 @@
 #include "setup/codex_limits.h"
 
+#include <algorithm>
 #include <fstream>
 #include <set>
 
@@ -13,12 +14,6 @@
 namespace odh::setup {
 namespace {
 
-std::string text_in(const Json& object, std::string_view key) {
-  const Json* value = object.find(key);
-  return value && value->is_string() ? value->as_string() : "";
-}
-
-/// The rule files that can restrict anything.
 struct Rules {
   Rules(const Environment& env, const std::string& workspace) {
     for (const std::string& folder :
@@ -27,22 +22,35 @@ struct Rules {
         const std::string file = folder + "/rules/" + entry.name;
         if (!file.ends_with(".rules") || file == codex_rules_file(env)) continue;
         const std::string content = read_settings(file).value_or("");
-        if (content.find("prompt") == std::string::npos &&
-            content.find("forbidden") == std::string::npos) {
-          continue;
+        if (content.find("prompt") != std::string::npos ||
+            content.find("forbidden") != std::string::npos) {
+          restrictions += content;
         }
-        text += content;
         flags.insert(flags.end(), {"--rules", file});
       }
     }
   }
 
-  std::string text;
+  bool may_restrict(const std::string& program) const {
+    return restrictions.find(program + '"') != std::string::npos ||
+           restrictions.find(program + '\'') != std::string::npos;
+  }
+
+  std::string restrictions;  ///< The text of the files that can restrict anything.
   Strings flags;
 };
 
+/// Codex asks about this unless a rule allows it.
+bool is_forced_removal(const Strings& words) {
+  return name_of(words[0]) == "rm" && std::ranges::any_of(words, [](const std::string& word) {
+           return word == "--force" || (word.starts_with('-') && !word.starts_with("--") &&
+                                        word.find('f') != std::string::npos);
+         });
+}
+
 std::string decision_for(const Environment& env, const Rules& rules, const Strings& words) {
   constexpr int kPatienceMs = 10'000;
+  if (rules.flags.empty()) return "";
   const auto codex = find_program("codex", env.get("PATH"));
   if (!codex) throw Error("codex is not on the PATH, and only it can evaluate your rules. Add it.");
   Strings argv = {*codex, "execpolicy", "check", "--resolve-host-executables"};
@@ -100,6 +108,14 @@ std::vector<Strings> simple_commands(std::string_view script) {
       word() += c;
     }
   }
+  // Reserved words and assignments come before the program.
+  for (Strings& words : commands) {
+    words.erase(words.begin(), std::ranges::find_if(words, [](const std::string& it) {
+                  return it.find('=') == std::string::npos &&
+                         !contains({"if", "then", "elif", "else", "while", "until", "do", "{", "!"},
+                                   it);
+                }));
+  }
   std::erase(commands, Strings{});
   return commands;
 }
@@ -110,9 +126,7 @@ bool codex_rules_ask(const Environment& env, const std::string& workspace,
   const Rules rules(env, workspace);
   std::set<Strings> named;
   for (Strings& words : simple_commands(script)) {
-    const std::string program(name_of(words[0]));
-    if (rules.text.find(program + '"') != std::string::npos ||
-        rules.text.find(program + '\'') != std::string::npos) {
+    if (rules.may_restrict(std::string(name_of(words[0]))) || is_forced_removal(words)) {
       named.insert(std::move(words));
     }
   }
@@ -123,8 +137,9 @@ bool codex_rules_ask(const Environment& env, const std::string& workspace,
   for (const Strings& words : named) {
     const std::string decision =
         decision_for(plugin_host::without_path_entries_in(env, workspace), rules, words);
-    if (decision == "forbidden") throw Error("the user's Codex rules forbid " + join(words, " "));
-    asks = asks || decision == "prompt";
+    if (decision == "forbidden")
+      throw Error("the user's Codex rules forbid `" + join(words, " ") + "`.");
+    asks = asks || decision == "prompt" || (decision.empty() && is_forced_removal(words));
   }
   return asks;
 }

@@ -21,7 +21,7 @@ CodexTurn codex_turn(const std::string& transcript);
 /// The words of each simple command in a script. It errs towards finding too many.
 std::vector<Strings> simple_commands(std::string_view script);
 
-/// Whether one of the user's rules asks before `script`. Throws Error if one forbids it, or if
+/// Whether Codex would ask before `script`. Throws Error if a rule of the user's forbids it, or if
 /// Codex, which evaluates them, cannot be run.
 bool codex_rules_ask(const Environment& env, const std::string& workspace, std::string_view script);
 

@@ -27,6 +27,11 @@ Path operator+(Path path, const std::string& step) {
   return path;
 }
 
+std::string text_in(const Json& object, std::string_view key) {
+  const Json* value = object.find(key);
+  return value && value->is_string() ? value->as_string() : "";
+}
+
 Document::Document(std::string name, std::string text, Recogniser is_ours, std::vector<Edit> edits)
     : name_(std::move(name)), text_(std::move(text)), is_ours_(is_ours), edits_(std::move(edits)) {
   try {
@@ -79,14 +84,9 @@ std::optional<Json> Document::get(const Path& path) const {
   return text.empty() ? std::nullopt : std::optional(parse_json(text));
 }
 
-void Document::place(const Path& path, const std::string& next, auto write) {
-  if (const auto span = find(path)) {
-    text_.replace(span->value, span->end - span->value, write(span->value));
-  } else if (const auto parent = find(parent_path(path))) {
-    const std::size_t index = next.empty() ? parent->children.size() : index_of(*parent, next);
-    const std::size_t at = insert_child(text_, *parent, index, path.back());
-    text_.replace(at, std::string_view("null").size(), write(at));
-  }
+std::string Document::text_at(const Path& path) const {
+  const auto value = get(path);
+  return value && value->is_string() ? value->as_string() : "";
 }
 
 void Document::set(const Path& path, const Json& value, const std::string& next) {
@@ -98,43 +98,43 @@ void Document::set(const Path& path, const Json& value, const std::string& next)
     if (const auto there = get(above); !there || there->is_null()) set(above, empty);
     const std::string container = source(above);
     if (container.front() != empty.dump().front()) {
-      throw UsageError(name_ + ": " + join(above, ".") + " must be " + empty.dump() +
-                       " with something in it. Nothing was changed. Correct it, and try again.");
+      throw UsageError(name_ + ": " + join(above, ".") + " must be " +
+                       (empty.is_array() ? "a list" : "an object") +
+                       ". Nothing was changed. Correct it, and try again.");
     }
     if (is_hollow(container) && container.size() > 2) {
       edits_.push_back({above, container, empty.dump()});
     }
   }
-  place(path, next, [&](std::size_t at) { return render(text_, at, value); });
+  if (before.empty()) {
+    const Span parent = find(parent_path(path)).value();
+    const std::size_t index = next.empty() ? parent.children.size() : index_of(parent, next);
+    const std::size_t at = insert_child(text_, parent, index, path.back());
+    text_.replace(at, std::string_view("null").size(), render(text_, at, value));
+  } else {
+    const std::size_t at = find(path).value().value;
+    text_.replace(at, before.size(), render(text_, at, value));
+  }
   edits_.push_back({path, before, value.dump()});
 }
 
 void Document::erase(const Path& path) {
   const auto parent = find(parent_path(path));
   const std::size_t index = parent ? index_of(*parent, path.back()) : 0;
-  if (!parent || index == parent->children.size()) return;
-  const std::vector<Span>& all = parent->children;
-  edits_.push_back(
-      {path, text_of(all[index]), "", index + 1 < all.size() ? all[index + 1].key : ""});
-  erase_child(text_, *parent, index);
-}
-
-void Document::move_last(const Path& path) {
-  const std::string value = source(path);
-  erase(path);
-  place(path, "", [&](std::size_t) { return value; });
-  edits_.push_back({path, "", parse_json(value).dump()});
+  if (parent && index < parent->children.size()) erase_child(text_, *parent, index);
 }
 
 void Document::take_back(const Edit& edit) {
-  const std::string now = source(edit.path);
+  const auto span = find(edit.path);
+  if (!span) return;
+  const std::string now = text_of(*span);
   const bool whole_entry = edit.before.empty() && edit.path.back() == kOurs;
-  if ((now.empty() ? "" : parse_json(now).dump()) != edit.after && !whole_entry) return;
+  if (parse_json(now).dump() != edit.after && !whole_entry) return;
   if (is_hollow(edit.after) && !is_hollow(now)) return;
   if (edit.before.empty()) {
     erase(edit.path);
   } else {
-    place(edit.path, edit.next, [&](std::size_t) { return edit.before; });
+    text_.replace(span->value, now.size(), edit.before);
   }
 }
 

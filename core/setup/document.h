@@ -17,11 +17,13 @@ inline constexpr const char* kOurs = "@odh";
 std::string item_step(const Json& item);
 Path operator+(Path path, const std::string& step);
 
-/// One change, as it is remembered. The values are JSON text; "" is absence.
+/// An object's member if it is a string, else "".
+std::string text_in(const Json& object, std::string_view key);
+
+/// One change, as it is remembered. The values are JSON text; `before` is "" if there was none.
 struct Edit {
   Path path;
   std::string before, after;
-  std::string next;  ///< For something that was erased: the step to what followed it.
 };
 
 /// A JSON text whose changes can be taken back, also after the user has made others.
@@ -34,18 +36,21 @@ class Document {
   Document(std::string name, std::string text, Recogniser is_ours, std::vector<Edit> edits = {});
 
   std::optional<Json> get(const Path& path) const;
+  /// The value if it is a string, else "".
+  std::string text_at(const Path& path) const;
   /// The value as it is written, or "".
   std::string source(const Path& path) const;
 
   /// Adds the objects and lists on the way. A new value goes before its sibling `next`, else last.
   /// Throws UsageError if something on the way has the wrong type.
   void set(const Path& path, const Json& value, const std::string& next = "");
+  /// This is not remembered.
   void erase(const Path& path);
-  void move_last(const Path& path);
 
   /// Takes back the changes at and below `path`. A value that the user has changed since stays.
   void revert(const Path& path = {});
 
+  const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }
   const std::vector<Edit>& edits() const { return edits_; }
 
@@ -53,8 +58,6 @@ class Document {
   std::optional<Span> find(const Path& path) const;
   std::size_t index_of(const Span& parent, const std::string& step) const;
   std::string text_of(const Span& span) const;
-  /// Makes room for the value at `path`, and has `write` give its text for that position.
-  void place(const Path& path, const std::string& next, auto write);
   void take_back(const Edit& edit);
 
   std::string name_, text_;

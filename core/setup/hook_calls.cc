@@ -1,17 +1,15 @@
 #include "setup/hook_calls.h"
 
+#include "base/spawn.h"
+#include "config/load.h"
+#include "protocol/conversation.h"
+#include "resolve/workspace.h"
+#include "setup/changes.h"
 #include "setup/codex_limits.h"
-#include "setup/conversation.h"
 #include "setup/hooks.h"
-#include "setup/processes.h"
 
 namespace odh::setup {
 namespace {
-
-std::string text_in(const Json& event, const std::string& key) {
-  const Json* value = event.find(key);
-  return value && value->is_string() ? value->as_string() : "";
-}
 
 std::string required(const Json& event, const std::string& key) {
   std::string text = text_in(event, key);
@@ -36,63 +34,64 @@ std::string command_line(const Strings& argv) {
   return join(words, " ");
 }
 
-Json rewrite(Json input, const char* decision, const Strings& argv) {
+/// Codex takes a rewrite with no other decision than "allow". Its rules still judge the result.
+Json rewrite(Json input, const Strings& argv) {
   for (auto& [key, value] : input.as_object()) {
     if (key == "command") value = command_line(argv);
   }
   return Json::Object{{"hookSpecificOutput", Json::Object{{"hookEventName", "PreToolUse"},
-                                                          {"permissionDecision", decision},
+                                                          {"permissionDecision", "allow"},
                                                           {"updatedInput", std::move(input)}}}};
+}
+
+void end(const Context& context, const protocol::Conversation& conversation) {
+  constexpr int kPatienceMs = 15'000;
+  write_settings(conversation.file, std::nullopt);
+  const Captured ended = run_captured({context.program(), "scope", "end", conversation.scope},
+                                      context.env.entries(), kPatienceMs);
+  if (ended.status != 0) throw Error(ended.err);
 }
 
 }  // namespace
 
 Json answer_hook(const Context& context, const std::string& agent, const Json& event,
                  const std::string& folder) {
-  const std::string name = text_in(event, "hook_event_name");
-  const std::string session = required(event, "session_id");
-  const Conversation conversation(context, agent, session);
+  const std::string name = required(event, "hook_event_name");
+  const std::string id = required(event, "session_id");
+  const protocol::Conversation conversation(context.locations, agent, id);
   if (name == "SessionEnd") {
-    conversation.end();
+    end(context, conversation);
+    return {};
+  }
+  // With no sandbox of odh's to go into, nothing may leave Codex's.
+  if (agent == "codex" && !config::load(context.env, "", folder).sandbox.enabled) {
+    write_settings(conversation.file, std::nullopt);
     return {};
   }
   const bool starts =
       name == "SessionStart" && contains({"startup", "resume"}, text_in(event, "source"));
   if (starts || conversation.workspace().empty()) {
     const std::string project = agent == "claude" ? context.env.path("CLAUDE_PROJECT_DIR") : "";
-    conversation.start(project.empty() ? folder : project);
+    write_settings(conversation.file,
+                   resolve::find_workspace("", project.empty() ? folder : project, context.env));
   }
   if (name == "SessionStart") return {};
 
-  const std::string tool = required(event, "tool_name");
-  const Json& input = event.at("tool_input");
-  if (tool != "Bash" && (tool != "Monitor" || input.find("command") == nullptr)) return {};
-  const std::string command = required(input, "command");
   if (agent == "claude") {
     if (context.env.get(kPrefixVariable) == claude_prefix(context.install)) return {};
-    // The user's rules would not recognise the rewritten command, so the user decides.
-    return rewrite(input, "ask", conversation.run_argv(command));
+    throw Error(std::string(kPrefixVariable) +
+                " is not odh's, so commands would not be confined. Run `odh doctor`.");
   }
+  const Json& input = event.at("tool_input");
+  const std::string command = required(input, "command");
   const CodexTurn turn = codex_turn(text_in(event, "transcript_path"));
-  Strings argv = {context.program(), "hook", agent, "--", session, turn.access, command};
+  // Codex's rules cannot match a first word in quotes, which the program's path may need.
+  Strings argv = {"exec", context.program(), "hook", agent};
   if (codex_rules_ask(context.env, conversation.workspace(), command) || turn.asks_always) {
-    argv.insert(argv.begin() + 3, "--ask");
+    argv.emplace_back("--ask");
   }
-  // Codex takes a rewrite with no other decision. Its rules still judge the result.
-  return rewrite(input, "allow", argv);
-}
-
-void run_hooked(const Context& context, const std::string& agent, const std::string& session,
-                const std::string& access, const std::string& command) {
-  Environment env = context.env;
-  // Where its hooks are off, a model can call this itself, and must not pick another's workspace.
-  if (const std::string own = env.get("CODEX_SESSION_ID");
-      agent == "codex" && !own.empty() && session != own && session != env.get("CODEX_THREAD_ID")) {
-    throw Error("the command names another conversation, so it did not run.");
-  }
-  const bool confined = !env.get("CODEX_SANDBOX_NETWORK_DISABLED").empty();
-  if (access == "unknown" ? confined : access != "write") env.set("ODH_READ_ONLY", "1");
-  become(Conversation(context, agent, session).run_argv(command), env.entries());
+  argv.insert(argv.end(), {"--", id, turn.access, command});
+  return rewrite(input, argv);
 }
 
 }  // namespace odh::setup

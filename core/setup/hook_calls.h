@@ -12,10 +12,4 @@ namespace odh::setup {
 Json answer_hook(const Context& context, const std::string& agent, const Json& event,
                  const std::string& folder);
 
-/// Becomes the `odh run` for a command that the hook or Claude Code's prefix sent on. `access` is
-/// as in CodexTurn.
-[[noreturn]] void run_hooked(const Context& context, const std::string& agent,
-                             const std::string& session, const std::string& access,
-                             const std::string& command);
-
 }  // namespace odh::setup

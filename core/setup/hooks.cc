@@ -12,25 +12,18 @@ Path prefix_path() {
   return {"env", kPrefixVariable};
 }
 
-std::string prefix_in(const Document& settings) {
-  const auto value = settings.get(prefix_path());
-  return value && value->is_string() ? value->as_string() : "";
-}
-
-void add_prefix(const Context& context, Document& settings, Outcome& outcome) {
-  std::string other = prefix_in(settings);
-  if (other.empty()) other = context.env.get(kPrefixVariable);
+void add_prefix(const Context& context, Document& settings) {
   const std::string ours = claude_prefix(context.install);
-  const std::string asks =
-      ". The hook rewrites each command instead, so Claude Code asks about every one, and `cd` "
-      "does not last.";
-  if (!other.empty() && !other.ends_with(kPrefixEnding)) {
-    outcome.notes.push_back(std::string(kPrefixVariable) + " is already " + other + asks);
-  } else if (ours.find(" -") != std::string::npos) {
-    outcome.notes.push_back("Claude Code would split " + ours + " at its \" -\"" + asks);
-  } else {
-    settings.set(prefix_path(), ours);
+  for (const auto& other : {settings.text_at(prefix_path()), context.env.get(kPrefixVariable)}) {
+    if (other.empty() || other.ends_with(kPrefixEnding)) continue;
+    throw Error(std::string(kPrefixVariable) + " is already " + other +
+                ", and odh needs it. Nothing was changed. Remove it from your environment and " +
+                settings.name() + ", and try again.");
   }
+  if (ours.find(" -") != std::string::npos) {
+    throw Error("Claude Code would split " + ours + " at its \" -\". Install odh elsewhere.");
+  }
+  settings.set(prefix_path(), ours);
 }
 
 }  // namespace
@@ -51,7 +44,8 @@ std::string hooks_file(const Environment& env, const std::string& agent) {
 std::string hook_command(const Context& context, const std::string& agent) {
   // Codex hands this to the user's shell, of whatever syntax, and blocks only with a reason.
   return "/bin/sh -c '\"$0\" hook " + agent +
-         " || { echo odh could not sandbox this command. Run odh doctor. >&2; exit 2; }' " +
+         " || { [ $? = 2 ] || echo odh could not sandbox this command. Run odh doctor. >&2; "
+         "exit 2; }' " +
          shell_quote(context.program());
 }
 
@@ -66,8 +60,8 @@ std::string claude_prefix(const Install& install) {
 }
 
 std::string codex_rules(const Context& context) {
-  const std::string start =
-      "prefix_rule(pattern=[" + Json(context.program()).dump() + R"(, "hook", "codex", )";
+  const std::string start = R"(prefix_rule(pattern=["exec", )" + Json(context.program()).dump() +
+                            R"(, "hook", "codex", )";
   return "# Written by `odh setup codex`. What odh's hook has rewritten runs in odh's sandbox,\n"
          "# which cannot be made inside Codex's.\n" +
          start + "\"--\"], decision=\"allow\")\n" + start +
@@ -92,9 +86,8 @@ Outcome set_up_hooks(const Context& context, const std::string& agent) {
     }
     settings.set({"hooks", event, kOurs}, group);
   }
-  Outcome outcome;
-  if (agent == "claude") add_prefix(context, settings, outcome);
-  outcome.changed = changes.save(false);
+  if (agent == "claude") add_prefix(context, settings);
+  Outcome outcome{changes.save(false)};
   if (agent == "claude") {
     outcome.notes.emplace_back("Restart Claude Code.");
     return outcome;
@@ -114,7 +107,7 @@ Outcome undo_hooks(const Context& context, const std::string& agent) {
   // A file from another machine has hooks that the journal does not know of.
   Document& settings = changes.open(hooks_file(context.env, agent));
   for (const char* event : kEvents) settings.erase({"hooks", event, kOurs});
-  if (prefix_in(settings).ends_with(kPrefixEnding)) settings.erase(prefix_path());
+  if (settings.text_at(prefix_path()).ends_with(kPrefixEnding)) settings.erase(prefix_path());
   Outcome outcome{changes.save(true)};
   if (agent == "codex" && write_settings(codex_rules_file(context.env), std::nullopt)) {
     outcome.changed.push_back(codex_rules_file(context.env));

@@ -63,6 +63,10 @@ std::size_t insert_child(std::string& text, const Span& parent, std::size_t inde
   const bool on_lines = text.find('\n', at) < close;
   const std::string outer = line_end(text) + indentation_at(text, parent.value);
   if (parent.children.empty()) {
+    if (!on_lines && at != parent.value + 1) {
+      text.insert(at, " " + label + "null");
+      return at + 1 + label.size();
+    }
     const std::string lead = outer + indentation_step(text) + label;
     text.replace(at, on_lines ? 0 : close - at, lead + "null" + (on_lines ? "" : outer));
     return at + lead.size();

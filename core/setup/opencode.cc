@@ -1,17 +1,13 @@
 #include "agents/opencode_config.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "protocol/rendezvous.h"
 #include "setup/changes.h"
 #include "setup/opencode_permissions.h"
 #include "setup/setup.h"
 
 namespace odh::setup {
 namespace {
-
-std::string text_at(const Document& document, const Path& path) {
-  const auto value = document.get(path);
-  return value && value->is_string() ? value->as_string() : "";
-}
 
 std::string spec_of(const Json& item) {
   const auto entries = agents::plugin_entries(Json::Object{{"plugin", Json::Array(1, item)}});
@@ -80,8 +76,8 @@ void add_entry(Document& document, const std::string& folder, const std::string&
 
 /// For a wrapper that the journal does not know of, as in a config from another machine.
 void drop_wrapper(Document& shells, Document& plugins) {
-  if (!is_wrapper(text_at(shells, {"shell"}))) return;
-  if (const std::string own = text_at(plugins, options_path(plugins) + "shell"); !own.empty()) {
+  if (!is_wrapper(shells.text_at({"shell"}))) return;
+  if (const std::string own = plugins.text_at(options_path(plugins) + "shell"); !own.empty()) {
     shells.set({"shell"}, own);
   } else {
     shells.erase({"shell"});
@@ -108,10 +104,12 @@ Outcome set_up_opencode(const Context& context, const std::string& mode) {
   Document& plugins = global.plugins;
   Outcome outcome{.mode = mode};
   if (mode.empty()) {
-    outcome.mode = text_at(plugins, options_path(plugins) + "mode") == "tool" ? "tool" : "wrap";
+    outcome.mode = plugins.text_at(options_path(plugins) + "mode") == "tool" ? "tool" : "wrap";
   }
   add_entry(plugins, context.install.share_dir() + "/opencode", outcome.mode);
   const Path own_shell = options_path(plugins) + "shell";
+  global.changes.revert({"permission"});
+  global.changes.revert({"permissions"});
   if (outcome.mode == "tool") {
     global.changes.revert({"shell"});
     drop_wrapper(global.shells, plugins);
@@ -119,15 +117,12 @@ Outcome set_up_opencode(const Context& context, const std::string& mode) {
     permit_sandboxed_tool(deciding(global.changes, global.files,
                                    {{"permissions"}, {"permission", "bash"}, {"permission"}}));
   } else {
-    global.changes.revert({"permission"});
-    global.changes.revert({"permissions"});
-    if (const std::string shell = text_at(global.shells, {"shell"});
+    if (const std::string shell = global.shells.text_at({"shell"});
         !shell.empty() && !is_wrapper(shell)) {
       plugins.set(own_shell, shell);
       outcome.notes.push_back("Your shell, " + shell + ", now runs inside the sandbox.");
     }
-    global.shells.set({"shell"}, context.install.libexec_dir() + "/shell/" +
-                                     (kSystem == System::windows ? "odh-shell.exe" : "bash"));
+    global.shells.set({"shell"}, protocol::agent_shell());
   }
   outcome.changed = global.changes.save(false);
   outcome.notes.emplace_back("Restart OpenCode. `odh doctor` verifies that it loads the plugin.");

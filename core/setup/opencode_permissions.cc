@@ -2,71 +2,79 @@
 
 #include <algorithm>
 
+// In both spellings, the last rule that matches wins.
 namespace odh::setup {
 namespace {
 
 constexpr const char* kTool = "bash_sandboxed";
 
-bool is(const Json* value, std::string_view text) {
-  return value != nullptr && value->is_string() && value->as_string() == text;
+bool is(const Json& value, std::string_view text) {
+  return value.is_string() && value.as_string() == text;
 }
 
-/// The last rule that matches wins, so ours must follow any for all tools.
-void put_after_wildcards(Document& document, const std::string& tool) {
-  const Json rules = document.get({"permission"}).value_or(Json::Object{});
-  const Json::Object& all = rules.as_object();
-  const auto own = std::ranges::find(all, tool, &Json::Object::value_type::first);
-  if (std::any_of(own, all.end(),
-                  [](auto& it) { return it.first.find('*') != std::string::npos; })) {
-    document.move_last({"permission", tool});
-  }
+/// Whether a rule for several tools follows the built-in tool's, and may allow it.
+bool is_overruled(const Json::Object& rules) {
+  const auto own = std::ranges::find(rules, "bash", &Json::Object::value_type::first);
+  return std::any_of(own, rules.end(), [](const auto& it) {
+    return it.first.find('*') != std::string::npos && !is(it.second, "deny") &&
+           !is(it.second, "ask");
+  });
 }
 
 /// V1's spelling, which V2 reads too.
 void permit_by_name(Document& document) {
-  if (const auto all = document.get({"permission"}); all && all->is_string()) {
-    document.set({"permission"}, Json::Object{{"*", *all}});
+  if (const std::string all = document.text_at({"permission"}); !all.empty()) {
+    document.set({"permission"}, Json::Object{{"*", all}});
   }
   const Path bash = {"permission", "bash"};
-  const Json rules =
-      document.get(bash).value_or(document.get({"permission", "*"}).value_or("allow"));
+  const bool others_denied = document.text_at({"permission", "*"}) == "deny";
+  const Json rules = document.get(bash).value_or(others_denied ? "deny" : "allow");
   Json::Object sandboxed = {{"*", "allow"}};
-  if (rules.is_object() && document.get(bash)) {
+  if (rules.is_object()) {
     const Json::Object& patterns = rules.as_object();
-    if (!rules.find("*"))
+    if (rules.find("*") == nullptr && !others_denied) {
       document.set(bash + "*", "ask", patterns.empty() ? "" : patterns[0].first);
-    for (const auto& [pattern, action] : patterns) {
-      if (is(&action, "allow")) document.set(bash + pattern, "ask");
-      if (is(&action, "deny") && pattern != "*") sandboxed.emplace_back(pattern, action);
     }
-  } else if (!is(&rules, "deny")) {
+    for (const auto& [pattern, action] : patterns) {
+      if (is(action, "allow")) document.set(bash + pattern, "ask");
+      if (pattern != "*" && (sandboxed.size() > 1 || !is(action, "allow"))) {
+        sandboxed.emplace_back(pattern, action);
+      }
+    }
+  } else if (!is(rules, "deny")) {
     document.set(bash, "ask");
   }
-  if (const auto own = document.get({"permission", kTool}); !own || !own->is_object()) {
+  if (is_overruled(document.get({"permission"}).value_or(Json::Object{}).as_object())) {
+    throw UsageError(document.name() +
+                     ": in permission, a rule with * follows the one for bash "
+                     "and overrules it, so escapes would not ask. Nothing was changed. Put the "
+                     "rule with * first, and try again.");
+  }
+  if (!document.get({"permission", kTool})) {
     document.set({"permission", kTool}, sandboxed.size() == 1 ? Json("allow") : Json(sandboxed));
   }
-  put_after_wildcards(document, "bash");
-  put_after_wildcards(document, kTool);
 }
 
 /// V2's own spelling, with which V1 does not start.
 void permit_by_list(Document& document, const Json::Array& rules) {
-  const auto add = [&](const char* action, const Json& resource, const char* effect,
-                       std::size_t before) {
-    const Json rule = Json::Object{{"action", action}, {"resource", resource}, {"effect", effect}};
-    document.set({"permissions", item_step(rule)}, rule,
-                 before < rules.size() ? item_step(rules[before]) : "");
+  const auto add = [&](const std::string& action, const std::string& resource,
+                       const std::string& effect, const std::string& next) {
+    // The unusual order of the keys tells it from an equal rule of the user's.
+    const Json rule = Json::Object{{"effect", effect}, {"action", action}, {"resource", resource}};
+    document.set({"permissions", item_step(rule)}, rule, next);
+    return item_step(rule);
   };
-  add(kTool, "*", "allow", rules.size());
-  for (std::size_t at = rules.size(); at-- > 0;) {
-    const Json *action = rules[at].find("action"), *resource = rules[at].find("resource");
-    if (resource == nullptr || (!is(action, "shell") && !is(action, "*"))) continue;
-    if (is(rules[at].find("effect"), "allow")) add("shell", *resource, "ask", at + 1);
-    if (is(rules[at].find("effect"), "deny") && !is(resource, "*")) {
-      add(kTool, *resource, "deny", rules.size());
-    }
+  const bool has_own =
+      std::ranges::any_of(rules, [](const Json& it) { return text_in(it, "action") == kTool; });
+  std::string next, next_sandboxed;
+  for (auto rule = rules.rbegin(); rule != rules.rend(); next = item_step(*rule++)) {
+    if (!contains({"shell", "*"}, text_in(*rule, "action"))) continue;
+    const std::string resource = text_in(*rule, "resource"), effect = text_in(*rule, "effect");
+    if (effect == "allow") add("shell", resource, "ask", next);
+    if (resource != "*" && !has_own) next_sandboxed = add(kTool, resource, effect, next_sandboxed);
   }
-  add("shell", "*", "ask", 0);
+  add("shell", "*", "ask", next);
+  if (!has_own) add(kTool, "*", "allow", next_sandboxed);
 }
 
 }  // namespace

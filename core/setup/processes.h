@@ -5,9 +5,6 @@
 
 namespace odh::setup {
 
-/// Runs a program in this one's place.
-[[noreturn]] void become(const Strings& argv, const Strings& env);
-
 /// A program in a session of its own, which is ended with all that it started. One at a time.
 class Background {
  public:

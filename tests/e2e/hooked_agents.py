@@ -2,6 +2,7 @@
 
 import http.server
 import json
+import shlex
 
 from harness import BUILD, missing
 
@@ -106,8 +107,13 @@ class Agent:
         self.model.steps = [{self.argument: it} if isinstance(it, str) else it for it in steps]
         self.model.results = []
         self.last = self.box.call(self.argv(*flags), env=self.env, input="", **options)
+        print(*self.model.results, sep="\n--\n")  # Shown if the test fails.
         assert len(self.model.results) == len(steps), self.last.stdout + self.last.stderr
         return self.model.results
+
+    def heard(self, text):
+        """Whether the model was ever sent this."""
+        return text in json.dumps(self.model.requests)
 
 
 class Claude(Agent):
@@ -123,6 +129,9 @@ class Claude(Agent):
     def argv(self, *flags):
         return [self.program, "-p", "go", "--permission-mode", "default", *flags]
 
+    def background(self, command):
+        return f"{command} >/dev/null 2>&1 &"
+
 
 class Codex(Agent):
     name, argument = "codex", "cmd"
@@ -131,6 +140,8 @@ class Codex(Agent):
         super().__init__(box)
         self.program = program("@openai/codex-linux-*/vendor/*/bin/codex")
         self.file = box.home / ".codex/hooks.json"
+        box.env["PATH"] += f":{self.program.parent}"
+        box.write(box.home / ".profile", f"PATH={shlex.quote(box.env['PATH'])}\n")
         box.write(
             box.home / ".codex/config.toml",
             'model = "scripted"\nmodel_provider = "scripted"\n'
@@ -140,3 +151,37 @@ class Codex(Agent):
 
     def argv(self, *flags):
         return [self.program, "exec", "--skip-git-repo-check", *flags, "go"]
+
+    def background(self, command):
+        """Codex ends whatever a finished call leaves behind."""
+        return dict(cmd=command, yield_time_ms=250)
+
+    def trust_hooks(self):
+        """Records what a person's approval in /hooks does."""
+        server = self.box.start([self.program, "app-server"], env=self.env)
+        for message in (
+            dict(id=1, method="initialize", params=dict(clientInfo=dict(name="t", version="1"))),
+            dict(method="initialized"),
+            dict(id=2, method="hooks/list", params=dict(cwds=[str(self.box.workspace)])),
+        ):
+            print(json.dumps(message), file=server.stdin, flush=True)
+        answer = next(it for it in map(json.loads, server.stdout) if it.get("id") == 2)
+        server.communicate()
+        with self.file.with_name("config.toml").open("a") as config:
+            for hook in answer["result"]["data"][0]["hooks"]:
+                config.write(f'[hooks.state."{hook["key"]}"]\n')
+                config.write(f'trusted_hash = "{hook["currentHash"]}"\n')
+
+
+def set_up(user, *words):
+    result = user.odh("setup", *words, "--json")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def examine(user, agent, status=0):
+    """What `odh doctor` says first about the agent, if anything."""
+    result = user.odh("doctor", "--json")
+    checks = json.loads(result.stdout)["checks"]
+    assert result.returncode == status, [it for it in checks if it["status"] == "failed"]
+    return next((f"{it['status']}: {it['detail']}" for it in checks if it["name"] == agent), None)

@@ -18,10 +18,6 @@ void end_with_group(int signal) {
 
 }  // namespace
 
-void become(const Strings& argv, const Strings& env) {
-  exec_command(argv, env, block_all_signals());
-}
-
 Background::Background(SpawnOptions options) {
   options.new_session = true;
   process_ = spawn(options);

@@ -1,14 +1,8 @@
 #include "setup/processes.h"
 
-#include <cstdlib>
-
 #include "base/windows/handles.h"
 
 namespace odh::setup {
-
-void become(const Strings& argv, const Strings& env) {
-  std::exit(wait_for(spawn({argv, env, {0, 1, 2}})));
-}
 
 Background::Background(SpawnOptions options) {
   options.new_session = true;
