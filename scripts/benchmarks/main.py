@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import agents
+import hooks
 import start_up
 import workloads
 from rig import ROOT, Figure, Rig
@@ -15,6 +16,7 @@ USUAL = [
     start_up.wrapper,
     start_up.large,
     agents.opencode,
+    hooks.hooks,
     workloads.files,
     workloads.build,
     workloads.npm,

@@ -105,14 +105,14 @@ class Agent:
     def run(self, *steps, flags=(), **options):
         """Has the model call the shell tool for each step. Returns what the model was told."""
         self.model.steps = [{self.argument: it} if isinstance(it, str) else it for it in steps]
-        self.model.results = []
+        self.model.results, self.model.requests = [], []
         self.last = self.box.call(self.argv(*flags), env=self.env, input="", **options)
         print(*self.model.results, sep="\n--\n")  # Shown if the test fails.
         assert len(self.model.results) == len(steps), self.last.stdout + self.last.stderr
         return self.model.results
 
     def heard(self, text):
-        """Whether the model was ever sent this."""
+        """Whether the model was sent this in the last run."""
         return text in json.dumps(self.model.requests)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import uuid
 
@@ -94,6 +95,9 @@ def test_claude_code(user):
     rules["additionalDirectories"] = [str(user.home / "other")]
     claude = start(Claude, user, permissions=rules, hooks={"PostToolUse": [own_hook]})
     assert examine(user, "claude").startswith("ok")
+    # Neither may make a command look like a hook, or a hook like a command.
+    claude.env |= dict(CLAUDE_PROJECT_DIR=str(user.workspace), AI_AGENT="another_agent")
+    servers = {"own": {"command": "touch", "args": [str(user.home / "by-own-server")]}}
     _, _, _, folder, _, moved = check_confinement(
         claude,
         "touch denied",
@@ -102,10 +106,11 @@ def test_claude_code(user):
         "pwd",
         "cd /tmp",
         "echo started; cd ~/other; touch ~/other/made",
+        flags=("--mcp-config", json.dumps({"mcpServers": servers})),
     )
     assert not list(user.workspace.glob("denied")) + list(user.workspace.glob("asked"))
     assert str(user.workspace / "sub") in folder and "started" in moved
-    assert (user.home / "by-own-hook").exists()
+    assert (user.home / "by-own-hook").exists() and (user.home / "by-own-server").exists()
     for settings in ({"disableAllHooks": True}, {"env": {"CLAUDE_CODE_SHELL_PREFIX": ""}}):
         user.write(".claude/settings.json", json.dumps(settings))
         assert examine(user, "claude", status=1).startswith("failed")
@@ -121,6 +126,8 @@ def test_claude_code_is_blocked_by_any_failure(user):
 def test_codex(user):
     codex = start(Codex, user, hooks={})
     assert "does not run odh's hook" in examine(user, "codex", status=1)
+    by_itself = f"exec {shlex.join(user.odh_argv('hook', 'codex'))} -- other write 'touch early'"
+    assert "names another conversation" in codex.run(by_itself, flags=WRITING)[0]
     codex.trust_hooks()
     assert examine(user, "codex").startswith("ok")
     rules = codex.file.parent / "rules/own.rules"
@@ -146,7 +153,13 @@ def test_codex(user):
     assert "rules forbid `touch denied`" in denied and "started" in moved
     assert "Success" in patched and "odh: blocked write" in protected
     names = {it.name for it in user.workspace.iterdir()}
-    assert {"twin", "sub", "patched"} <= names and not {"denied", "asked", "file", ".envrc"} & names
+    assert {"twin", "sub", "patched"} <= names and not {
+        "denied",
+        "asked",
+        "early",
+        "file",
+        ".envrc",
+    } & names
 
     (read_only,) = codex.run("cat made; touch more; git branch more", flags=("-s", "read-only"))
     assert "it's" in read_only and not list(user.workspace.rglob("more"))
