@@ -42,8 +42,12 @@ TEST(Document, GivesOneResultAndTheBytesBackHoweverTheFileWasSaved) {
       R"({ "name": "old", "kept": 1, "list": [ "x" ] })",
       "{\n  \"name\": \"old\",\n  \"kept\": 1,\n  \"list\": [\n    \"x\"\n  ]\n}\n",
       "{\n  \"name\": \"old\",\n  \"kept\": 1,\n  \"list\": [\n    \"x\",\n  ],\n}",
-      "// } \"\n{ /* a */ \"name\" /* b */ : \"old\", // c\n\"kept\": 1,\n\"list\": [\"x\" // ]\n] "
-      "// d,\n} // e",
+      R"(// } "
+{ /* a */ "name" /* b */ : "old", // c
+"kept": 1,
+"list": ["x" // ]
+] // d,
+} // e)",
       "{\n  \"n\\u0061me\": \"ol\\u0064\",\n  \"kept\": 1,\n  \"list\": [\"x\"/**/,/**/]\n\n}\n\n"};
   Document clean = document_of(bodies[0]);
   edit_all_over(clean);
