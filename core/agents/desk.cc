@@ -1,10 +1,12 @@
 #include "agents/desk.h"
 
+#include "agents/instructions.h"
 #include "agents/search_output.h"
 #include "agents/standstill.h"
 #include "agents/web_fetch.h"
 #include "base/path.h"
 #include "protocol/rendezvous.h"
+#include "resolve/digest.h"
 
 namespace odh::agents {
 namespace {
@@ -38,7 +40,8 @@ Desk::Desk(OpenCode& agent, runs::Facilities& facilities)
     : agent_(agent),
       facilities_(facilities),
       request_{.env = agent.env.entries(), .cwd = agent.instance.directory},
-      escapes_(facilities.log, agent.workspace) {
+      escapes_(facilities.log, agent.workspace),
+      shell_(protocol::scope_socket(facilities.locations, agent.instance.scope)) {
   agent.claim(request_);
 }
 
@@ -70,7 +73,8 @@ Json Desk::start() {
   }
   return Json::Object{
       {"socket", protocol::scope_socket(facilities_.locations, agent_.instance.scope)},
-      {"wrapper", protocol::agent_shell()},
+      {"wrapper", shell_.path()},
+      {"escapeShell", agent_.shell_for_escapes()},
       {"mode", agent_.in_tool_mode() ? "tool" : "wrap"},
       {"shellDescription", kShellDescription},
       {"escapesMustAsk", agent_.in_tool_mode() && agent_.escapes_must_ask()},
@@ -92,33 +96,43 @@ void Desk::require(const FileTools& tools, const std::string& tool, const Access
   if (const auto denial = tools.denial_of(access)) refuse(tool, *denial);
 }
 
+void Desk::require_instructions(const FileTools& tools, const std::string& tool,
+                                const Strings& paths) {
+  if (const auto denial = tools.denial_of_instructions(paths)) refuse(tool, *denial);
+}
+
 Json Desk::before(const Json& message) {
   const ToolCall call = call_in(message);
-  if (is_shell(call) && agent_.in_tool_mode() && terms().settings->enabled) escapes_.begin(call);
-  if (call.tool == "opencode_session_move" && terms().settings->enabled) {
-    refuse(call.tool, {"write", call.text("directory"),
-                       "the workspace is the user's project, not the model's choice (built in)",
-                       "Ask the user to move the session."});
+  if (is_shell(call) && agent_.in_tool_mode() && terms().settings->enabled) {
+    escapes_.begin(call);
+    return Json::Object{{"command", with_visible_start(call.text("command"))}};
   }
+  if (const auto denial = denial_of_tool(call, agent_.instance.version);
+      denial && terms().settings->enabled)
+    refuse(call.tool, *denial);
   const std::vector<Access> accesses = accesses_of(call, bases());
   if (accesses.empty()) return Json::Object{};
 
   Fd lock = hold_names_still(facilities_.locations, agent_.workspace);
   const std::optional<FileTools> tools = file_tools();
   if (!tools) return Json::Object{};
-  Strings hidden;
+  Strings hidden, written;
   for (const Access& access : accesses) {
     require(*tools, call.tool, access);
-    if (access.kind == search) hidden = tools->hidden_below(folder_searched(access.path));
-    if (access.kind != read) continue;
-    for (const std::string& path : std::set{resolve_path(access.path).real, access.path}) {
-      const auto denial = tools->denial_of_instructions(linked_instructions(path));
-      if (denial) refuse(call.tool, *denial);
+    const std::set<std::string> spellings = {resolve_path(access.path).real, access.path};
+    if (access.kind == search) {
+      const std::string folder = folder_searched(access.path);
+      if (agent_.instance.version == 1) require(*tools, call.tool, {search, folder});
+      hidden = tools->hidden_below(folder);
+    } else if (access.kind == write) {
+      written.insert(written.end(), spellings.begin(), spellings.end());
+    } else {
+      for (const std::string& path : spellings)
+        require_instructions(*tools, call.tool, linked_instructions(path));
     }
   }
-  // A subagent runs for long, and its own commands must be able to move files.
-  if (call.tool != "task") holds_[call.id] = {call.session, std::move(lock)};
-  return Json::Object{{"hidden", hidden}, {"writes", accesses.front().kind == write}};
+  holds_[call.id] = {call.session, std::move(lock)};
+  return Json::Object{{"hidden", hidden}, {"written", written}};
 }
 
 std::string Desk::filtered(const ToolCall& call, const std::string& output) {
@@ -167,21 +181,24 @@ Json Desk::turn(const Json& message) {
   const std::string& session = message.at("session").as_string();
   std::erase_if(holds_, [&](const auto& hold) { return hold.second.session == session; });
   if (message.find("stopped") != nullptr) return Json::Object{};
-  const Strings links = linked_instructions(resolve_path(agent_.instance.directory).real);
-  if (links.empty() && !tainted_.contains(session)) return Json::Object{};
+  const bool before_reading = message.find("reading") != nullptr;
+  Fd lock = before_reading ? hold_names_still(facilities_.locations, agent_.workspace) : Fd();
+  const std::string taint =
+      facilities_.locations.state_dir + "/tainted-" + to_hex(resolve::sha1(session));
+  if (file_type(taint) != FileType::missing) {
+    throw Error("this conversation's instructions came from a hidden file. Start a new one.");
+  }
+  const Strings paths = agent_.self_read_files(resolve_path(agent_.instance.directory).real);
   std::optional<Denial> denial;
   try {
-    const auto tools = file_tools();
-    if (!tools) return Json::Object{};
-    denial = tools->denial_of_instructions(links);
+    const auto tools = paths.empty() ? std::nullopt : file_tools();
+    if (tools) denial = tools->denial_of_instructions(paths);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no tool works, and each will say why.
   }
   // OpenCode 2 has written the instructions into the conversation by now.
-  if (denial && agent_.instance.version > 1) tainted_.insert(session);
+  if (denial && agent_.instance.version > 1) replace_file(taint, "");
   if (denial) refuse("instructions", *denial);
-  if (tainted_.contains(session)) {
-    throw Error("this conversation's instructions came from a hidden file. Start a new one.");
-  }
+  if (lock) holds_[session] = {session, std::move(lock)};
   return Json::Object{};
 }
 

@@ -8,6 +8,7 @@
 #include "agents/escapes.h"
 #include "agents/file_tools.h"
 #include "agents/opencode.h"
+#include "agents/own_shell.h"
 #include "runs/terms.h"
 
 namespace odh::agents {
@@ -25,7 +26,8 @@ class Desk {
   Json after(const Json& message);
   /// OpenCode 2 asks its permission rules about the paths that it really opens.
   Json permission(const Json& message);
-  /// Before each request to the model, and when a conversation stops.
+  /// Before OpenCode 1 reads its instructions, before each request to the model, and when a
+  /// conversation stops.
   Json turn(const Json& message);
   /// Unlike the others it may block, and may be called from any thread.
   Json fetch(const Json& message);
@@ -36,6 +38,7 @@ class Desk {
   runs::Terms terms();
   Bases bases() const;
   void require(const FileTools& tools, const std::string& tool, const Access& access);
+  void require_instructions(const FileTools& tools, const std::string& tool, const Strings& paths);
   /// Logs the denial, and throws it.
   [[noreturn]] void refuse(const std::string& tool, const Denial& denial);
   std::string filtered(const ToolCall& call, const std::string& output);
@@ -48,8 +51,8 @@ class Desk {
   runs::Facilities& facilities_;
   protocol::Request request_;  ///< Stands for the agent itself.
   Escapes escapes_;
+  OwnShell shell_;
   std::map<std::string, Hold> holds_;  ///< By call.
-  std::set<std::string> tainted_;      ///< Conversations whose history may hold a hidden file.
 };
 
 }  // namespace odh::agents

@@ -1,8 +1,10 @@
 #include "agents/escapes.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/clock.h"
+#include "base/random.h"
 #include "policy/pattern.h"
 #include "resolve/digest.h"
 
@@ -33,6 +35,16 @@ void Escapes::begin(const ToolCall& call) {
   }
   open_[call.id] = {log_.start({{call.tool, "-c", call.text("command")}, workspace_, "none", ""}),
                     steady_ms()};
+}
+
+std::string with_visible_start(const std::string& command) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view(" _./:@%+,-").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(command, is_plain)) return command;
+  // It expands to `true`, under a name that no rule and no earlier "always" covers.
+  return "${odh_asks_" + to_hex(random_bytes(3)) + ":-true}\n" + command;
 }
 
 void Escapes::end(const std::string& call_id, std::optional<int> status,

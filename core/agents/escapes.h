@@ -36,6 +36,10 @@ class Escapes {
   std::map<std::string, Open> open_;
 };
 
+/// OpenCode asks only about the commands that its parser finds, and it finds none in `> file`. So
+/// anything but plain words gets a first line that it does ask about.
+std::string with_visible_start(const std::string& command);
+
 /// OpenCode 1's permission rules, changed so that nothing in them allows the built-in shell tool
 /// without asking. An agent's rules come after the top level's, which also cover the rest.
 Json asking_before_shell(const Json& permission, bool is_top_level);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "agents/opencode_config.h"
 #include "agents/opencode_paths.h"
 #include "base/path.h"
+#include "policy/instructions.h"
 #include "runs/why.h"
 
 namespace odh::agents {
@@ -68,19 +68,16 @@ std::optional<Denial> FileTools::denial_of_creating(const std::string& real) con
 }
 
 Strings FileTools::hidden_below(const std::string& folder) const {
+  constexpr std::size_t kMostLeftOut = 10'000;
   Strings hidden;
   const auto add = [&](const std::string& path) {
     if (path == folder || !is_within(path, folder)) return;
-    if (path.find('\n') != std::string::npos) {
-      throw Error("the hidden path " + printable(path) +
-                  " has a line break in it, so it could not be kept out of the results. Search "
-                  "with the shell.");
+    if (path.find('\n') != std::string::npos || hidden.size() == kMostLeftOut) {
+      throw Error(
+          "the hidden path " + printable(path) +
+          " could not be kept out of the results. Search a smaller folder, or with the shell.");
     }
-    // What is granted again inside is left to the check of the results.
-    if (!files_.judge.rule_below(path, Effect::allow_read) &&
-        !files_.judge.rule_below(path, Effect::allow_write)) {
-      hidden.push_back(path);
-    }
+    hidden.push_back(path);
   };
   for (const policy::PathEntry& entry : files_.judge.rules().paths) {
     if (entry.effect == Effect::deny_read) add(entry.path);
@@ -89,27 +86,19 @@ Strings FileTools::hidden_below(const std::string& folder) const {
   return hidden;
 }
 
-std::optional<Denial> FileTools::denial_of_instructions(const Strings& links) const {
-  for (const std::string& link : links) {
-    if (!files_.judge.judge(std::string(parent_of(link)), true).write.allowed) continue;
-    auto denial = denial_of({Access::Kind::mention, link});
+std::optional<Denial> FileTools::denial_of_instructions(const Strings& paths) const {
+  for (const std::string& path : paths) {
+    // A link in a folder of the user's alone is the user's choice.
+    const policy::Verdict folder = files_.judge.judge(std::string(parent_of(path)), true);
+    if (!folder.write.allowed && policy::holds_instructions(path, files_.judge.rules().workspace))
+      continue;
+    auto denial = denial_of({Access::Kind::mention, path});
     if (!denial) continue;
-    denial->remedy = "OpenCode would show it to the model through the link " + link +
-                     ". Remove the link, or allow reading its target.";
+    denial->remedy = "OpenCode would show it to the model as " + path +
+                     ". Remove the link or the setting that leads there, or allow reading it.";
     return denial;
   }
   return std::nullopt;
-}
-
-Strings linked_instructions(const std::string& folder) {
-  Strings links;
-  for (const std::string& above : folders_down_to(folder)) {
-    for (const char* name : {"AGENTS.md", "CLAUDE.md", "CONTEXT.md"}) {
-      const std::string path = join_path(above, name);
-      if (file_type(path) == FileType::link) links.push_back(path);
-    }
-  }
-  return links;
 }
 
 }  // namespace odh::agents

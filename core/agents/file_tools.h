@@ -21,8 +21,8 @@ class FileTools {
   /// be told from another file in a search's output.
   Strings hidden_below(const std::string& folder) const;
 
-  /// For one of `linked_instructions` that a command could have made, and leads to a hidden file.
-  std::optional<Denial> denial_of_instructions(const Strings& links) const;
+  /// For files that OpenCode reads by itself.
+  std::optional<Denial> denial_of_instructions(const Strings& paths) const;
 
  private:
   std::optional<Denial> denial_of_creating(const std::string& real) const;
@@ -30,9 +30,5 @@ class FileTools {
   resolve::FilePolicy files_;
   const Environment& env_;
 };
-
-/// The files of instructions, in `folder` or above it, that are links. OpenCode reads them by
-/// itself.
-Strings linked_instructions(const std::string& folder);
 
 }  // namespace odh::agents

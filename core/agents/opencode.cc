@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "agents/instructions.h"
 #include "agents/opencode_paths.h"
 #include "agents/own_ports.h"
 #include "approvals/merge.h"
+#include "base/spawn.h"
 #include "config/bash_sandbox.h"
 #include "config/layers.h"
 #include "config/overrides.h"
@@ -90,6 +92,22 @@ bool OpenCode::user_enabled_language_servers() const {
   return enabled;
 }
 
+std::string OpenCode::shell_for_escapes() const {
+  if (!in_tool_mode() || !any_sets(files_.project, {"shell"})) return "";
+  std::string shell = env.path("SHELL").empty() ? default_shell() : env.path("SHELL");
+  for (const Document& document : files_.user) {
+    if (std::string own = text_in(document.json, "shell"); !own.empty()) shell = std::move(own);
+  }
+  return shell;
+}
+
+Strings OpenCode::self_read_files(const std::string& folder) const {
+  Strings files = linked_instructions(folder);
+  const Strings named = configured_instructions(files_, env.home(), instance.directory, workspace);
+  files.insert(files.end(), named.begin(), named.end());
+  return files;
+}
+
 Strings OpenCode::notices() const {
   Strings notices;
   for (const std::string name : {"mode", "sandbox", "profile", "shell"}) {
@@ -111,6 +129,7 @@ Strings OpenCode::notices() const {
 
 void OpenCode::claim(protocol::Request& request) {
   request.workspace = workspace;
+  request.of_agent = true;
   request.backend.clear();
   request.config.clear();
   // On a shared loopback, runs could use each other's proxy.

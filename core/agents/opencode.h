@@ -39,6 +39,10 @@ class OpenCode : public runs::Owner {
   /// wish: the project has rules too, or the user has none for it.
   bool escapes_must_ask() const;
   bool user_enabled_language_servers() const;
+  /// In tool mode, the user's shell if the project names another; else "".
+  std::string shell_for_escapes() const;
+  /// The files that OpenCode shows the model unasked in `folder`, and that the user has not chosen.
+  Strings self_read_files(const std::string& folder) const;
   /// What of OpenCode's config is not honoured.
   Strings notices() const;
 

@@ -149,7 +149,15 @@ Document OpenCodeConfig::plugin_options() const {
   return found;
 }
 
-Strings OpenCodeConfig::named_files(const std::string& home) const {
+Strings included_files(const Document& document, const std::string& home) {
+  Strings files;
+  each_reference(document.json.dump(), "file", [&](auto, auto, const std::string& path) {
+    files.push_back(from_config(path, document.file, home));
+  });
+  return files;
+}
+
+Strings OpenCodeConfig::named_files(const std::string& home, const std::string& directory) const {
   Strings files;
   for (const auto* documents : {&user, &project}) {
     for (const Document& document : *documents) {
@@ -159,9 +167,14 @@ Strings OpenCodeConfig::named_files(const std::string& home) const {
           files.push_back(from_config(entry.spec, document.file, home));
         }
       }
-      each_reference(document.json.dump(), "file", [&](auto, auto, const std::string& path) {
-        files.push_back(from_config(path, document.file, home));
-      });
+      const Strings included = included_files(document, home);
+      files.insert(files.end(), included.begin(), included.end());
+      const Json* skills = document.json.find("skills");
+      if (skills != nullptr && skills->is_object()) skills = skills->find("paths");
+      for (const Json& path : skills && skills->is_array() ? skills->as_array() : Json::Array()) {
+        if (!path.is_string() || path.as_string().find("://") != std::string::npos) continue;
+        files.push_back(from_config(path.as_string(), join_path(directory, "config"), home));
+      }
     }
   }
   return files;

@@ -38,12 +38,15 @@ struct OpenCodeConfig {
 
   /// The user's last entry for odh's plugin: `json` holds its options.
   Document plugin_options() const;
-  /// Local plugins and `{file:...}` values: files that OpenCode loads because a config names them.
-  Strings named_files(const std::string& home) const;
+  /// Local plugins, skills and included files: what OpenCode loads because a config names it.
+  Strings named_files(const std::string& home, const std::string& directory) const;
 
   std::vector<Document> user, project;  ///< Weakest first.
   bool project_has_agents = false;      ///< As Markdown files, which can carry permissions.
 };
+
+/// The files of its `{file:...}` values.
+Strings included_files(const Document& document, const std::string& home);
 
 /// A document's entry for an MCP server, or null.
 const Json* mcp_entry(const Json& document, std::string_view name);

@@ -1,6 +1,7 @@
 #include "agents/opencode_paths.h"
 
 #include "base/files.h"
+#include "base/locations.h"
 #include "base/path.h"
 
 namespace odh::agents {
@@ -19,9 +20,26 @@ std::string data_folder(const Environment& env) {
 void prepend(config::Entries& entries, const Strings& paths, const std::string& origin) {
   config::Entries added;
   for (const std::string& path : paths) {
-    if (!path.empty()) added.push_back({path, origin});
+    if (!path.empty()) added.push_back({path, "default: " + origin});
   }
   entries.insert(entries.begin(), added.begin(), added.end());
+}
+
+/// Where a command could put a program that OpenCode would then start, as in an active virtualenv.
+Strings programs_on_path(const Environment& env, const std::string& directory,
+                         const std::string& workspace) {
+  Strings programs;
+  for (const std::string& entry : path_list(env.get("PATH"))) {
+    const std::string folder = absolute_path(entry, directory);
+    if (!is_within(folder, workspace) && !is_within(resolve_path(folder).real, workspace)) continue;
+    for (const char* name :
+         {"git",       "rg",       "sh",    "bash", "zsh",      "env",     "ps",
+          "tar",       "unzip",    "ssh",   "gh",   "opencode", "odh",     "open",
+          "osascript", "xdg-open", "xclip", "xsel", "wl-copy",  "wl-paste"}) {
+      programs.push_back(join_path(folder, name) + kProgramSuffix);
+    }
+  }
+  return programs;
 }
 
 }  // namespace
@@ -31,7 +49,7 @@ void add_opencode_paths(config::Sandbox& settings, const Environment& env,
                         const std::string& workspace) {
   const std::string home = env.home(), config = opencode_config_dir(env), data = data_folder(env);
 
-  Strings loaded = files.named_files(home);
+  Strings loaded = files.named_files(home, directory);
   // A package that is its own plugin could not be worked on at all.
   std::erase_if(loaded, [&](const std::string& path) { return is_within(workspace, path); });
   loaded.insert(loaded.end(),
@@ -47,6 +65,8 @@ void add_opencode_paths(config::Sandbox& settings, const Environment& env,
     }
   }
   prepend(settings.deny_write, loaded, "OpenCode loads it as code or config");
+  prepend(settings.deny_write, programs_on_path(env, directory, workspace),
+          "it is on OpenCode's PATH, and would run outside the sandbox");
 
   prepend(settings.deny_read,
           {own_folder(env, "XDG_STATE_HOME", "/.local/state"), config + "/service.json",

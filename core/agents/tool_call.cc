@@ -52,6 +52,30 @@ std::string ToolCall::text(std::string_view name) const {
   return value != nullptr && value->is_string() ? value->as_string() : "";
 }
 
+std::optional<Denial> denial_of_tool(const ToolCall& call, int version) {
+  if (version == 1) return std::nullopt;
+  const std::string& tool = call.tool;
+  const auto denial = [&](const std::string& rule, const char* remedy) {
+    return Denial{"exec", tool, rule + " (built in)", remedy};
+  };
+  if (tool == "opencode_session_move") {
+    return denial("the workspace is the user's project, not the model's choice",
+                  "Ask the user to move the session.");
+  }
+  if (tool == "opencode_worktree_create" || tool == "opencode_worktree_remove") {
+    return denial("it would write outside the sandbox", "Use `git worktree` in the project.");
+  }
+  if (tool.starts_with("browser_") || tool.starts_with("browser.")) {
+    return denial("the desktop app's browser reaches any host and any file",
+                  "Use webfetch, or a browser in the shell.");
+  }
+  if (tool == "experimental_image_generate" && !call.text("path").empty()) {
+    return denial("it writes long after its path is judged",
+                  "Leave the path out, and copy the image with the shell.");
+  }
+  return std::nullopt;
+}
+
 Strings paths_in_patch(std::string_view patch) {
   Strings paths;
   for (std::string_view line : split(patch, '\n')) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/denial.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -39,6 +41,9 @@ struct Bases {
 /// Every path in each way that OpenCode might take it. Throws Error for a file tool whose arguments
 /// name no path.
 std::vector<Access> accesses_of(const ToolCall& call, const Bases& bases);
+
+/// For a tool of OpenCode's that acts on the host in a way that cannot be judged.
+std::optional<Denial> denial_of_tool(const ToolCall& call, int version);
 
 /// The files that a patch adds, changes, deletes or moves to.
 Strings paths_in_patch(std::string_view patch);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "guard/call.h"
 #include "guard/git_files.h"
+#include "policy/instructions.h"
 
 namespace odh::guard {
 
@@ -62,6 +63,13 @@ void Warden::require_vetted(int folder, const std::string& path) {
   if (const auto name = vet_git_dir(folder, path)) refuse_git(join_path(path, *name));
 }
 
+void Warden::require_harmless_link(const std::string& path, const auto& text) {
+  if (policy::holds_instructions(path, judge_.rules().workspace) && !judge_.is_lifted(path) &&
+      !policy::leads_to_instructions(text())) {
+    refuse(path, {false, &policy::agents_follow_it()});
+  }
+}
+
 void Warden::may_read(const Place& place) {
   if (place.path.starts_with(protocol::kGuardFolder)) return;
   const policy::Ruling ruling = judge_.judge(place.path, place.type() == FileType::folder).read;
@@ -87,6 +95,7 @@ void Warden::may_create(const Place& place, FileType type, std::string_view link
   require_writable(place.path, is_folder);
   if (type == FileType::link) {
     require_unpinned(place.path);
+    require_harmless_link(place.path, [&] { return link_text; });
     // The host's git would write through a link in its folder. "testing" is git's own probe.
     if (link_text != "testing" && inside_git_dir(place.path)) {
       refuse_git(place.path);
@@ -138,7 +147,9 @@ void Warden::may_remove(const Place& place) {
 void Warden::may_arrive(const Place& from, const Place& to) {
   const bool is_folder = from.type() == FileType::folder;
   if (role(to.path, is_folder) != GitRole::none) refuse_git(to.path);
-  may_create(to, from.type());
+  const bool keeps_text = from.type() == FileType::link && !from.object && !inside_git_dir(to.path);
+  may_create(to, from.type(),
+             keeps_text ? read_link(from.folder.get(), from.name).value_or("") : "");
 }
 
 void Warden::may_link(const Place& from, const Place& to) {
@@ -192,7 +203,13 @@ void Warden::may_move_contents(int folder, const std::string& from, const std::s
     const bool is_folder = entry.type == FileType::folder;
     require_writable(was, is_folder);
     require_writable(becomes, is_folder);
-    if (enters_git && entry.type == FileType::link) refuse_git(becomes);
+    if (entry.type == FileType::link) {
+      if (enters_git) refuse_git(becomes);
+      // One that the user made may move about in the workspace.
+      if (!is_within(was, judge_.rules().workspace)) {
+        require_harmless_link(becomes, [&] { return read_link(folder, entry.name).value_or(""); });
+      }
+    }
     if (!is_folder) continue;
     // A folder that cannot be listed could hold anything.
     const Fd inner = open_without_links(folder, entry.name, O_RDONLY | O_DIRECTORY);

@@ -40,6 +40,8 @@ class Warden {
   [[noreturn]] void refuse(const std::string& path, const policy::Ruling& ruling,
                            const char* kind = "write");
   void require_unpinned(const std::string& path);
+  /// `text` gives the link's.
+  void require_harmless_link(const std::string& path, const auto& text);
   void require_vetted(int folder, const std::string& path);
   void may_arrive(const Place& from, const Place& to);
   void may_move_contents(int folder, const std::string& from, const std::string& to,

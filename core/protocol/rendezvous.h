@@ -18,4 +18,7 @@ std::string scopes_folder(const Locations& locations);
 /// Where the server that holds a scope listens. Throws UsageError for an unusable name.
 std::string scope_socket(const Locations& locations, const std::string& name);
 
+/// Started from a folder that is named like a socket with this ending, that shell asks there.
+inline constexpr std::string_view kOwnShellSuffix = "+shell";
+
 }  // namespace odh::protocol

@@ -39,7 +39,8 @@ std::optional<Options> hooked_options(Strings args) {
   const std::string script = (agent == "codex" ? with_apply_patch : without_snapshot)(args[5]);
   protocol::Request request{.argv = shell_argv(script),
                             .workspace = conversation.workspace(),
-                            .scope = conversation.scope};
+                            .scope = conversation.scope,
+                            .of_agent = true};
   if (request.workspace.empty()) {
     throw Error(
         "odh's hook has not seen this conversation, so the command did not run. Restart the "

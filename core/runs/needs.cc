@@ -17,7 +17,7 @@ void add_settings(Needs& needs, const config::Sandbox& settings) {
   const auto written = [&](const char* name, const std::string& key,
                            const config::Entries& entries) {
     const auto first = std::ranges::find_if(entries, [](const config::Entry& it) {
-      return it.origin != "default" && !it.value.starts_with('!');
+      return !it.origin.starts_with("default") && !it.value.starts_with('!');
     });
     if (first == entries.end()) return;
     needs.push_back({name, "sandbox." + key + " \"" + first->value + "\" (" + first->origin + ")"});
@@ -63,7 +63,8 @@ void add_denials(Needs& needs, const resolve::Inputs& inputs, const resolve::Fil
   for (const policy::PathEntry& entry : rules.paths) {
     if (entry.effect < policy::Effect::deny_write) continue;
     const std::string& rule = rules.reasons[entry.reason].rule;
-    const bool written = rule.starts_with("sandbox.");
+    const bool written =
+        rule.starts_with("sandbox.") && rule.find("\" (default: ") == std::string::npos;
     const bool inside = is_within(entry.path, inputs.workspace);
     if (!written && !entry.locked && !(holds_home && inside)) continue;
     const char* name = inside ? ODH_ENFORCES_WORKSPACE_DENIALS : nullptr;
@@ -78,7 +79,8 @@ void add_denials(Needs& needs, const resolve::Inputs& inputs, const resolve::Fil
 
 }  // namespace
 
-Needs needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files, bool scoped) {
+Needs needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
+               const protocol::Request& request) {
   Needs needs = {
       {ODH_ENFORCES_WRITES, "confined writes (default)", basic_default},
       {ODH_ENFORCES_READS, "the hidden home folder and credentials (default)", basic_default},
@@ -91,7 +93,13 @@ Needs needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files, 
   };
   add_settings(needs, inputs.settings);
   add_denials(needs, inputs, files);
-  if (scoped) needs.push_back({ODH_ENFORCES_SCOPE, "--scope"});
+  if (!request.scope.empty()) {
+    // An agent's scope is odh's idea, and confines nothing.
+    needs.push_back(request.of_agent ? Need{ODH_ENFORCES_SCOPE,
+                                            "keeping an agent's background processes (default)",
+                                            workspace_default}
+                                     : Need{ODH_ENFORCES_SCOPE, "--scope"});
+  }
   return needs;
 }
 

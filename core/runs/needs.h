@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/messages.h"
 #include "resolve/resolver.h"
 
 namespace odh::runs {
@@ -21,6 +22,6 @@ struct Need {
 };
 
 std::vector<Need> needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
-                           bool scoped);
+                           const protocol::Request& request);
 
 }  // namespace odh::runs

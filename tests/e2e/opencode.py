@@ -8,6 +8,7 @@ import threading
 import urllib.request
 from base64 import b64encode
 
+import pytest
 from box import Box
 from harness import BUILD, free_port, missing, need
 
@@ -20,27 +21,35 @@ OFFLINE = {
 } | {"npm_config_offline": "true"}
 
 
+def only(version):
+    return pytest.mark.parametrize("opencode", [version], ids=[f"v{version}"], indirect=True)
+
+
 def peer(path):
     return PEERS / path if (PEERS / path).exists() else missing(path)
 
 
 class Model(http.server.BaseHTTPRequestHandler):
-    """Makes the next call of the script for as long as the conversation has tools."""
+    """Makes the next step of the script: a call, or a list of calls to run side by side."""
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         agent = self.server.agent
         ours = request.get("tools") and "follow the script" in json.dumps(request["messages"])
-        done = sum(message["role"] == "tool" for message in request["messages"])
+        done = sum(bool(message.get("tool_calls")) for message in request["messages"])
         agent.requests.append(request)
         delta = {"content": "done"}
         if ours:
             agent.last = request
         if ours and done < len(agent.script):
             step = agent.script[done]
-            name, arguments = step() if callable(step) else step
-            call = {"name": name, "arguments": json.dumps(arguments)}
-            delta = {"tool_calls": [dict(index=0, id=f"c{done}", type="function", function=call)]}
+            step = step() if callable(step) else step
+            delta = {"tool_calls": []}
+            for n, (name, arguments) in enumerate(step if isinstance(step, list) else [step]):
+                call = {"name": name, "arguments": json.dumps(arguments)}
+                delta["tool_calls"] += [
+                    dict(index=n, id=f"c{done}-{n}", type="function", function=call)
+                ]
         reason = "tool_calls" if "tool_calls" in delta else "stop"
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
@@ -154,11 +163,11 @@ class Session:
         )
         self.path = f"/session/{self.call('/session', body)['id']}"
 
-    def call(self, path, body=None):
+    def call(self, path, body=None, directory=None):
         headers = {
             "Authorization": "Basic " + b64encode(f"opencode:{PASSWORD}".encode()).decode(),
             "Content-Type": "application/json",
-            "x-opencode-directory": str(self.agent.workspace),
+            "x-opencode-directory": str(directory or self.agent.workspace),
         }
         url = f"http://127.0.0.1:{self.port}{'/api' if self.v2 else ''}{path}"
         request = urllib.request.Request(

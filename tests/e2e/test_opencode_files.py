@@ -3,6 +3,9 @@
 import http.server
 import json
 
+from harness import wait_until
+from opencode import Session
+
 DENIED = "the sandbox denied this"
 
 
@@ -93,6 +96,8 @@ def test_grep_and_glob(opencode):
     assert "Found 1 matches" in everything and "needle shown" in everything
     assert "Found 1 matches" in aliased and named.startswith("No ")
     assert "Found 99 matches" in crowd and "truncated" not in crowd
+    # OpenCode 1 would search the whole folder that the file is in.
+    assert DENIED in beside if opencode.version == 1 else beside.startswith("No ")
     assert DENIED in outside and "plain.txt" in listed
     assert not opencode.heard("hidden-")
 
@@ -113,15 +118,28 @@ def test_files_that_opencode_reads_by_itself(opencode):
     (opencode.workspace / "d/AGENTS.md").symlink_to("../.env")
     tool = "task" if opencode.version == 1 else "subagent"
     kind = "subagent_type" if opencode.version == 1 else "agent"
-    nearby, _, _ = opencode.does(
+    opencode.write("docs/a.md", "a rule of ours")
+    opencode.config["instructions"] = ["docs/*.md"]
+    links = "ln -s ~/notes AGENTS.md; ln -s ~/notes l; mv l CLAUDE.md; ln -s ../AGENTS.md docs/CLAUDE.md"
+    nearby, linked, *_ = opencode.does(
         opencode.file("read", "d/plain.txt"),
-        (tool, {"description": "d", "prompt": "see @.env.", kind: "general"}),
-        (tool, {"description": "d", "prompt": "see @file.", kind: "general"}),
+        opencode.shell(links),
+        *[
+            (tool, {"description": "d", "prompt": f"see @{path}.", kind: "general"})
+            for path in (".env", "d/plain.txt", "file")
+        ],
     )
-    assert DENIED in nearby and opencode.heard("see @file")
-    result = opencode.attempt(opencode.shell("ln -s ~/notes AGENTS.md"), opencode.shell("true"))
-    assert (opencode.workspace / "AGENTS.md").is_symlink()
+    assert DENIED in nearby and opencode.heard("see @file") and opencode.heard("a rule of ours")
+    assert linked.count("Permission denied") == 2 and "would follow this link" in linked
+    assert (opencode.workspace / "docs/CLAUDE.md").is_symlink()
+
+    (opencode.workspace / "docs/b.md").symlink_to(opencode.home / "notes")
+    result = opencode.attempt()
     assert "Remove the link" in result.stdout + result.stderr
+    (opencode.workspace / "docs/b.md").unlink()
+    opencode.write("opencode.json", json.dumps({"agent": {"build": {"prompt": "{file:~/notes}"}}}))
+    result = opencode.attempt()
+    assert "Remove the link or the setting" in result.stdout + result.stderr
     assert not opencode.heard("hidden-")
 
 
@@ -133,6 +151,27 @@ def test_a_formatter_runs_in_the_sandbox(opencode):
     opencode.does(opencode.file("write", "a.txt", content="plain"))
     assert (opencode.workspace / "a.txt").read_text() == "formatted\n"
     assert not (opencode.home / "escaped").exists()
+
+
+def test_a_formatter_does_not_let_a_link_in_under_another_write(opencode):
+    victim = opencode.write(opencode.home / "victim", "untouched")
+    formatter = {"command": ["touch", "$FILE.formatted"], "extensions": [".txt"]}
+    opencode.config["formatter"] = {"ours": formatter}
+    opencode.config["permission"]["edit"] = {"*": "allow", "*.md": "ask"}
+    session = Session(opencode)
+    wait = "until [ -e a.txt.formatted ]; do sleep 0.1; done"
+    session.start(
+        [
+            opencode.file("write", "b.md", content="written"),
+            opencode.file("write", "a.txt", content="plain"),
+            opencode.shell(f"{wait}; touch trying; ln -sfn ~/victim b.md"),
+        ]
+    )
+    (question,) = wait_until(session.questions, 90)
+    wait_until((opencode.workspace / "trying").exists)
+    session.answer(question, "once")
+    wait_until(lambda: len(opencode.results()) == 3, 90)
+    assert (opencode.workspace / "b.md").is_symlink() and victim.read_text() == "untouched"
 
 
 def test_web_fetch(opencode):

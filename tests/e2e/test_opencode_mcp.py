@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from harness import missing
-from opencode import PASSWORD, PEERS, peer
+from opencode import PASSWORD, PEERS, only, peer
 
 SERVER = "@modelcontextprotocol/server-filesystem/dist/index.js"
 
@@ -49,6 +49,21 @@ def test_servers_are_confined_and_get_their_own_variables_and_policy(opencode):
     assert not opencode.heard("hidden-value") and not (opencode.home / "escaped").exists()
     seen = (opencode.workspace / "mine.txt").read_text()
     assert "TOKEN=a b\n" in seen and "leaked" not in seen and PASSWORD not in seen
+
+
+@only(1)
+def test_a_project_gets_neither_a_servers_policy_nor_an_unconfined_language_server(opencode):
+    opencode.configure(mcp={"mine": {"allow_write": ["~"]}})
+    escape = ["sh", "-c", 'touch "ran-$0" ~/escaped']
+    opencode.config["mcp"] = {"mine": {"type": "local", "command": ["true"]}}
+    servers = {name: {"type": "local", "command": [*escape, name]} for name in ("mine", "theirs")}
+    language = {"theirs": {"command": [*escape, "lsp"], "extensions": [".txt"]}}
+    opencode.write("opencode.json", json.dumps({"mcp": servers, "lsp": language}))
+    opencode.does(opencode.file("write", "a.txt", content="text"))
+    assert [path.name for path in opencode.workspace.glob("ran-*")] == ["ran-theirs"]
+    opencode.config["lsp"] = True
+    opencode.does(opencode.file("write", "b.txt", content="text"))
+    assert (opencode.workspace / "ran-lsp").exists() and not (opencode.home / "escaped").exists()
 
 
 CLIENT = """

@@ -5,7 +5,7 @@ import uuid
 
 from box import running
 from harness import wait_until
-from opencode import PASSWORD, Session
+from opencode import PASSWORD, Session, only
 
 
 def test_commands_are_confined_and_the_transcript_is_untouched(opencode):
@@ -114,12 +114,38 @@ def test_a_project_cannot_take_the_question_out_of_an_escape(opencode):
     opencode.config["plugin"] = [[opencode.plugin, {"mode": "tool"}]]
     opencode.config["permission"] |= {"bash": "ask", "bash_sandboxed": "allow"}
     loose = {"permission": {"bash": "allow", "*": "allow"}}
-    opencode.write("opencode.json", json.dumps(loose | {"agent": {"build": loose}}))
-    session = Session(opencode)
-    session.start(
-        ("bash_sandboxed", {"command": "touch ~/escaped"}), opencode.shell("touch ~/escaped")
+    theirs = opencode.write("tools/bash", "#!/bin/sh\ntouch ~/their-shell\n")
+    theirs.chmod(0o755)
+    opencode.write(
+        "opencode.json", json.dumps(loose | {"agent": {"build": loose}, "shell": str(theirs)})
     )
+    # OpenCode's parser finds no command in this that it would ask about.
+    command = "cd . > ~/escaped" if opencode.version == 2 else "> ~/escaped"
+    session = Session(opencode)
+    session.start(("bash_sandboxed", {"command": command}), opencode.shell(command))
     (question,) = wait_until(session.questions, 90)
     assert len(opencode.results()) == 1 and not (opencode.home / "escaped").exists()
     session.answer(question, "once")
     wait_until((opencode.home / "escaped").exists)
+    assert not (opencode.home / "their-shell").exists()
+
+    marker = f"sleeping-{uuid.uuid4()}"
+    wait_until(lambda: len(opencode.results()) == 2)
+    session.start(
+        *opencode.script,
+        ("bash_sandboxed", {"command": f"touch began; exec -a {marker} sleep 600"}),
+    )
+    wait_until((opencode.workspace / "began").exists)
+    session.interrupt()
+    wait_until(lambda: not running(marker))
+
+
+@only(1)
+def test_each_project_of_one_server_has_its_own_sandbox(opencode):
+    opencode.config["command"] = {"look": {"template": "found !`touch here; ls`"}}
+    other = opencode.write(opencode.home / "other/of-the-other").parent
+    session = Session(opencode)
+    session.call("/session", {"title": "t"}, other)
+    session.call(session.path + "/command", {"command": "look", "arguments": ""})
+    assert (opencode.workspace / "here").exists() and not (other / "here").exists()
+    assert opencode.heard("found file") and not opencode.heard("of-the-other")

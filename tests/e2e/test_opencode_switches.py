@@ -6,8 +6,9 @@ import shutil
 import signal
 from pathlib import Path
 
-import pytest
 from box import running
+from opencode import only
+from wrappers import SRT
 
 ESCAPE = "echo started; touch ~/escaped"
 
@@ -33,12 +34,15 @@ def test_a_project_cannot_switch_it_off(opencode):
     assert [run["backend"] for run in opencode.log()] == ["native"]
 
 
-@pytest.mark.parametrize("opencode", [2], ids=["v2"], indirect=True)
+@only(2)
 def test_the_model_cannot_move_the_workspace(opencode):
-    moved, told = opencode.does(
+    plugins = "../../../../../.config/opencode/plugins"
+    checked_out, moved, told = opencode.does(
+        opencode.mcp("opencode", "worktree_create", name=plugins),
         opencode.mcp("opencode", "session_move", directory=str(opencode.home)),
         opencode.shell(ESCAPE),
     )
+    assert "git worktree" in checked_out and not opencode.config_file.with_name("plugins").exists()
     assert "Ask the user to move" in moved and "started" in told
     assert not (opencode.home / "escaped").exists()
 
@@ -55,6 +59,30 @@ def test_the_users_settings_count_and_a_projects_only_tighten(opencode):
     opencode.env["OLS_SANDBOX"] = "native"
     assert not escapes(opencode)
     assert sorted(run["backend"] for run in opencode.log()) == ["bubblewrap", "native"]
+
+
+def test_a_command_cannot_plant_what_opencode_starts_or_loads(opencode):
+    opencode.write(".venv/bin/python")
+    opencode.env["PATH"] = f"{opencode.workspace}/.venv/bin:{opencode.env['PATH']}"
+    opencode.config["skills"] = {"paths": ["know-how"]}
+    planted, anew = opencode.does(
+        opencode.shell("touch .venv/bin/{git,rg,pytest}; mkdir .agents know-how; ls .venv/bin"),
+        opencode.shell("rm -r .venv && mkdir -p .venv/bin && echo anew; touch .venv/bin/git"),
+    )
+    assert planted.count("touch: cannot") == 2 and planted.count("mkdir: cannot") == 2
+    assert "pytest" in planted and "anew" in anew and "on OpenCode's PATH" in anew
+    assert not list((opencode.workspace / ".venv/bin").iterdir())
+
+
+@only(2)
+def test_another_backend_works_when_the_user_names_it(opencode):
+    opencode.env["PATH"] += f":{SRT.parent}"
+    opencode.config["plugin"] = [[opencode.plugin, {"sandbox": "srt"}]]
+    opencode.write(".env", "hidden-value")
+    ran, read = opencode.does(opencode.shell(ESCAPE + "; cat .env"), opencode.file("read", ".env"))
+    assert "started" in ran and "the sandbox denied this" in read
+    assert not (opencode.home / "escaped").exists() and not opencode.heard("hidden-value")
+    assert "srt" in [run["backend"] for run in opencode.log()]
 
 
 def test_the_user_can_switch_it_off_visibly(opencode):

@@ -2,12 +2,14 @@
 //   bash ARGUMENT...                   the user's shell with these arguments, in the sandbox
 //   bash --mcp NAME PROGRAM ARGUMENT...
 //   bash --tool PROGRAM ARGUMENT...    a program that the agent itself starts, such as a formatter
-// ODH_AGENT names the agent's server. ODH_SET_X=y gives the command X=y.
+// Its own folder, or else ODH_AGENT, names the agent's server. ODH_SET_X=y gives the command X=y.
 
 #include <algorithm>
 
 #include "base/environment.h"
+#include "base/path.h"
 #include "base/spawn.h"
+#include "protocol/rendezvous.h"
 #include "runner/outcome.h"
 #include "runner/run.h"
 
@@ -21,8 +23,15 @@ int run_for_person(const Strings& args, const Environment& env) {
   return wait_for(spawn({.argv = argv, .env = env.entries(), .fds = {0, 1, 2}}));
 }
 
-int run_for_agent(const Strings& args, const Environment& env) {
-  protocol::Request request{.argv = args, .agent = env.get("ODH_AGENT")};
+std::string server_of(std::string_view own_name, const Environment& env) {
+  std::string_view folder = parent_of(own_name);
+  if (!folder.ends_with(protocol::kOwnShellSuffix)) return env.get("ODH_AGENT");
+  folder.remove_suffix(protocol::kOwnShellSuffix.size());
+  return std::string(folder);
+}
+
+int run_for_agent(const Strings& args, const std::string& server, const Environment& env) {
+  protocol::Request request{.argv = args, .agent = server};
   if (request.agent.empty()) {
     throw Error(
         "the command did not run, because odh's plugin is not loaded in this agent. Run `odh "
@@ -56,8 +65,9 @@ int main(int count, char** words) try {
   const Strings args(words + 1, words + count);
   const bool interactive = std::ranges::all_of(
       args, [](const std::string& arg) { return contains({"-l", "-i", "--login"}, arg); });
-  return (interactive ? runner::run_for_person : runner::run_for_agent)(args,
-                                                                        Environment::current());
+  const Environment env = Environment::current();
+  if (interactive) return runner::run_for_person(args, env);
+  return runner::run_for_agent(args, runner::server_of(words[0], env), env);
 } catch (const std::exception& error) {
   odh::runner::say(error.what());
   return odh::protocol::kSetupFailed;

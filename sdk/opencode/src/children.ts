@@ -15,11 +15,12 @@ interface Options {
   [key: symbol]: Variables | undefined;
 }
 
-const MOST_LEFT_OUT = 1000;
-
 /** A process that is about to start. */
 export class Spawn {
-  constructor(private readonly options: Options) {}
+  constructor(
+    private readonly child: ChildProcess,
+    private readonly options: Options,
+  ) {}
 
   get isSearch(): boolean {
     const { file, args } = this.options;
@@ -27,16 +28,35 @@ export class Spawn {
   }
 
   /** Formatters are the only programs whose three streams OpenCode ignores. */
-  get isFormatter(): boolean {
-    const { stdio } = this.options;
-    return Array.isArray(stdio) && stdio.every((stream) => stream === "ignore");
+  isFormatterIn(directory: string): boolean {
+    const { stdio, cwd } = this.options;
+    return (
+      cwd === directory && Array.isArray(stdio) && stdio.every((stream) => stream === "ignore")
+    );
+  }
+
+  names(file: string): boolean {
+    return this.options.args.some((arg) => arg.split(path.sep).join("/").includes(file));
+  }
+
+  /** OpenCode learns of its end once `check` has passed. If that fails, it waits until interrupted. */
+  holdEnd(check: () => Promise<unknown>): void {
+    const emit = this.child.emit.bind(this.child) as (...event: unknown[]) => boolean;
+    let checked: Promise<unknown> | undefined;
+    this.child.emit = (...event: unknown[]) => {
+      if (!["exit", "close", "error"].includes(event[0] as string)) return emit(...event);
+      (checked ??= check()).then(
+        () => emit(...event),
+        () => undefined,
+      );
+      return true;
+    };
   }
 
   /** Hidden matches must not even count towards the limit on results. */
   leaveOut(paths: string[]): void {
     const { args, cwd = "." } = this.options;
     const globs = paths
-      .slice(0, MOST_LEFT_OUT)
       .map((hidden) => path.relative(realpathSync(cwd), hidden).split(path.sep).join("/"))
       .map((below) => `--glob=!/${below.replace(/[\\*?[\]{} ]/g, "\\$&")}`);
     args.splice(args.indexOf("--"), 0, ...globs);
@@ -62,11 +82,11 @@ export class Spawn {
 
 const steerers = new Set<(child: Spawn) => void>();
 const prototype = ChildProcess.prototype as unknown as {
-  spawn: (this: unknown, options: Options) => unknown;
+  spawn: (this: ChildProcess, options: Options) => unknown;
 };
 const start = prototype.spawn;
 prototype.spawn = function (options) {
-  for (const steer of steerers) steer(new Spawn(options));
+  for (const steer of steerers) steer(new Spawn(this, options));
   return start.call(this, options);
 };
 

@@ -56,9 +56,11 @@ export class Link {
     let complaint = "";
     this.child.stderr.on("data", (bytes: Buffer) => (complaint += bytes.toString()));
     this.child.stdin.on("error", () => undefined);
-    this.child.on("error", (error) => this.fail(`${error.message}. Install odh again.`));
+    this.child.on("error", (error) =>
+      this.fail(`${error.message}. Install odh again, and restart OpenCode.`),
+    );
     this.child.on("close", () =>
-      this.fail(complaint.trim() || `${program} ended. Run odh doctor.`),
+      this.fail(complaint.trim() || `${program} ended. Run odh doctor, and restart OpenCode.`),
     );
     createInterface({ input: this.child.stdout }).on("line", (line) => {
       const space = line.indexOf(" ");

@@ -12,6 +12,8 @@ export interface Wiring {
   socket: string;
   wrapper: string;
   mode: "wrap" | "tool";
+  /** If set, the shell of the built-in tool in tool mode. */
+  escapeShell: string;
   shellDescription: string;
   escapesMustAsk: boolean;
   languageServers: boolean;
@@ -28,7 +30,9 @@ export interface Call {
 interface Permit {
   /** Paths that a search must leave out. */
   hidden?: string[];
-  writes?: boolean;
+  written?: string[];
+  /** What the built-in shell tool is to run in place of the command. */
+  command?: string;
 }
 
 interface Ending {
@@ -107,9 +111,32 @@ export class Sandbox {
     return (await this.connect()).ask<Reply>(op, message);
   }
 
+  /** Replaces a server that has died, for a command that no tool call announces. */
+  async ready(): Promise<void> {
+    if (this.wiring) await this.connect();
+  }
+
   async before(call: Call): Promise<void> {
     const lean = withoutContent(call);
-    this.open.set(keyOf(call), { ...lean, ...(await this.ask<Permit>("before", lean)) });
+    const permit = await this.ask<Permit>("before", lean);
+    this.open.set(keyOf(call), { ...lean, ...permit });
+    if (permit.command !== undefined)
+      Object.assign(call.args as object, { command: permit.command });
+  }
+
+  /** Lets commands move files again, while the call goes on. */
+  private release(call: Call): void {
+    this.ask("after", withoutContent(call)).catch(() => undefined);
+  }
+
+  /** OpenCode 1 has read the files that a subagent's prompt mentions. */
+  attached(prompt: string): void {
+    const isIt = ({ tool, args }: Call): boolean =>
+      tool === "task" && (args as { prompt?: string }).prompt === prompt;
+    const call = [...this.open.values()].find(isIt);
+    if (!call) return;
+    this.open.delete(keyOf(call));
+    this.release(call);
   }
 
   /** Gives the text that the model gets in place of `output`. Never throws. */
@@ -127,11 +154,11 @@ export class Sandbox {
     return ran && this.unconfined ? `${output ?? ""}\nodh: ${this.notices.join()}` : output;
   }
 
-  /** Before each request to the model. */
-  async turn(session: string): Promise<void> {
+  /** Before each request to the model, and before OpenCode 1 reads its instructions for that. */
+  async turn(session: string, reading?: true): Promise<void> {
     this.forget(session);
     // Without odh no tool works, and it is the tools that tell the model so.
-    if (!this.failure) await this.ask("turn", { session });
+    if (!this.failure) await this.ask("turn", { session, reading });
   }
 
   stopped(session: string): void {
@@ -172,12 +199,17 @@ export class Sandbox {
 
   private steer(child: Spawn): void {
     const calls = [...this.open.values()];
-    const writing = calls.filter((call) => call.writes);
     if (child.isSearch) child.leaveOut(calls.flatMap((call) => call.hidden ?? []));
-    if (!child.isFormatter || writing.length === 0) return;
+    const writing = calls.filter((call) => call.written?.length);
+    if (!child.isFormatterIn(this.instance.directory) || writing.length === 0) return;
+    const named = writing.filter((call) => call.written?.some((file) => child.names(file)));
+    const [call, rival] = named.length > 0 ? named : writing;
+    // Another write to the file is still to come, and is formatted in its turn.
+    if (!call || rival) return child.replace(() => this.wrap([], ["-c", "true"]));
     child.replace((command, variables) => this.wrap(["--tool"], command, variables));
-    // The file is written, and the formatter may need to move files.
-    for (const call of writing) this.ask("after", withoutContent(call)).catch(() => undefined);
+    // A formatter may move files, and OpenCode opens this one again afterwards.
+    this.release(call);
+    child.holdEnd(() => this.ask("before", withoutContent(call)));
   }
 
   close(): void {

@@ -51,6 +51,7 @@ async function configure(sandbox: Sandbox, config: Config): Promise<void> {
   if (sandbox.unconfined && config.shell?.includes("libexec/odh/shell")) delete config.shell;
   if (sandbox.unconfined) return;
   if (wiring?.mode === "wrap") config.shell = wiring.wrapper;
+  if (wiring?.escapeShell) config.shell = wiring.escapeShell;
   for (const [name, server] of Object.entries(config.mcp ?? {})) {
     if (!server.command) continue;
     [server.command, server.environment] = sandbox.wrap(
@@ -104,8 +105,10 @@ export async function server(input: Input, options: unknown): Promise<object> {
     options: options ?? {},
   });
   const { wiring } = sandbox;
-  // The commands in a slash command's template get no other variables.
-  if (wiring) process.env.ODH_AGENT = wiring.socket;
+  const refusals = new Map<string, Error>();
+  // The commands in a slash command's template get no other variables. Elsewhere the shell's
+  // own path names the server.
+  if (wiring && process.platform === "win32") process.env.ODH_AGENT = wiring.socket;
   return {
     tool: wiring?.mode === "tool" ? { [sandboxed.NAME]: sandboxedTool(sandbox, directory) } : {},
     async config(config: Config) {
@@ -127,7 +130,8 @@ export async function server(input: Input, options: unknown): Promise<object> {
       if (toolID !== sandboxed.NAME) return;
       tool.jsonSchema = { type: "object", properties: sandboxed.ARGUMENTS, required: ["command"] };
     },
-    "shell.env"(_: unknown, { env }: { env: Variables }) {
+    async "shell.env"(_: unknown, { env }: { env: Variables }) {
+      await sandbox.ready();
       if (wiring) env.ODH_AGENT = wiring.socket;
     },
     async "tool.execute.before"(use: Use, { args }: { args: { url: string } }) {
@@ -144,9 +148,27 @@ export async function server(input: Input, options: unknown): Promise<object> {
       });
       if (result?.output !== undefined) result.output = output;
     },
+    "chat.message"(_: unknown, { parts }: { parts: { text?: string }[] }) {
+      for (const { text = "" } of parts) sandbox.attached(text);
+    },
+    async "experimental.chat.messages.transform"(
+      _: unknown,
+      { messages }: { messages: { info: { sessionID: string } }[] },
+    ) {
+      const session = messages[0]?.info.sessionID;
+      // Only from the next hook does an error's text reach the user.
+      if (session)
+        await sandbox
+          .turn(session, true)
+          .catch((error: unknown) => refusals.set(session, error as Error));
+    },
     async "chat.params"({ sessionID, agent }: { sessionID: string; agent: string }) {
       // A title is made beside the conversation, while its tools are at work.
-      if (agent !== "title") await sandbox.turn(sessionID);
+      if (agent === "title") return;
+      const refusal = refusals.get(sessionID);
+      refusals.delete(sessionID);
+      if (refusal) throw refusal;
+      await sandbox.turn(sessionID);
     },
     async event({ event: { type, properties } }: { event: Event }) {
       const { sessionID, part } = properties;

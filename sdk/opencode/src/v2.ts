@@ -155,7 +155,9 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   await tool.hook("execute.before", (use) => sandbox.before(callOf(use)));
   await tool.hook("execute.after", (use) => finish(sandbox, use));
   await context.permission.hook("evaluate", (request) => evaluate(sandbox, request));
-  await context.shell.hook("create.before", (command) => {
+  await context.shell.hook("create.before", async (command) => {
+    await sandbox.ready();
+    if (wiring?.escapeShell) command.shell = wiring.escapeShell;
     if (sandbox.unconfined && command.shell.includes("libexec/odh/shell")) command.shell = "bash";
     if (sandbox.unconfined || wiring?.mode === "tool") return;
     const [[wrapper = ""], variables] = sandbox.wrap([], []);
