@@ -1,5 +1,7 @@
 #include "environments/answers.h"
 
+#include <algorithm>
+
 #include <odh/approval.h>
 
 #include <future>

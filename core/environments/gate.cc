@@ -1,5 +1,7 @@
 #include "environments/gate.h"
 
+#include <algorithm>
+
 #include <odh/approval.h>
 
 #include "review/comparison.h"
@@ -39,14 +41,16 @@ std::string config_file(const checkouts::Checkout& checkout, const std::string& 
       R"( has no devcontainer config. Write {"image": "NAME"} to .devcontainer/devcontainer.json.)");
 }
 
-plans::Plan read_plan(const Site& site) {
+plans::Plan read_plan(const Site& site, bool refresh) {
+  plans::Sources sources = site.sources();
+  sources.refresh = refresh;
   return plans::resolve(site.checkout, config_file(site.checkout, site.record.config_name),
-                        site.sources());
+                        sources);
 }
 
 Review review_of(const Site& site, const plans::Plan& plan) {
   const Context& context = site.context;
-  review::Findings found = review::examine(plan, *context.config);
+  review::Examination found = review::examine(plan, *context.config);
   Review review{
       {approvals::make_request(ODH_REQUEST_CONTAINER, site.checkout.project, found.changes),
        {allow, "odh", "nothing in the container's settings acts on the host"}},

@@ -11,7 +11,7 @@ namespace odh::environments {
 /// What a plan does to the host, and where that stands.
 struct Review : approvals::Review {
   Json::Array changes;  ///< As review::compare gives them.
-  Strings paths;        ///< As review::host_paths_of gives them.
+  Strings paths;        ///< As review::examine gives them.
   Strings notices;
 };
 Json::Object to_json(const Review& review);
@@ -30,8 +30,9 @@ class Blocked : public Error {
 /// Throws UsageError if there is none.
 std::string config_file(const checkouts::Checkout& checkout, const std::string& name);
 
-/// Reads the checkout. Throws UsageError if it has no config, or a bad one.
-plans::Plan read_plan(const Site& site);
+/// Reads the checkout. Throws UsageError if it has no config, or a bad one. `refresh` asks what
+/// its features' tags stand for now.
+plans::Plan read_plan(const Site& site, bool refresh = false);
 
 /// Records nothing.
 Review review_of(const Site& site, const plans::Plan& plan);

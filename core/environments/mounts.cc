@@ -65,7 +65,8 @@ void add_to_service(Json& service, const Mounts& mounts) {
 Mounts pins_for(const Mounts& own, const Strings& sources) {
   std::map<std::string, std::string> pinned;
   for (const Mount& outer : own) {
-    for (std::string path : is_read_only(outer) ? Strings() : sources) {
+    if (is_read_only(outer)) continue;
+    for (std::string path : sources) {
       for (; path != outer.source && is_within(path, outer.source); path = parent_of(path)) {
         const std::string target = join_path(outer.target, relative_to(path, outer.source));
         const auto hides = [&](const Mount& other) {
@@ -86,14 +87,16 @@ MountsByService added_mounts(const Site& site, const plans::Plan& plan) {
   const bool restarts = plan.compose || plan.merged.dump().find("--restart") != std::string::npos;
   Strings sources;
   for (const auto& [service, own] : restarts ? binds : MountsByService()) {
-    for (const Mount& mount : own) sources.push_back(mount.source);
+    // No container sees into the host's git directories.
+    for (const Mount& mount : own)
+      sources.push_back(mount.source.substr(0, (mount.source + "/").find("/.git/")));
   }
   MountsByService added;
   for (auto service = binds.rbegin(); service != binds.rend(); ++service) {
-    Mounts& ours = added[service->first] = site.git().prepare(service->second);
+    Mounts& ours = added[service->first] = pins_for(service->second, sources);
     Mounts all = service->second;
     lay_over(all, ours);
-    lay_over(ours, pins_for(all, sources));
+    lay_over(ours, site.git().prepare(all));
   }
   added[""].push_back(provide_helper(site.context));
   return added;

@@ -1,5 +1,7 @@
 #include "environments/site.h"
 
+#include <algorithm>
+
 #include <thread>
 
 #include "base/files.h"

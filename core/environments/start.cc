@@ -27,7 +27,7 @@ struct Approved {
 };
 
 Approved approved_plan(Site& site, const std::string& action) {
-  plans::Plan plan = read_plan(site);
+  plans::Plan plan = read_plan(site, action != "up");
   Review review = admit(site, plan, action);
   while (plans::complete(plan, site.sources())) review = admit(site, plan, action);
   return {std::move(plan), review.request.fingerprint, HostPaths(review.paths)};

@@ -1,5 +1,7 @@
 #include "environments/supervisor.h"
 
+#include <algorithm>
+
 #include <condition_variable>
 
 #include "base/clock.h"

@@ -1,5 +1,7 @@
 #include "api/linux/environment_actions.h"
 
+#include <algorithm>
+
 #include "base/memory_file.h"
 #include "base/path.h"
 #include "checkouts/executed_files.h"

@@ -15,10 +15,8 @@ std::optional<ContainerReview> review_container(const Invocation& call, Services
     return std::nullopt;
   const plans::Plan plan = environments::read_plan(site);
   const environments::Review review = environments::review_of(site, plan);
-  devcontainer::Variables variables = plan.variables;
-  variables.reads_host = false;
   return ContainerReview{review, review.changes, review.notices, describe(review),
-                         variables.replace(plans::merged_as_written(plan))};
+                         plans::merged_unread(plan)};
 }
 
 int approve_container(const Invocation& call, Services& services, const std::string& fingerprint) {
