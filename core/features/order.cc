@@ -1,6 +1,7 @@
 #include "features/order.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/path.h"
@@ -13,35 +14,41 @@ namespace {
 using devcontainer::text_at;
 using devcontainer::texts_at;
 
-/// In any version, and under a name that it has had before or since.
-bool is_meant(const Feature& feature, const Reference& wanted) {
-  const Reference& own = feature.reference;
-  if (own.kind != wanted.kind) return false;
-  if (own.place == wanted.place) return true;
+/// Its own, and those of the names that it has had before or since.
+Strings places_of(const Feature& feature) {
+  Strings places{feature.reference.place};
+  if (feature.reference.kind != Reference::Kind::oci) return places;
   Strings names = texts_at(feature.metadata, "legacyIds");
   names.push_back(text_at(feature.metadata, "currentId"));
-  return own.kind == Reference::Kind::oci && parent_of(own.place) == parent_of(wanted.place) &&
-         contains(names, name_of(wanted.place));
+  for (const std::string& name : names) places.push_back(join_path(parent_of(places[0]), name));
+  return places;
 }
 
-std::vector<Reference> references_in(const Strings& texts, const std::string& folder) {
-  std::vector<Reference> references;
-  for (const std::string& text : texts) {
-    try {
-      references.push_back(parse_reference(text, folder));
-    } catch (const UsageError&) {
-      // No feature of the plan can have such a name, so it orders nothing.
-      continue;
+/// The features that a list of references means, in any version.
+class Listed {
+ public:
+  Listed(const Strings& references, const std::string& folder) {
+    for (const std::string& text : references) {
+      try {
+        positions_.emplace(parse_reference(text, folder).place, positions_.size());
+      } catch (const UsageError&) {
+        // No feature of the plan can have such a name, so it orders nothing.
+        continue;
+      }
     }
   }
-  return references;
-}
 
-struct Node {
-  Feature feature;
-  std::size_t rank;  ///< Its place in `first`.
-  Strings key;
-  std::vector<Reference> after;
+  static constexpr std::size_t kAbsent = -1;
+  std::size_t position_of(const Strings& places) const {
+    std::size_t first = kAbsent;
+    for (const std::string& place : places) {
+      if (positions_.contains(place)) first = std::min(first, positions_.at(place));
+    }
+    return first;
+  }
+
+ private:
+  std::map<std::string, std::size_t> positions_;
 };
 
 Strings sort_key(const Feature& feature) {
@@ -54,10 +61,25 @@ Strings sort_key(const Feature& feature) {
   return {collation_key(reference.place), values};
 }
 
-bool must_wait(const Node& node, const Node& other) {
-  if (contains(node.feature.needs, other.feature.identity)) return true;
-  return node.feature.reference.place != other.feature.reference.place &&
-         std::ranges::any_of(node.after, [&](auto& one) { return is_meant(other.feature, one); });
+struct Node {
+  const Feature* feature;
+  Strings places;
+  std::size_t rank;
+  std::vector<const Node*> earlier;
+  bool is_placed = false;
+};
+
+void link(std::vector<Node>& nodes, const std::string& folder) {
+  for (Node& node : nodes) {
+    const Listed after(texts_at(node.feature->metadata, "installsAfter"), folder);
+    for (const Node& other : nodes) {
+      if (contains(node.feature->needs, other.feature->identity) ||
+          (other.places[0] != node.places[0] &&
+           after.position_of(other.places) != Listed::kAbsent)) {
+        node.earlier.push_back(&other);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -73,40 +95,33 @@ std::string values_key(const Json& values) {
 
 std::vector<Feature> in_install_order(std::vector<Feature> features, const Strings& first,
                                       const std::string& folder) {
-  const std::vector<Reference> ranked = references_in(first, folder);
-  std::vector<Node> waiting;
-  for (Feature& feature : features) {
-    const auto place =
-        std::ranges::find_if(ranked, [&](auto& one) { return is_meant(feature, one); });
-    Node node{.rank = static_cast<std::size_t>(place - ranked.begin()),
-              .key = sort_key(feature),
-              .after = references_in(texts_at(feature.metadata, "installsAfter"), folder)};
-    node.feature = std::move(feature);
-    waiting.push_back(std::move(node));
+  std::ranges::sort(features, {}, sort_key);
+  const Listed ranked(first, folder);
+  std::vector<Node> nodes;
+  for (const Feature& feature : features) {
+    Strings places = places_of(feature);
+    const std::size_t rank = ranked.position_of(places);
+    nodes.push_back({&feature, std::move(places), rank});
   }
-  std::ranges::sort(waiting, {}, &Node::key);
+  link(nodes, folder);
 
   std::vector<Feature> order;
-  while (!waiting.empty()) {
-    std::map<std::size_t, Strings> ready;
-    Strings names;
-    for (const Node& node : waiting) {
-      names.push_back(printable(node.feature.written));
-      if (std::ranges::none_of(waiting, [&](auto& other) { return must_wait(node, other); })) {
-        ready[node.rank].push_back(node.feature.identity);
-      }
+  while (order.size() < nodes.size()) {
+    std::map<std::size_t, std::vector<Node*>> ready;
+    Strings waiting;
+    for (Node& node : nodes) {
+      if (node.is_placed) continue;
+      waiting.push_back(printable(node.feature->written));
+      if (std::ranges::all_of(node.earlier, &Node::is_placed)) ready[node.rank].push_back(&node);
     }
     if (ready.empty()) {
       throw UsageError("these features wait for each other, through dependsOn or installsAfter: " +
-                       join(names, ", ") + ". Break the cycle.");
+                       join(waiting, ", ") + ". Break the cycle.");
     }
-    const auto in_round = [&](const Node& node) {
-      return contains(ready.begin()->second, node.feature.identity);
-    };
-    for (const Node& node : waiting) {
-      if (in_round(node)) order.push_back(node.feature);
+    for (Node* node : ready.begin()->second) {
+      node->is_placed = true;
+      order.push_back(*node->feature);
     }
-    std::erase_if(waiting, in_round);
   }
   return order;
 }

@@ -2,7 +2,6 @@
 
 #include <csignal>
 
-#include "base/clock.h"
 #include "base/exec.h"
 #include "base/locations.h"
 #include "base/memory_file.h"
@@ -10,8 +9,6 @@
 
 namespace odh::features {
 namespace {
-
-constexpr int kTimeLimitMs = 120'000;
 
 /// A digest is remembered with its place, so that it yields only what that place has served.
 std::string name_for(const Reference& reference, const std::string& pin) {
@@ -28,13 +25,12 @@ Captured run_fetcher(const Strings& arguments, const Remote& remote) {
   options.argv.insert(options.argv.end(), arguments.begin(), arguments.end());
   const Process child = spawn(options);
   const Fd exited = watch_exit(child);
-  const std::int64_t deadline = steady_ms() + kTimeLimitMs;
   Captured result;
   while (!wait_readable(exited.get(), 50)) {
-    result.timed_out = steady_ms() > deadline;
-    if (result.timed_out || remote.stop.stop_requested()) ::kill(-child, SIGKILL);
+    if (remote.stop.stop_requested()) ::kill(-child, SIGKILL);
   }
   result.status = wait_for(child);
+  result.timed_out = result.status == 128 + SIGALRM;
   rewind_file(said.get());
   result.out = trim(read_up_to(said.get(), 2000));
   return result;

@@ -12,6 +12,8 @@ namespace odh::features {
 
 /// odh-fetch's status for a server that is nearer than it was allowed to go.
 inline constexpr int kTooNear = 3;
+/// It ends itself with SIGALRM after this time.
+inline constexpr int kFetchSeconds = 120;
 
 struct Remote {
   Cache cache;

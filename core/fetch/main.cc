@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <clocale>
+#include <csignal>
 #include <cstdio>
 
 #include "features/remote.h"
@@ -18,6 +19,8 @@ int main(int argc, char** argv) {
   try {
     if (argc != 5) throw Error("odh-fetch is for odh's own use.");
     const std::string pin = argv[2], reach = argv[3];
+    std::signal(SIGPIPE, SIG_IGN);
+    ::alarm(features::kFetchSeconds);
     // A credential helper must not start in a checkout.
     check(::chdir("/"), "cannot leave the current folder");
     std::setlocale(LC_CTYPE, "C.UTF-8");

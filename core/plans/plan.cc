@@ -1,6 +1,6 @@
 #include "plans/plan.h"
 
-#include <algorithm>
+#include <climits>
 
 #include "base/path.h"
 #include "devcontainer/documents.h"
@@ -61,6 +61,11 @@ Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file
   plan.variables = {sources.env, checkout.folder, "",
                     devcontainer_id(checkout.folder, config_file)};
   plan.workspace_folder = container_folder(checkout, config, plan.variables);
+  // Each ${containerWorkspaceFolder} repeats it.
+  if (plan.workspace_folder.size() >= PATH_MAX) {
+    refuse_at(config_file, value_at(config, "workspaceFolder").line(),
+              "\"workspaceFolder\" is longer than a path can be. Shorten it.");
+  }
   plan.variables.container_folder = plan.workspace_folder;
   check_texts(plan.variables.replace(config), config_file);
   const std::string name = is_within(config_file, checkout.folder)

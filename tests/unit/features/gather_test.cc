@@ -5,6 +5,7 @@
 
 #include "base/spawn.h"
 #include "features/install.h"
+#include "features/order.h"
 #include "refusal.h"
 #include "scratch.h"
 
@@ -121,6 +122,24 @@ TEST_F(Gather, OptionsReachTheScriptAsText) {
   EXPECT_EQ(output(R"({"on": false, "2my-text": "\"'$(echo x)`\n"})"),
             "Installing ./a $(x)\nd|false|\"'$(echo x)`\n|no one|/root|");
   EXPECT_THAT(output("\"18\""), HasSubstr("\n18|true||"));
+}
+
+TEST(Order, KnowsAFeatureByItsFormerName) {
+  const auto feature = [](const char* written, const char* metadata) {
+    return Feature{.written = written,
+                   .reference = parse_reference(written, "/"),
+                   .metadata = parse_json(metadata),
+                   .identity = written};
+  };
+  const auto first_with = [&](const char* metadata) {
+    return in_install_order({feature("r/o/a", R"({"installsAfter": ["r/o/old:1"]})"),
+                             feature("r/o/b:2", metadata)},
+                            {}, "/")
+        .at(0)
+        .written;
+  };
+  EXPECT_EQ(first_with("{}"), "r/o/a");
+  EXPECT_EQ(first_with(R"({"legacyIds": ["old"]})"), "r/o/b:2");
 }
 
 TEST(References, TellsTheKinds) {
