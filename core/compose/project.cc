@@ -155,7 +155,7 @@ Project load(const checkouts::Checkout& checkout, const Strings& files, const st
   change_strings(model, escaped);
   project.services.main = main;
   project.services.started = started;
-  for (const auto& [variable, value] : reads.host) project.host_variables.push_back(variable);
+  project.host_variables = std::move(reads.readers);
   project.file_variables = std::move(reads.files);
   return project;
 }

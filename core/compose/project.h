@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,9 @@ struct Project {
   Strings named;            ///< The files that were asked for, in their order, as they are shown.
   std::vector<File> files;  ///< Included and extended ones too.
   std::vector<HostPath> paths;
-  Strings host_variables;  ///< The names that the files ask for, whether or not they are set.
+  /// The names that are asked for, whether or not they are set. With each is the env_file that
+  /// does, or "Compose".
+  std::set<std::pair<std::string, std::string>> host_variables;
   /// By file, such as .env, the variables that the files took from it. It may hold secrets.
   std::map<std::string, runtimes::Variables> file_variables;
   runtimes::Variables masks;  ///< For each text that has a host variable's value, its shown form.

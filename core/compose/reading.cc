@@ -113,6 +113,15 @@ void Reading::rewrite_extends(Json& service, const Place& place) {
 void Reading::rewrite_document(Json& document, const Place& place) {
   remove_member(document, "name");
   remove_member(document, "version");
+  for (const auto& [key, value] : document.as_object()) {
+    // A later Compose might read files for it.
+    if (!key.starts_with("x-") &&
+        !contains({"services", "include", "networks", "volumes", "secrets", "configs", "models"},
+                  key)) {
+      throw UsageError("odh does not know the section \"" + printable(key) +
+                       "\". Remove it, or start its name with x-.");
+    }
+  }
   if (Json* const includes = member(document, "include")) {
     Json::Array entries;
     for (Json* entry : each(includes)) entries.push_back(included(*entry, place));

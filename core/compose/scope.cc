@@ -48,10 +48,12 @@ std::optional<Text> Scope::find(const Text& name) const {
   if (fixed_.contains(name.real)) return Text{fixed_.at(name.real), shown};
   // Both are recorded whichever wins, so that the record is the same on every machine.
   const std::string value = reads_->host[name.shown] = host_->get(name.real);
-  const std::optional<Text> from_file = find_in_files(name.real);
+  reads_->readers.emplace(name.shown, reader);
+  std::optional<Text> from_file = find_in_files(name.real);
   const bool is_set =
       std::ranges::any_of(*host_, [&](const auto& entry) { return entry.first == name.real; });
-  return is_set ? Text{value, shown} : from_file;
+  if (is_set) return Text{value, shown};
+  return from_file;
 }
 
 Text Scope::expand_braces(std::string_view inner, bool is_used, int depth) const {

@@ -23,6 +23,7 @@ struct Text {
 /// What the files have read.
 struct Reads {
   std::map<std::string, std::string> host;  ///< Every name asked for, with its value or "".
+  std::set<std::pair<std::string, std::string>> readers;  ///< Each name, and what asked for it.
   /// By file and name, the shown value of each variable that was asked of a file such as .env.
   std::map<std::string, std::map<std::string, std::string>> files;
 };
@@ -33,6 +34,8 @@ class Scope {
   /// `fixed` stands in for the host's variables of the same names.
   Scope(const Environment& host, std::map<std::string, std::string> fixed, Reads& reads)
       : host_(&host), fixed_(std::move(fixed)), reads_(&reads) {}
+
+  std::string reader = "Compose";
 
   /// Starts a weaker source. Without a name, its variables are not recorded.
   void open(const std::string& file) { files_.push_back({file, {}}); }

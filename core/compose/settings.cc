@@ -101,6 +101,7 @@ void Reading::rewrite_variable_files(Json* files, const Place& place) {
     Json* const written = entry->is_object() ? member(*entry, "path") : entry;
     if (!written) throw UsageError("an env_file has no path. Give it one.");
     const Text path = locate(*written, place);
+    scope.reader = path.shown;
     const bool raw = value_of(member(*entry, "format"), place.scope) == "raw";
     const auto text = read(path, HostPath::Use::read, "env_file");
     try {

@@ -39,6 +39,15 @@ bool is_remote_context(std::string_view context) {
 }
 
 Stage::Stage(const std::string& parent) : root_(parent + "/" + to_hex(random_bytes(12))) {
+  // A process that was killed leaves its copies behind, and they may hold secrets.
+  for (const FolderEntry& entry : list_folder(parent)) {
+    std::error_code gone;
+    const std::filesystem::path old = join_path(parent, entry.name);
+    const auto written = std::filesystem::last_write_time(old, gone);
+    if (!gone && std::chrono::file_clock::now() - written > std::chrono::minutes(10)) {
+      std::filesystem::remove_all(old, gone);
+    }
+  }
   make_folders(root_);
 }
 

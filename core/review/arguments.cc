@@ -71,7 +71,7 @@ void examine_flag(Findings& findings, const Flag& flag, const std::string& setti
   if (name == "use-api-socket" && is_on(flag)) findings.add("engineSocket", "true");
   if (name == "env-host" && is_on(flag)) findings.add_variable("*", setting);
   if (!flag.has_value) return;
-  const Text& value = flag.value;
+  const Text value{flag.value.real, findings.settle(flag.value.shown).shown};
   if (name == "cap-add") {
     for (const std::string_view capability : split(value.shown, ',')) {
       findings.add_capability(std::string(capability));
@@ -79,7 +79,7 @@ void examine_flag(Findings& findings, const Flag& flag, const std::string& setti
   } else if (name == "security-opt") {
     examine_security_option(findings, value, setting);
   } else if (contains({"env", "build-arg"}, name)) {
-    if (value.real.find('=') == std::string::npos) findings.add_variable(value.shown, setting);
+    if (value.real.find('=') == std::string::npos) findings.add_variable(flag.value.shown, setting);
   } else if (contains({"network", "pid", "ipc", "uts", "userns", "cgroupns"}, name)) {
     if (contains({"host", "name=host"}, to_lower(value.real))) findings.add("hostNamespace", name);
   } else {

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "compose/documents.h"
+#include "devcontainer/documents.h"
 #include "review/parts.h"
 
 namespace odh::review {
@@ -16,42 +17,29 @@ Text located(const Findings& findings, const std::string& written) {
   return compose::located(path, {folder, compose::dotted(folder, plan.checkout.folder)}, "");
 }
 
-/// The newer key if it is there, else the older.
-std::string written_path(const Json& config, const char* in_build, const char* at_top) {
-  const Json* const build = config.find("build");
-  const std::string top = compose::text_at(config, at_top);
-  const std::string inner = build ? compose::text_at(*build, in_build) : "";
-  if (!top.empty() && !inner.empty() && top != inner) {
-    throw UsageError(std::string("the config has both \"") + at_top + "\" and \"build." + in_build +
-                     "\". Remove one.");
-  }
-  return inner.empty() ? top : inner;
+/// The plan looked at the disk before this examination does, and what it found is what is built.
+void look_as_planned(Findings& findings, HostPath::Use use, const Text& path,
+                     const std::string& planned) {
+  findings.look(use, path, "build");
+  ResolvedPath& seen = findings.paths.back().resolved;
+  if (seen.real != planned) seen = {planned, file_type(planned), {findings.plan.checkout.root}};
 }
 
-void examine_places(Findings& findings, const Json& config, const runtimes::Build& build) {
-  const std::string named_context = written_path(config, "context", "context");
-  const Text dockerfile = located(findings, written_path(config, "dockerfile", "dockerFile"));
+void examine_places(Findings& findings, const Json& config) {
+  const plans::Plan& plan = findings.plan;
+  const auto written = devcontainer::build_paths_of(config);
+  const bool is_named = written.context.is_string() && !written.context.as_string().empty();
+  const Text dockerfile = located(findings, written.dockerfile.as_string());
   const Text context =
-      named_context.empty() ? compose::folder_of(dockerfile) : located(findings, named_context);
+      is_named ? located(findings, written.context.as_string()) : compose::folder_of(dockerfile);
 
-  const ResolvedPath file = findings.look(HostPath::Use::dockerfile, dockerfile, "build").resolved;
-  if (!findings.is_in_checkout(file.real)) {
+  look_as_planned(findings, HostPath::Use::dockerfile, dockerfile, plan.dockerfile);
+  if (!findings.is_in_checkout(plan.dockerfile)) {
     findings.add("build.dockerfile", dockerfile.shown + kOutside);
   }
-  // Otherwise a link could have led the plan to a file that this look does not see.
-  const auto text = compose::read_resolved(file, dockerfile.shown, 16 << 20);
-  if (!text || compose::clean_text(*text) != compose::clean_text(build.dockerfile)) {
-    findings.add_file("hostFile", dockerfile.shown + ", as it was a moment ago", build.dockerfile,
-                      false);
-  }
-
-  const HostPath seen = findings.look(HostPath::Use::context, context, "build.context");
-  if (seen.resolved.real != build.context) {
-    findings.add("link", context.shown + " -> " + findings.shown(build.context, context.shown));
-    findings.look(HostPath::Use::context, {build.context, context.shown}, "build.context");
-  }
-  const bool is_inside = findings.is_in_checkout(build.context);
-  if (!named_context.empty() || !is_inside) {
+  look_as_planned(findings, HostPath::Use::context, context, plan.build->context);
+  const bool is_inside = findings.is_in_checkout(plan.build->context);
+  if (is_named || !is_inside) {
     findings.add("build.context", context.shown + (is_inside ? "" : kOutside));
   } else {
     findings.paths.back().resolved.links.clear();
@@ -64,13 +52,13 @@ void examine_build(Findings& findings) {
   const plans::Plan& plan = findings.plan;
   if (!plan.build) return;
   const Json& config = plan.layers.back().written;
-  examine_places(findings, config, *plan.build);
+  examine_places(findings, config);
   BuildArguments arguments;
   for (const auto& [key, value] : compose::object_at(config, "build")) {
     if (value.is_null() || contains({"dockerfile", "context", "target"}, key)) continue;
     if (key == "args" && value.is_object()) {
       for (const auto& [name, text] : value.as_object())
-        arguments[name] = findings.expand(canonical(text));
+        arguments[name] = findings.settle(canonical(text));
     } else if (key == "options") {
       examine_arguments(findings, "build.options", value);
     } else if (key == "cacheFrom") {

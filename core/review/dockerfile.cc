@@ -1,6 +1,7 @@
 // What a Dockerfile can reach besides its context, with no flag to allow it.
 #include <algorithm>
 
+#include "devcontainer/names.h"
 #include "review/parts.h"
 
 namespace odh::review {
@@ -43,14 +44,26 @@ Strings instructions_in(const std::string& text, char escape) {
   return readings;
 }
 
-/// Without quotes. Builders also split at spaces that are not ASCII.
+/// Without quotes, and without JSON's brackets and commas. Builders also split at spaces that are
+/// not ASCII.
 Strings words_of(const std::string& instruction) {
   std::string plain;
+  bool is_list = false;
   for (const char c : instruction) {
-    if (c != '"' && c != '\'') plain += c <= ' ' || (c & 0x80) || c == '[' || c == ']' ? ' ' : c;
+    is_list = is_list || (c == '[' && plain.ends_with(' '));
+    const bool separates =
+        c <= ' ' || (c & 0x80) || (is_list && (c == '[' || c == ']' || c == ','));
+    if (c != '"' && c != '\'') plain += separates ? ' ' : c;
   }
   const auto words = split(plain, ' ');
   return {words.begin(), words.end()};
+}
+
+/// Whether nothing that a builder could take for an argument follows the word.
+bool is_last(std::string_view word, std::string_view instruction) {
+  const std::string_view text = trim(instruction);
+  const std::size_t at = text.rfind(word);
+  return at != text.npos && contains({"", "\"", "\"]", "\" ]"}, text.substr(at + word.size()));
 }
 
 bool may_be_remote(const std::string& source) {
@@ -80,8 +93,7 @@ Text with_arguments(const std::string& image, const BuildArguments& arguments) {
     });
     return {real, is_private ? image : real};
   } catch (const UsageError&) {
-    // A form that only builders have, such as ${NAME#PREFIX}, could give any name.
-    return {"dir:", image};
+    return Text::plain(image);  // A form that only builders have, such as ${NAME#PREFIX}.
   }
 }
 
@@ -105,7 +117,8 @@ void examine_instruction(Findings& findings, const std::string& instruction, cha
     if (const std::size_t equals = word.find('='); verb == "arg" && equals != word.npos) {
       arguments.emplace(word.substr(0, equals), with_arguments(word.substr(equals + 1), arguments));
     }
-    if (verb == "add" && !in_flags && at + 1 < words.size() && may_be_remote(word)) {
+    if (verb == "add" && !in_flags && may_be_remote(word) &&
+        (at + 1 < words.size() || !is_last(word, instruction))) {
       findings.add("dockerfile", "ADD " + word);
     }
     const bool is_safe = word.starts_with("--mount=")
@@ -129,15 +142,12 @@ bool has_digest(std::string_view name) {
 
 void examine_image(Findings& findings, const Text& reference) {
   std::string_view name = reference.real;
-  const bool is_path = contains({"oci", "oci-archive", "docker-archive", "dir", "sif", "tarball",
-                                 "docker-daemon", "containers-storage"},
-                                name.substr(0, name.find(':'))) &&
-                       name.find(':') != name.npos;
   for (const std::string_view prefix : {"docker://", "localhost/", "docker.io/", "library/"}) {
     if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
   }
   const bool is_built = (name.starts_with("odh-") || name.starts_with("vsc-")) && has_digest(name);
-  if (is_path || is_built) findings.add("image", reference.shown);
+  if (is_built || devcontainer::names_a_file(reference.real))
+    findings.add("image", reference.shown);
 }
 
 void examine_dockerfile(Findings& findings, const std::string& text, BuildArguments arguments) {

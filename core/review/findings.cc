@@ -70,6 +70,10 @@ void Findings::add_variable(const std::string& name, const std::string& setting)
 }
 
 Text Findings::expand(const std::string& written) const {
+  return {plan.variables.replace(written), written};
+}
+
+Text Findings::settle(const std::string& written) const {
   devcontainer::Variables without_host = plan.variables;
   without_host.host = {};
   const std::string real = plan.variables.replace(written);
@@ -77,14 +81,13 @@ Text Findings::expand(const std::string& written) const {
   return {real, without_host.replace(written) == real ? real : written};
 }
 
-const HostPath& Findings::look(HostPath::Use use, const Text& path, const std::string& setting,
-                               bool writable, const std::string& target) {
-  const std::string& folder = plan.checkout.folder;
-  // Engines take a ".." away before they mount. Programs that open a file leave it to the kernel.
-  const std::string absolute =
-      use == HostPath::Use::file ? anchored(path.real, folder) : absolute_path(path.real, folder);
-  return paths.emplace_back(
-      HostPath{use, path.shown, resolve_path(absolute), setting, target, writable});
+void Findings::look(HostPath::Use use, const Text& path, const std::string& setting, bool writable,
+                    const std::string& target) {
+  // Some programs take a ".." away before the kernel sees it, which matters after a link.
+  const std::string whole = anchored(path.real, plan.checkout.folder);
+  for (const std::string& form : std::set{whole, absolute_path(whole, "/")}) {
+    paths.push_back({use, path.shown, resolve_path(form), setting, target, writable});
+  }
 }
 
 bool Findings::is_in_checkout(const std::string& path) const {

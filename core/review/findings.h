@@ -32,16 +32,18 @@ class Findings {
   /// to be, its digest stands in for it.
   void add_file(const std::string& key, const std::string& name, const std::string& content,
                 bool show);
-  /// A capability however it is spelled.
+  /// A capability however it is spelled. `name` is a shown text.
   void add_capability(const std::string& name);
   /// A variable that only `setting` reads. Without one, the container can see it.
   void add_variable(const std::string& name, const std::string& setting = {});
 
-  /// A text of devcontainer.json. It is shown as written if it has a value of the host's.
+  /// A text of devcontainer.json, shown as it is written.
   Text expand(const std::string& written) const;
+  /// The same, but shown as it is used if only its own defaults fill it in.
+  Text settle(const std::string& written) const;
   /// Looks where a path leads, and records it. A relative one starts at the checkout's folder.
-  const HostPath& look(HostPath::Use use, const Text& path, const std::string& setting,
-                       bool writable = false, const std::string& target = {});
+  void look(HostPath::Use use, const Text& path, const std::string& setting, bool writable = false,
+            const std::string& target = {});
 
   bool is_in_checkout(const std::string& path) const;
   /// Whether a container of this project can change what is at a real path.

@@ -67,7 +67,7 @@ class Scripts {
 
   void name(const std::string& word, Arguments use, int depth) {
     const bool is_read = use != Arguments::ignored && use != Arguments::written;
-    const std::size_t inner = is_read && word.find_first_of(" \t\n;|&<>") != word.npos
+    const std::size_t inner = is_read && word.find_first_of(" \t\n;|&<>()\"'\\") != word.npos
                                   ? 0
                                   : std::min(word.find("$("), word.find('`'));
     if (inner != word.npos && depth < kDeepestQuoting) follow(word.substr(inner), depth + 1);

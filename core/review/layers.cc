@@ -88,11 +88,11 @@ bool examine_shared(Findings& findings, const std::string& key, const Json& valu
     findings.add(key, "true");
   } else if (key == "capAdd") {
     for (const Json& name : items_of(value)) {
-      findings.add_capability(findings.expand(canonical(name)).shown);
+      findings.add_capability(findings.settle(canonical(name)).shown);
     }
   } else if (key == "securityOpt") {
     for (const Json& option : items_of(value)) {
-      examine_security_option(findings, findings.expand(canonical(option)), key);
+      examine_security_option(findings, findings.settle(canonical(option)), key);
     }
   } else if (key == "hostRequirements") {
     for (const auto& [name, need] : value.is_object() ? value.as_object() : Json::Object{}) {

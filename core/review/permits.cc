@@ -24,6 +24,8 @@ constexpr Sentence kSentences[] = {
      "A command or flag on your machine runs or reads this file, with exactly this content."},
     {"hostVariable", "* in Compose",
      "The Compose files can pass on this variable of yours, if it is set."},
+    {"hostVariable", "* in [./]*",
+     "That file passes this variable of yours to a container, if it is set."},
     {"hostVariable", "* in *", "That setting reads this variable of yours, which may be a secret."},
     {"hostVariable", "*",
      "The container or its build can read this variable of yours, which may be a secret."},

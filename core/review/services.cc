@@ -172,7 +172,9 @@ void examine_services(Findings& findings) {
     findings.add_file("compose.variables", shown(path) + ": " + join(names, ", "),
                       Json(values).dump(), false);
   }
-  for (const std::string& name : project.host_variables) findings.add_variable(name, "Compose");
+  for (const auto& [name, reader] : project.host_variables) {
+    findings.add_variable(name, shown(reader));
+  }
   for (HostPath path : project.paths) {
     path.shown = shown(path.shown);
     const bool is_inside = findings.is_in_checkout(path.resolved.real);

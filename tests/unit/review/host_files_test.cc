@@ -1,0 +1,105 @@
+#include "review/plans.h"
+
+namespace odh::testing {
+namespace {
+
+using namespace ::testing;
+
+class HostFiles : public PlanTest {
+ protected:
+  Strings effects_of_command(const Json& command) const {
+    return effects(Json(Json::Object{{"initializeCommand", command}}).dump());
+  }
+  /// The names of the files that are part of the approval.
+  Strings files_of(const Json& command) const {
+    Strings names;
+    for (const std::string& change : effects_of_command(command)) {
+      if (change.starts_with("hostFile="))
+        names.push_back(change.substr(9, change.find_first_of(" \n") - 9));
+    }
+    return names;
+  }
+};
+
+TEST_F(HostFiles, AScriptIsFoundHoweverItIsCalled) {
+  write("tools/init.sh", "echo hello\n");
+  for (const Json& command : Json::Array{
+           "tools/init.sh", "bash -e ./tools/init.sh", "true&&sh<tools/init.sh",
+           "cd tools && ./init.sh", "sh '${localWorkspaceFolder}/tools/init.sh'",
+           "sh -c \"A=1 tools/in'it'.sh --now\"", "echo \"$(tools/init.sh)\"",
+           "cat tools/init.sh | sh", "for f in tools/*.sh; do $f; done", "\"$PWD\"/tools/init.sh",
+           "run-parts tools", "if true; then . tools/$NAME.sh; fi", "sh ~/repo/tools/init.sh",
+           "cd tools; sh init.sh", Strings{"sh", "tools/init.sh"},
+           Json::Object{{"a", "true"}, {"b", "tools/init.sh"}}}) {
+    EXPECT_THAT(effects_of_command(command), Contains("hostFile=./tools/init.sh\necho hello\n"))
+        << command.dump();
+  }
+}
+
+TEST_F(HostFiles, SoIsWhatItCallsInTurn) {
+  write("tools/init.sh", ". \"$(dirname \"$0\")/lib.sh\"\npython3 $(dirname $0)/../py/main.py\n");
+  write("tools/lib.sh", "# not tools/unused.sh\nmake -C sub\nnpm run prepare\n./tools/init.sh\n");
+  write("tools/unused.sh");
+  write("py/main.py", "import os\nfrom pkg.part import a\nopen('result.txt', 'w')\n");
+  write("py/pkg/part.py");
+  write("py/result.txt");
+  write("sub/Makefile", "all:\n\t@./step\n");
+  write("sub/step", "true\n");
+  write("package.json", R"({"main": "app.js", "scripts": {"prepare": "node prepare"}})");
+  write("prepare.js", "require('./helper')\n");
+  write("helper.js");
+  write("app.js");
+  EXPECT_THAT(files_of("sh tools/init.sh"),
+              UnorderedElementsAre("./tools/init.sh", "./tools/lib.sh", "./py/main.py",
+                                   "./py/pkg/part.py", "./sub/Makefile", "./sub/step",
+                                   "./package.json", "./prepare.js", "./helper.js"));
+}
+
+TEST_F(HostFiles, WhatACommandOnlyWritesDoesNotAskAgain) {
+  const std::string command =
+      "date >> log 2>errors; mkdir -p out && touch out/mark; [ -f .env ] || cp example .env";
+  write("example", "A=1\n");
+  const Strings before = effects_of_command(command);
+  for (const char* name : {"log", "errors", "out/mark", ".env"}) write(name, "new");
+  EXPECT_EQ(effects_of_command(command), before);
+  link("log", "../.profile");
+  EXPECT_THAT(effects_of_command(command), Contains("link=./log -> ~/.profile"));
+}
+
+TEST_F(HostFiles, DataAndFilesOutsideAreNeverShown) {
+  write(".env", "PASSWORD=hunter2\nFROM_HOST\n");
+  scratch.write("home/own.sh", "echo hunter2\n");
+  link("near.sh", "../own.sh");
+  write("profile.json", "{}\n");
+  const std::string written = R"({"initializeCommand": ". ./.env; sh near.sh",
+      "runArgs": ["--env-file", ".env", "--security-opt", "seccomp=profile.json"]})";
+  const Strings before = effects(written);
+  EXPECT_THAT(before, Each(Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(before, IsSupersetOf({"link=./near.sh -> ~/own.sh", "hostFile=./profile.json\n{}\n",
+                                    "hostVariable=FROM_HOST in runArgs"}));
+  write(".env", "PASSWORD=other\nFROM_HOST\n");
+  EXPECT_NE(effects(written), before);
+}
+
+TEST_F(HostFiles, BuildFlagsNameFilesAndVariables) {
+  use_dockerfile("FROM x\n");
+  write("key", "hunter2");
+  EXPECT_THAT(
+      effects(R"({"build": {"dockerfile": "Dockerfile", "cacheFrom": "type=local,src=c",
+      "options": ["--secret", "id=a,src=key", "--secret=id=b,env=B", "--build-arg", "C"]}})"),
+      AllOf(IsSupersetOf({"hostVariable=B in build.options", "hostVariable=C in build.options",
+                          "build.cacheFrom=type=local,src=c", "build.options=--build-arg=C"}),
+            Contains(StartsWith("hostFile=./key (sha256:"))));
+}
+
+TEST_F(HostFiles, BytesThatAreNotTextStillTellTwoScriptsApart) {
+  write("a.sh", "echo \xff\n");
+  const approvals::Changes first =
+      review::effects_of(plan_of(R"({"initializeCommand": "sh a.sh"})"));
+  EXPECT_EQ(approvals::changes_from(parse_json(approvals::to_json(first).dump())), first);
+  write("a.sh", "echo \xfe\n");
+  EXPECT_NE(review::effects_of(plan_of(R"({"initializeCommand": "sh a.sh"})")), first);
+}
+
+}  // namespace
+}  // namespace odh::testing

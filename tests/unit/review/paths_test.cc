@@ -1,0 +1,128 @@
+#include "review/plans.h"
+
+namespace odh::testing {
+namespace {
+
+using namespace ::testing;
+using Paths = PlanTest;
+
+std::string binding(const std::string& source, const std::string& more = "") {
+  return R"({"mounts": ["type=bind,target=/t,source=)" + source + more + "\"]}";
+}
+
+TEST_F(Paths, ALinkInTheCheckoutShowsWhereItLeads) {
+  const std::string written = binding("${localWorkspaceFolder}/data/sub");
+  write("data/sub/file");
+  EXPECT_THAT(effects(written), SizeIs(1));
+  link("data", scratch.path("outside"));
+  EXPECT_THAT(effects(written),
+              Contains(AllOf(StartsWith("link="), EndsWith(" -> " + scratch.path("outside/sub")))));
+  EXPECT_THAT(review::host_paths_of(plan_of(written)), Contains(scratch.path("outside/sub")));
+}
+
+TEST_F(Paths, SoDoesOneInAnotherWritableMountWithoutAVariablesValue) {
+  env.set("SHARED", scratch.path("hunter2"));
+  scratch.write("hunter2/b/file");
+  std::filesystem::create_symlink("b", scratch.path("hunter2/a"));
+  const std::string inner = R"("type=bind,target=/a,source=${env:SHARED}/a")";
+  EXPECT_THAT(effects("{\"mounts\": [" + inner + "]}"), Each(Not(StartsWith("link="))));
+  EXPECT_THAT(effects(R"({"mounts": ["type=bind,target=/s,source=${env:SHARED}", )" + inner + "]}"),
+              Contains(AllOf(StartsWith("link="), EndsWith(" -> ${SHARED}/b"))));
+}
+
+TEST_F(Paths, ALinkThatWasThereOnlyForThePlanIsShown) {
+  write("data/file");
+  plans::Plan plan = plan_of(binding("${localWorkspaceFolder}/data"));
+  plan.mounts.push_back({"bind", scratch.path("outside"), "/t"});
+  EXPECT_THAT(effects(plan), Contains("link=a mount -> " + scratch.path("outside")));
+}
+
+TEST_F(Paths, TheEnginesSocketIsOneChangeHoweverItIsReached) {
+  const std::string run = scratch.path("run");
+  env.set("DOCKER_HOST", "unix://" + run + "/api");
+  scratch.write("home/.docker/contexts/meta/1/meta.json",
+                R"({"Host": "unix://)" + scratch.path("context/api") + "\"}");
+  link("near", run);
+  for (const std::string& written :
+       {binding(run + "/api", ",readonly"), binding(run), binding(run + "/x/.."),
+        binding("${localWorkspaceFolder}/near"), binding(scratch.path("context")),
+        binding(scratch.path("any/docker.sock")), R"({"runArgs": ["-itv)" + run + R"(:/r"]})",
+        R"({"runArgs": ["--mount", "Type=bind,dst=/r,\"SRC=)" + run + R"(\""]})",
+        R"({"mounts": ["target=/r,volume-opt=o=bind,volume-opt=device=)" + run + "\"]}",
+        std::string(R"({"runArgs": ["--use-api-socket"]})")}) {
+    EXPECT_THAT(effects(written), Contains("engineSocket=true")) << written;
+  }
+  EXPECT_THAT(effects(binding(run + "/other")), Not(Contains("engineSocket=true")));
+}
+
+TEST_F(Paths, OdhsOwnFilesAreRefused) {
+  config.file = scratch.write("etc/odh.json");
+  config.plugins.dirs = {scratch.path("plugins")};
+  link("state", "../.local/state");
+  for (const std::string& source :
+       {scratch.path("home"), scratch.path("home/.local/state/opendevhub/odh.db"),
+        scratch.path("home/.config"), scratch.path("etc"), folder + "/state"}) {
+    EXPECT_THAT(refusal(binding(source, ",readonly")), HasSubstr("would expose odh's")) << source;
+  }
+  for (const std::string& source : {scratch.path("plugins"), scratch.path("home/.local/share")}) {
+    EXPECT_THAT(refusal(binding(source)), HasSubstr("would expose odh's plugins"));
+    EXPECT_THAT(effects(binding(source, ",readonly")), SizeIs(1));
+  }
+  EXPECT_THAT(refusal(R"({"runArgs": ["--env-file", "state/opendevhub/access-token"]})"),
+              HasSubstr("odh's state"));
+  EXPECT_THAT(refusal(binding("${localEnv:HOME}")), Not(HasSubstr(scratch.path("home"))));
+  EXPECT_THAT(refusal(binding("/proc/self/cwd")), HasSubstr("/proc"));
+  config.file = write("odh.json");
+  EXPECT_THAT(refusal("{}"), HasSubstr("the workspace: . would expose odh's config"));
+}
+
+TEST_F(Paths, AContextCountsIfItIsNamedOrOutside) {
+  use_dockerfile("FROM x\n");
+  EXPECT_THAT(effects(R"({"build": {"dockerfile": "Dockerfile", "args": {"A": "1"}}})"), IsEmpty());
+  build->context = folder;
+  EXPECT_THAT(effects(R"({"dockerFile": "Dockerfile", "context": ".."})"),
+              ElementsAre("build.context=."));
+
+  use_dockerfile("FROM x\n", "../outside/Dockerfile");
+  EXPECT_THAT(effects(R"({"build": {"dockerfile": "../../outside/Dockerfile"}})"),
+              ElementsAre("build.context=../outside (outside the repository)",
+                          "build.dockerfile=../outside/Dockerfile (outside the repository)"));
+  dockerfile = write(".devcontainer/Dockerfile", "FROM x\n");
+  link("context", "../outside");
+  EXPECT_THAT(effects(R"({"build": {"dockerfile": "Dockerfile", "context": "../context"}})"),
+              ElementsAre("build.context=./context (outside the repository)",
+                          "link=./context -> ~/outside"));
+  build->context = scratch.path("home");
+  EXPECT_THAT(refusal(R"({"build": {"dockerfile": "Dockerfile", "context": "../.."}})"),
+              HasSubstr("would expose"));
+}
+
+TEST_F(Paths, ADockerfileAsksOnlyForWhatReachesPastItsContext) {
+  const auto found_in = [&](const std::string& text) {
+    use_dockerfile(text);
+    return effects(R"({"build": {"dockerfile": "Dockerfile"}})");
+  };
+  EXPECT_THAT(
+      found_in("# syntax=docker/dockerfile:1\nFROM x AS a\nADD --chown=a:b ./$A f.tar /a:b\n"
+               "RUN --mount=type=secret,id=a --network=none git remote \\\n add a http://a.test b\n"
+               "COPY --from=a / /\n# ADD http://a.test /\n"),
+      IsEmpty());
+  const std::pair<std::string, std::string> cases[] = {
+      {"\xef\xbb\xbf#  SYNTAX = a.test/front\r\n", "dockerfile=# syntax=a.test/front"},
+      {"a\\\r\n# note\r\ndd \"http://a.test\" /", "dockerfile=ADD http://a.test"},
+      {"# escape=`\nADD `\n http://a.test /", "dockerfile=ADD http://a.test"},
+      {"ONBUILD ADD [\"$URL\",\"/\"]", "dockerfile=ADD $URL"},
+      {"RUN a \\\\\nADD \\\n http://a.test /", "dockerfile=ADD http://a.test"},
+      {"RUN --mount=type=cache,target=/c a", "dockerfile=RUN --mount=type=cache,target=/c"},
+      {"RUN --mount=type=$T a", "dockerfile=RUN --mount=type=$T"},
+      {"ADD http://a.test \u00e9", "dockerfile=ADD http://a.test"},
+      {"RUN --network=host a", "dockerfile=RUN --network=host"},
+      {"COPY --from=dir:/opt / /", "image=dir:/opt"},
+      {"ARG A=dir:/opt\nFROM $A", "image=dir:/opt"},
+      {"FROM --platform=a oci-archive:/a.tar", "image=oci-archive:/a.tar"},
+  };
+  for (const auto& [text, change] : cases) EXPECT_THAT(found_in(text), Contains(change)) << text;
+}
+
+}  // namespace
+}  // namespace odh::testing
