@@ -2,7 +2,7 @@ if(NOT LINUX)
   return()
 endif()
 
-odh_layer(compose USES checkouts)
+odh_layer(compose USES checkouts devcontainer)
 
 find_library(YAML_LIBRARY yaml REQUIRED)
 add_executable(odh-yaml yaml/main.cc)

@@ -90,31 +90,9 @@ std::vector<Json*> children(Json* value) {
   return all;
 }
 
-void set_member(Json& object, const std::string& key, Json value) {
-  remove_member(object, key);
-  object.as_object().emplace_back(key, std::move(value));
-}
-
 void remove_member(Json& object, std::string_view key) {
   if (!object.is_object()) return;
   std::erase_if(object.as_object(), [&](const auto& entry) { return entry.first == key; });
-}
-
-std::string text_at(const Json& object, std::string_view key) {
-  const Json* const value = object.find(key);
-  return value && value->is_string() ? value->as_string() : "";
-}
-
-const Json::Object& object_at(const Json& object, std::string_view key) {
-  static const Json::Object none;
-  const Json* const value = object.find(key);
-  return value && value->is_object() ? value->as_object() : none;
-}
-
-const Json::Array& array_at(const Json& object, std::string_view key) {
-  static const Json::Array none;
-  const Json* const value = object.find(key);
-  return value && value->is_array() ? value->as_array() : none;
 }
 
 void change_strings(Json& value, const std::function<std::string(const std::string&)>& change) {

@@ -4,11 +4,16 @@
 #include <string>
 #include <string_view>
 
-#include "base/json.h"
+#include "devcontainer/values.h"
 
 // YAML documents as JSON. Aliases and "<<" are expanded. A tagged value is {"!reset": null} or
 // {"!override": VALUE}, and a number whose spelling matters, such as 0755, is {"!": "0755"}.
 namespace odh::compose {
+
+using devcontainer::items_at;
+using devcontainer::members_at;
+using devcontainer::put;
+using devcontainer::text_at;
 
 /// Each is an object. Throws UsageError, which calls the file `name`.
 Json::Array parse_documents(const std::string& text, const std::string& name);
@@ -21,14 +26,8 @@ Json* member(Json& object, std::string_view key);
 /// The items of a list or the values of an object, less their tags. `value` may be null.
 std::vector<Json*> children(Json* value);
 
-void set_member(Json& object, const std::string& key, Json value);
+/// Does nothing to what is not an object.
 void remove_member(Json& object, std::string_view key);
-
-/// A member's text; "" if it has none.
-std::string text_at(const Json& object, std::string_view key);
-/// A member's own members or items; none if it has none.
-const Json::Object& object_at(const Json& object, std::string_view key);
-const Json::Array& array_at(const Json& object, std::string_view key);
 
 /// Replaces every string value.
 void change_strings(Json& value, const std::function<std::string(const std::string&)>& change);

@@ -6,13 +6,7 @@
 namespace odh::compose {
 namespace {
 
-runtimes::Variables variables_at(const Json& object, std::string_view key) {
-  runtimes::Variables variables;
-  for (const auto& [name, value] : object_at(object, key)) {
-    if (value.is_string()) variables[name] = value.as_string();
-  }
-  return variables;
-}
+using devcontainer::variables_at;
 
 /// The folder that a named volume binds, or "".
 std::string bound_by(const Json& model, const std::string& volume) {
@@ -42,25 +36,25 @@ std::optional<runtimes::Build> main_build(const Project& project) {
   }
   build.dockerfile = text_at(*written, "dockerfile_inline");
   build.target = text_at(*written, "target");
-  build.arguments = variables_at(*written, "args");
-  build.labels = variables_at(*written, "labels");
-  for (const Json& cache : array_at(*written, "cache_from")) {
-    build.cache_from.push_back(cache.as_string());
+  for (const auto& [name, value] : members_at(*written, "args")) {
+    if (value.is_string()) build.arguments[name] = value.as_string();
   }
+  build.labels = variables_at(*written, "labels");
+  build.cache_from = devcontainer::texts_at(*written, "cache_from");
   Strings& options = build.engine_options;
   if (const std::string network = text_at(*written, "network"); !network.empty()) {
     options.push_back("--network=" + network);
   }
-  for (const Json& host : array_at(*written, "extra_hosts")) {
+  for (const Json& host : items_at(*written, "extra_hosts")) {
     options.push_back("--add-host=" + replace_all(host.as_string(), "=", ":"));
   }
   for (const auto& [name, context] : variables_at(*written, "additional_contexts")) {
     options.push_back("--build-context=" + name + "=" + context);
   }
-  for (const Json& key : array_at(*written, "ssh")) {
+  for (const Json& key : items_at(*written, "ssh")) {
     options.push_back("--ssh=" + key.as_string());
   }
-  for (const Json& secret : array_at(*written, "secrets")) {
+  for (const Json& secret : items_at(*written, "secrets")) {
     const std::string source = text_at(secret, "source"), target = text_at(secret, "target");
     const std::string file = text_at(model.at("secrets").at(source), "file");
     if (file.empty()) {
@@ -75,8 +69,8 @@ std::optional<runtimes::Build> main_build(const Project& project) {
 std::map<std::string, std::vector<runtimes::Mount>> binds_of(const Json& written) {
   const Json model = plain(written);
   std::map<std::string, std::vector<runtimes::Mount>> binds;
-  for (const auto& [name, service] : object_at(model, "services")) {
-    for (const Json& volume : array_at(service, "volumes")) {
+  for (const auto& [name, service] : members_at(model, "services")) {
+    for (const Json& volume : items_at(service, "volumes")) {
       const std::string type = text_at(volume, "type");
       std::string source = text_at(volume, "source");
       if (type != "bind") source = type == "volume" ? bound_by(model, source) : "";

@@ -67,7 +67,7 @@ void inline_dockerfile(const std::string& name, Json& service, Project& project,
   }
   remove_member(*build, "dockerfile");
   // An empty text would have the builder look for a file.
-  set_member(*build, "dockerfile_inline", text.value_or("").empty() ? "\n" : valid_utf8(*text));
+  put(*build, "dockerfile_inline", text.value_or("").empty() ? "\n" : valid_utf8(*text));
 }
 
 void activate_profiles(Json& service, const Scope& scope) {
@@ -76,7 +76,7 @@ void activate_profiles(Json& service, const Scope& scope) {
     const auto is_named = [&](const Json& profile) {
       return trim(name) == "*" || profile.as_string() == trim(name);
     };
-    if (std::ranges::any_of(array_at(service, "profiles"), is_named)) {
+    if (std::ranges::any_of(items_at(service, "profiles"), is_named)) {
       remove_member(service, "profiles");
     }
   }
@@ -84,7 +84,7 @@ void activate_profiles(Json& service, const Scope& scope) {
 
 void require_service(const Json& model, const std::string& name, const std::string& setting) {
   Strings known;
-  for (const auto& [service, settings] : object_at(model, "services")) known.push_back(service);
+  for (const auto& [service, settings] : members_at(model, "services")) known.push_back(service);
   if (contains(known, name)) return;
   throw UsageError("\"" + setting + "\" names a service that the Compose files do not have. " +
                    "Choose from: " + printable(join(known, ", ")));

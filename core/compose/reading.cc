@@ -23,7 +23,7 @@ Json services_for(Json& document, std::string name, const Scope& scope) {
   Json kept = Json::Object{};
   Json* const services = member(document, "services");
   while (Json* const service = services && !kept.find(name) ? member(*services, name) : nullptr) {
-    set_member(kept, name, *service);
+    put(kept, name, *service);
     Json* const extends = member(*service, "extends");
     if (!extends || member(*extends, "file")) break;
     name = scope.expand(extends->is_string() ? extends->as_string() : text_at(*extends, "service"))

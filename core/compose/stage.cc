@@ -81,8 +81,8 @@ void Stage::require_tokens(const Json& model) const {
   const auto require = [&](const std::string& path, const std::string& setting) {
     if (!path.starts_with(root_)) refuse(setting);
   };
-  for (const auto& [name, service] : object_at(model, "services")) {
-    for (const Json& volume : array_at(service, "volumes")) {
+  for (const auto& [name, service] : members_at(model, "services")) {
+    for (const Json& volume : items_at(service, "volumes")) {
       if (text_at(volume, "type") != "bind") continue;
       require(text_at(volume, "source"), "a volume of the service " + name);
     }
@@ -91,7 +91,7 @@ void Stage::require_tokens(const Json& model) const {
       require(text_at(*build, "context"), "the build context of the service " + name);
     }
   }
-  for (const auto& [name, volume] : object_at(model, "volumes")) {
+  for (const auto& [name, volume] : members_at(model, "volumes")) {
     const Json* const options = volume.find("driver_opts");
     if (options && is_bind_volume(*options)) {
       require(text_at(*options, "device"), "the device of the volume " + name);

@@ -1,6 +1,6 @@
 #include "base/path.h"
-#include "compose/documents.h"
 #include "devcontainer/documents.h"
+#include "devcontainer/values.h"
 #include "review/parts.h"
 
 namespace odh::review {
@@ -54,7 +54,7 @@ void examine_build(Findings& findings) {
   const Json& config = plan.layers.back().written;
   examine_places(findings, config);
   BuildArguments arguments;
-  for (const auto& [key, value] : compose::object_at(config, "build")) {
+  for (const auto& [key, value] : devcontainer::members_at(config, "build")) {
     if (value.is_null() || contains({"dockerfile", "context", "target"}, key)) continue;
     if (key == "args" && value.is_object()) {
       for (const auto& [name, text] : value.as_object())

@@ -4,8 +4,8 @@
 #include <optional>
 #include <set>
 
-#include "compose/documents.h"
 #include "devcontainer/mounts.h"
+#include "devcontainer/values.h"
 #include "review/findings.h"
 #include "review/line_diff.h"
 #include "review/permits.h"
@@ -137,7 +137,7 @@ std::string describe(const Json::Array& comparison) {
   const std::string indent(11, ' ');
   std::string text;
   for (const Json& item : comparison) {
-    const auto field = [&](const char* key) { return compose::text_at(item, key); };
+    const auto field = [&](const char* key) { return devcontainer::text_at(item, key); };
     const std::string change = field("change");
     text += ("  " + change + indent).substr(0, indent.size()) + field("key") + "=" + field("value");
     text += field("from").empty() ? "\n" : "  (from " + field("from") + ")\n";
@@ -145,7 +145,7 @@ std::string describe(const Json::Array& comparison) {
       text += indent + "was: " + field("before") + "\n";
     }
     if (change == "added" || change == "changed") text += indent + field("permits") + "\n";
-    for (const Json& line : compose::array_at(item, "diff")) {
+    for (const Json& line : devcontainer::items_at(item, "diff")) {
       text += indent + "| " + line.as_string() + "\n";
     }
   }

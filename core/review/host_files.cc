@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/path.h"
-#include "compose/documents.h"
+#include "devcontainer/values.h"
 #include "review/parts.h"
 #include "review/programs.h"
 #include "review/shell_words.h"
@@ -121,7 +121,7 @@ class Scripts {
     if (language != Language::package) return;
     try {
       const Json package = parse_json(content);
-      for (const auto& [key, script] : compose::object_at(package, "scripts")) {
+      for (const auto& [key, script] : devcontainer::members_at(package, "scripts")) {
         follow(canonical(script), 0);
       }
     } catch (const JsonSyntaxError&) {
@@ -140,10 +140,13 @@ void add_passed_variables(Findings& findings, const std::string& content) {
   const std::string clean = compose::clean_text(content);
   for (const std::string_view line : split(clean, '\n')) {
     const std::string name(trim(line));
-    const bool is_name = std::ranges::all_of(name, [](unsigned char c) {
-      return std::isupper(c) || std::isdigit(c) || c == '_' || c == '*';
-    });
-    if (is_name && !name.empty()) findings.add_variable(name, "runArgs");
+    if (name.empty() || name.starts_with('#') || name.find('=') != name.npos) continue;
+    // Another such line is more likely a stray secret than a name.
+    const bool is_name = std::ranges::all_of(
+        name, [](unsigned char c) { return std::isupper(c) || std::isdigit(c) || c == '_'; });
+    if (is_name || name.ends_with('*') || !findings.plan.variables.host.get(name).empty()) {
+      findings.add_variable(name, "runArgs");
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 // The keys of devcontainer.json, of a feature and of an image's label.
 #include "base/path.h"
-#include "compose/documents.h"
+#include "devcontainer/values.h"
 #include "review/parts.h"
 
 namespace odh::review {
@@ -81,7 +81,7 @@ bool examine_shared(Findings& findings, const std::string& key, const Json& valu
   if (key == "mounts") {
     for (const Json& mount : items_of(value)) {
       findings.add(key, mount_text(mount));
-      examine_mount(findings, devcontainer::parse_mount(findings.plan.variables.replace(mount)),
+      examine_mount(findings, devcontainer::checked_mount(mount, findings.plan.variables),
                     mount_text(mount), key);
     }
   } else if (key == "privileged") {
@@ -113,7 +113,7 @@ void examine_own(Findings& findings, const std::string& key, const Json& value) 
     examine_command(findings, value);
   } else if (key == "workspaceMount") {
     findings.add(key, mount_text(value));
-    examine_mount(findings, devcontainer::parse_mount(findings.plan.variables.replace(value)),
+    examine_mount(findings, devcontainer::checked_mount(value, findings.plan.variables),
                   mount_text(value), key);
   } else if (key == "appPort" || key == "runServices") {
     // A number is published on loopback, and the same digits as text on every interface.
@@ -171,7 +171,7 @@ void examine_layers(Findings& findings) {
     if (feature.folder.empty()) findings.add("feature", feature.written);
     examine_variables(findings, "features", Json::Array{feature.written, feature.options});
   }
-  examine_image(findings, findings.expand(compose::text_at(config, "image")));
+  examine_image(findings, findings.expand(devcontainer::text_at(config, "image")));
   findings.look(HostPath::Use::read,
                 {plan.config_file, compose::dotted(plan.config_file, plan.checkout.folder)},
                 "the config");

@@ -14,7 +14,8 @@ void examine_build(Findings& findings);
 void examine_services(Findings& findings);
 /// `setting` is "runArgs" or "build.options".
 void examine_arguments(Findings& findings, const std::string& setting, const Json& written);
-void examine_dockerfile(Findings& findings, const std::string& text, BuildArguments arguments);
+void examine_dockerfile(Findings& findings, const std::string& text,
+                        const BuildArguments& arguments);
 /// The files that host commands and flags use. It needs every mount.
 void examine_host_files(Findings& findings);
 /// Links, the engine's socket and odh's own files. It needs every path.

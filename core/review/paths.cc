@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/path.h"
-#include "compose/documents.h"
+#include "devcontainer/values.h"
 #include "review/parts.h"
 #include "review/places.h"
 #include "review/visible.h"
@@ -69,7 +69,7 @@ void add_planned_binds(Findings& findings) {
 /// The config can change this setting without asking, and through it what uses it.
 void add_workspace_folder(Findings& findings) {
   const std::string folder =
-      compose::text_at(findings.plan.layers.back().written, "workspaceFolder");
+      devcontainer::text_at(findings.plan.layers.back().written, "workspaceFolder");
   const auto uses_it = [](const approvals::Change& change) {
     return !is_file_key(change.key) &&
            change.value.find("${containerWorkspaceFolder") != std::string::npos;

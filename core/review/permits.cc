@@ -135,6 +135,10 @@ bool matches(std::string_view globs, std::string_view text) {
 }  // namespace
 
 std::string permits(const approvals::Change& change) {
+  if (change.key == "hostFile" && change.value.find('\n') == std::string::npos) {
+    return "A command or flag on your machine runs or reads this file. It may hold secrets, so it "
+           "is not shown: read it before you approve.";
+  }
   for (const Sentence& sentence : kSentences) {
     if (matches(sentence.key, change.key) && matches(sentence.values, change.value)) {
       return std::string(sentence.text);

@@ -1,14 +1,14 @@
 // The text of the Compose files is what is approved. The rest says what that text does, and shows
 // where something else, such as .env or a link, has a say.
-#include "compose/documents.h"
+#include "devcontainer/values.h"
 #include "review/parts.h"
 
 namespace odh::review {
 namespace {
 
-using compose::array_at;
-using compose::object_at;
-using compose::text_at;
+using devcontainer::items_at;
+using devcontainer::members_at;
+using devcontainer::text_at;
 
 /// Those that act only inside the project's containers, or have a change of their own.
 bool needs_no_mention(const std::string& key) {
@@ -67,12 +67,12 @@ void examine_own_build(Findings& findings, const std::string& name, const Json& 
   }
   if (service.find("image")) findings.add("compose.setting", name + ": build.tags");
   if (is_true(build, "privileged")) findings.add("privileged", "true");
-  for (const Json& entitlement : array_at(build, "entitlements")) {
+  for (const Json& entitlement : items_at(build, "entitlements")) {
     if (canonical(entitlement) == "security.insecure") findings.add("privileged", "true");
   }
   if (text_at(build, "network") == "host") findings.add("hostNamespace", "network");
   BuildArguments arguments;
-  for (const auto& [key, value] : object_at(build, "args")) {
+  for (const auto& [key, value] : members_at(build, "args")) {
     arguments[key] = {canonical(value), project.shown(canonical(value))};
   }
   examine_dockerfile(findings, project.shown(text_at(build, "dockerfile_inline")), arguments);
@@ -87,7 +87,7 @@ void examine_provider(Findings& findings, const std::string& name, const Json& p
   }
   findings.add("compose.provider", name + ": " + shown);
   Strings argv{program};
-  for (const auto& [key, option] : object_at(provider, "options")) {
+  for (const auto& [key, option] : members_at(provider, "options")) {
     for (const Json& value : option.is_array() ? option.as_array() : Json::Array{option}) {
       argv.push_back(canonical(value));
       written += project.shown(argv.back());
@@ -104,14 +104,14 @@ void examine_service(Findings& findings, const std::string& name, const Json& se
   if (is_true(service, "privileged")) findings.add("privileged", "true");
   if (is_true(service, "use_api_socket")) findings.add("engineSocket", "true");
   for (const char* hooks : {"pre_start", "post_start", "pre_stop"}) {
-    for (const Json& hook : array_at(service, hooks)) {
+    for (const Json& hook : items_at(service, hooks)) {
       if (is_true(hook, "privileged")) findings.add("privileged", "true");
     }
   }
-  for (const Json& capability : array_at(service, "cap_add")) {
+  for (const Json& capability : items_at(service, "cap_add")) {
     findings.add_capability(project.shown(canonical(capability)));
   }
-  for (const Json& option : array_at(service, "security_opt")) {
+  for (const Json& option : items_at(service, "security_opt")) {
     // A profile is among the project's paths.
     if (canonical(option).find('/') != std::string::npos) continue;
     examine_security_option(findings, {canonical(option), project.shown(canonical(option))}, name);
@@ -133,7 +133,7 @@ void examine_service(Findings& findings, const std::string& name, const Json& se
 /// Volumes and networks that are more than the project's own.
 void examine_resources(Findings& findings, const Json& model) {
   for (const std::string kind : {"volumes", "networks", "models"}) {
-    for (const auto& [name, resource] : object_at(model, kind)) {
+    for (const auto& [name, resource] : members_at(model, kind)) {
       const std::string setting = kind + "." + name, own = text_at(model, "name") + "_" + name;
       for (const auto& [key, value] :
            resource.is_object() ? resource.as_object() : Json::Object{}) {
@@ -186,7 +186,7 @@ void examine_services(Findings& findings) {
     findings.paths.push_back(std::move(path));
   }
   const Json model = compose::plain(project.services.model);
-  for (const auto& [name, service] : object_at(model, "services")) {
+  for (const auto& [name, service] : members_at(model, "services")) {
     examine_service(findings, name, service);
   }
   examine_resources(findings, model);
