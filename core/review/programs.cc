@@ -50,6 +50,17 @@ Strings implied_by(std::string_view word) {
   return {};
 }
 
+Strings package_scripts_for(const Strings& words) {
+  Strings names;
+  for (const std::string& word : words)
+    names.insert(names.end(), {word, "pre" + word, "post" + word});
+  if (!contains(words, "run")) {
+    names.insert(names.end(), {"preinstall", "install", "postinstall", "prepublish", "preprepare",
+                               "prepare", "postprepare", "dependencies"});
+  }
+  return names;
+}
+
 Language language_of(const std::string& path, std::string_view content, bool is_run) {
   const std::string extension = extension_of(path), name = to_lower(name_of(path));
   if (name == "package.json") return Language::package;

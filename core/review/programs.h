@@ -21,6 +21,9 @@ Arguments arguments_of(std::string_view program);
 /// Globs for the files that a command with this word in it reads without naming them.
 Strings implied_by(std::string_view word);
 
+/// The scripts of a package.json that a package manager may run, given these arguments.
+Strings package_scripts_for(const Strings& words);
+
 enum class Language : std::uint8_t { data, shell, package, other };
 /// `is_run` says that a shell or the kernel is given the file.
 Language language_of(const std::string& path, std::string_view content, bool is_run);

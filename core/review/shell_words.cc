@@ -14,11 +14,13 @@ void add_word(SimpleCommand& command, const std::string& word, char redirection)
   const bool is_assignment = name_end != word.npos && name_end > 0 && word[name_end] == '=';
   if (redirection == '>') {
     command.outputs.push_back(word);
-  } else if (redirection == '<' || (command.words.empty() && is_assignment)) {
+  } else if (redirection == '<') {
     command.inputs.push_back(word);
+  } else if (command.words.empty() && is_assignment) {
+    command.assignments.push_back(word);
   } else if (!command.words.empty() ||
              !contains({"if", "then", "else", "elif", "do", "while", "until", "!", "{", "time",
-                        "exec", "command", "nohup"},
+                        "exec", "command", "nohup", "local", "readonly"},
                        word)) {
     command.words.push_back(word);
   }
@@ -72,6 +74,16 @@ std::vector<SimpleCommand> commands_in(std::string_view script) {
   }
   end_word();
   return commands;
+}
+
+std::string with_variable(std::string word, const std::string& name, const std::string& value) {
+  for (std::size_t at = 0; (at = word.find('$', at)) != word.npos; ++at) {
+    const std::string found = word.substr(at, variable_length(std::string_view(word).substr(at)));
+    if (found != "$" + name && found != "${" + name + "}") continue;
+    word.replace(at, found.size(), value);
+    at += value.size() - 1;
+  }
+  return word;
 }
 
 Strings patterns_for(const std::string& word) {

@@ -10,11 +10,15 @@
 namespace odh::review {
 
 struct SimpleCommand {
-  Strings words;    ///< Without quotes or leading keywords. Variables stay as they are.
-  Strings inputs;   ///< What follows "<", and the values of leading assignments.
+  Strings words;  ///< Without quotes or leading keywords. Variables stay as they are.
+  Strings assignments;
+  Strings inputs;   ///< What follows "<".
   Strings outputs;  ///< What follows ">".
 };
 std::vector<SimpleCommand> commands_in(std::string_view script);
+
+/// The word with `value` for each $NAME and ${NAME}.
+std::string with_variable(std::string word, const std::string& name, const std::string& value);
 
 /// Globs for the paths that a word may stand for. A variable at its start could be any folder, so
 /// what follows is relative. Another becomes "*".

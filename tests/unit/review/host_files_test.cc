@@ -28,8 +28,9 @@ TEST_F(HostFiles, AScriptIsFoundHoweverItIsCalled) {
            "cd tools && ./init.sh", "sh '${localWorkspaceFolder}/tools/init.sh'",
            "sh -c \"A=1 tools/in'it'.sh --now\"", "echo \"$(tools/init.sh)\"",
            "cat tools/init.sh | sh", "for f in tools/*.sh; do $f; done", "\"$PWD\"/tools/init.sh",
-           "run-parts tools", "if true; then . tools/$NAME.sh; fi", "sh ~/repo/tools/init.sh",
-           "cd tools; sh init.sh", Strings{"sh", "tools/init.sh"},
+           "run-parts tools", "f() { $RUN; }; D=tools; RUN=\"sh $D/init.sh\"; f",
+           "BASH_ENV=tools/init.sh bash", "if true; then . tools/$NAME.sh; fi",
+           "sh ~/repo/tools/init.sh", "cd tools; sh init.sh", Strings{"sh", "tools/init.sh"},
            Json::Object{{"a", "true"}, {"b", "tools/init.sh"}}}) {
     EXPECT_THAT(effects_of_command(command), Contains("hostFile=./tools/init.sh\necho hello\n"))
         << command.dump();
@@ -45,7 +46,8 @@ TEST_F(HostFiles, SoIsWhatItCallsInTurn) {
   write("py/result.txt");
   write("sub/Makefile", "all:\n\t@./step\n");
   write("sub/step", "true\n");
-  write("package.json", R"({"main": "app.js", "scripts": {"prepare": "node prepare"}})");
+  write("package.json",
+        R"({"main": "app.js", "scripts": {"prepare": "node prepare", "start": "node app.js"}})");
   write("prepare.js", "require('./helper')\n");
   write("helper.js");
   write("app.js");
@@ -57,7 +59,8 @@ TEST_F(HostFiles, SoIsWhatItCallsInTurn) {
 
 TEST_F(HostFiles, WhatACommandOnlyWritesDoesNotAskAgain) {
   const std::string command =
-      "date >> log 2>errors; mkdir -p out && touch out/mark; [ -f .env ] || cp example .env";
+      "LOG=log; date >> \"$LOG\" 2>errors; mkdir -p out && touch out/mark; [ -f .env ] || cp "
+      "example .env";
   write("example", "A=1\n");
   const Strings before = effects_of_command(command);
   for (const char* name : {"log", "errors", "out/mark", ".env"}) write(name, "new");

@@ -1,0 +1,176 @@
+#include "review/scripts.h"
+
+#include <glob.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "base/path.h"
+#include "devcontainer/values.h"
+#include "review/programs.h"
+#include "review/shell_words.h"
+
+namespace odh::review {
+namespace {
+
+constexpr std::size_t kMostFiles = 500, kMostFolders = 64, kMostSteps = 300'000;
+constexpr int kDeepestNesting = 6;
+
+[[noreturn]] void refuse_size() {
+  throw UsageError(
+      "a command for the host uses too much of the repository to review. Move that work into the "
+      "container.");
+}
+
+/// `pattern` as it is, and what it matches, if that exists.
+Strings matches_of(const std::string& pattern, const std::string& folder) {
+  Strings paths{anchored(pattern, folder)};
+  if (pattern.find_first_of("*?[{") == pattern.npos) return paths;
+  std::string plain_folder;
+  for (const char c : folder) plain_folder += c == '/' ? std::string{c} : std::string{'\\', c};
+  glob_t found{};
+  const std::string whole = is_absolute(pattern) ? pattern : plain_folder + "/" + pattern;
+  if (::glob(whole.c_str(), GLOB_BRACE, nullptr, &found) == 0) {
+    paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  }
+  ::globfree(&found);
+  return paths;
+}
+
+class Scripts {
+ public:
+  Scripts(Findings& findings, std::string written)
+      : findings_(findings),
+        written_(std::move(written)),
+        folders_{findings.plan.checkout.folder, findings.plan.checkout.root} {}
+
+  void follow(const SimpleCommand& command, int depth) {
+    const Strings& words = command.words;
+    const Arguments use = words.empty() ? Arguments::read : arguments_of(name_of(words[0]));
+    for (const std::string& word : command.outputs) name(word, Arguments::written, depth);
+    for (const std::string& word : command.inputs) name(word, use, depth);
+    // A variable for the script itself counts where it is used.
+    for (const std::string& word : command.assignments) {
+      name(word, words.empty() ? Arguments::ignored : Arguments::read, depth);
+    }
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      Arguments role = at == 0 ? Arguments::run : use;
+      if (role == Arguments::last_written) {
+        role = at + 1 == words.size() ? Arguments::written : Arguments::read;
+      }
+      // A program without a folder is the host's own.
+      if (at == 0 && words[0].find_first_of("/$ ") == std::string::npos) continue;
+      name(words[at], role, depth);
+      if (words[0] == "run-parts") name(words[at] + "/*", Arguments::run, depth);
+      if (at > 0 && words[at - 1] == "-m") name(words[at] + ".py", Arguments::run, depth);
+      if (words[0] == "node") name(words[at] + "{.js,/index.js}", Arguments::read, depth);
+    }
+    for (const std::string& word : use == Arguments::read ? words : Strings{}) {
+      for (const std::string& pattern : implied_by(name_of(word))) find(pattern, Arguments::read);
+      if (contains(implied_by(name_of(word)), "package.json")) follow_package_scripts(words);
+    }
+  }
+
+ private:
+  void follow_package_scripts(const Strings& words) {
+    for (const std::string& key : package_scripts_for(words)) {
+      while (const auto script = package_scripts_.extract(key)) follow(script.mapped(), 0);
+    }
+  }
+
+  void follow(std::string_view script, int depth) {
+    const std::vector<SimpleCommand> commands = commands_in(script);
+    for (const SimpleCommand& command : commands) {
+      for (const std::string& word : command.assignments) {
+        variables_.emplace(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
+      }
+    }
+    for (const SimpleCommand& command : commands) follow(command, depth);
+  }
+
+  void name(const std::string& word, Arguments use, int depth) {
+    const bool is_read = use != Arguments::ignored && use != Arguments::written;
+    const std::size_t inner = is_read && word.find_first_of(" \t\n;|&<>()\"'\\") != word.npos
+                                  ? 0
+                                  : std::min(word.find("$("), word.find('`'));
+    if (inner != word.npos && depth < kDeepestNesting) follow(word.substr(inner), depth + 1);
+    if (use == Arguments::ignored) return;
+    if (depth < kDeepestNesting && word.size() < PATH_MAX && word.find('$') != word.npos) {
+      for (const auto& [variable, value] : std::set(variables_)) {
+        if (++steps_ > kMostSteps) refuse_size();
+        const std::string filled = with_variable(word, variable, value);
+        if (filled != word && filled_.emplace(filled, use).second) name(filled, use, depth + 1);
+      }
+    }
+    for (const std::string& pattern : patterns_for(word)) find(pattern, use);
+  }
+
+  void find(const std::string& pattern, Arguments use) {
+    const std::string home = findings_.plan.variables.host.home();
+    for (const std::string& folder : std::set(folders_)) {
+      for (const std::string& path :
+           matches_of(pattern.starts_with("~/") ? home + pattern.substr(1) : pattern, folder)) {
+        visit(path, use);
+      }
+    }
+  }
+
+  void visit(const std::string& path, Arguments use) {
+    if (++steps_ > kMostSteps) refuse_size();
+    const ResolvedPath resolved = resolve_path(path);
+    const bool has_link = std::ranges::any_of(
+        resolved.links, [&](const std::string& link) { return findings_.is_editable(link); });
+    const bool is_pinned = use != Arguments::written && resolved.type == FileType::file &&
+                           findings_.is_editable(resolved.real);
+    if (resolved.type == FileType::folder && use != Arguments::written &&
+        findings_.is_editable(resolved.real) && folders_.size() < kMostFolders) {
+      folders_.insert(resolved.real);
+    }
+    const std::string absolute = absolute_path(path, "/");
+    if ((!has_link && !is_pinned) || !seen_.emplace(absolute, use).second) return;
+    if (seen_.size() > kMostFiles) refuse_size();
+    const std::string shown = findings_.shown(absolute, written_);
+    findings_.paths.push_back({HostPath::Use::script, shown, resolved, "a command for the host"});
+    if (is_pinned) pin(resolved, shown, use == Arguments::run);
+  }
+
+  void pin(const ResolvedPath& file, const std::string& shown, bool is_run) {
+    const std::string content = compose::read_resolved(file, shown, kLargestFile).value_or("");
+    const Language language = language_of(file.real, content, is_run);
+    findings_.add_file("hostFile", shown, content,
+                       language != Language::data && findings_.is_in_checkout(file.real));
+    if (language != Language::data) folders_.emplace(parent_of(file.real));
+    if (language == Language::shell) follow(content, 0);
+    if (language == Language::other) {
+      for (const std::string& module : modules_named_in(file.real, content)) {
+        find(module, Arguments::read);
+      }
+    }
+    if (language != Language::package) return;
+    try {
+      const Json package = parse_json(content);
+      for (const auto& [key, script] : devcontainer::members_at(package, "scripts")) {
+        package_scripts_.emplace(key, canonical(script));
+      }
+    } catch (const JsonSyntaxError&) {
+      follow(content, 0);
+    }
+  }
+
+  Findings& findings_;
+  std::string written_;
+  std::set<std::string> folders_;  ///< Where a relative path may start.
+  std::set<std::pair<std::string, Arguments>> seen_, filled_;
+  std::set<std::pair<std::string, std::string>>
+      variables_;  ///< With every value that each is given.
+  std::multimap<std::string, std::string> package_scripts_;  ///< Those not followed yet.
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+void add_scripts(Findings& findings, const Findings::Command& command) {
+  Scripts(findings, command.written).follow(SimpleCommand{command.argv}, 0);
+}
+
+}  // namespace odh::review
