@@ -15,7 +15,7 @@
 namespace odh::checkouts {
 namespace {
 
-constexpr int kMostRounds = 4, kRetryMs = 30'000;
+constexpr int kMostRounds = 4, kRetryMs = 30'000, kPatienceMs = 120'000;
 constexpr std::size_t kMostNotices = 20;
 
 std::string inner_settings() {
@@ -137,9 +137,16 @@ void PrivateGit::exchange(const RunInside& run) const {
   if (file_type(store_) == FileType::missing) return;
   const LockFile lock = locked(store_);
   const Arrangement arrangement = Arrangement::read(store_);
+  // A container whose git never ends must not hold up `odh stop` for long.
+  const std::int64_t deadline = steady_ms() + kPatienceMs;
+  const RunInside in_time = [&](const Strings& argv, int in, int out, int err, int timeout_ms) {
+    const std::int64_t left = std::min<std::int64_t>(deadline - steady_ms(), timeout_ms);
+    if (left <= 0) throw Error("the environment's git takes too long");
+    return run(argv, in, out, err, static_cast<int>(left));
+  };
   // Submodules first, since their superproject's commits name theirs.
   for (auto loan = arrangement.loans.rbegin(); loan != arrangement.loans.rend(); ++loan)
-    exchange_loan(*loan, arrangement.covered, env_, run);
+    exchange_loan(*loan, arrangement.covered, env_, in_time);
 }
 
 Notices PrivateGit::notices() const {
