@@ -23,7 +23,7 @@ Json services_for(Json& document, std::string name, const Scope& scope) {
   Json kept = Json::Object{};
   Json* const services = member(document, "services");
   while (Json* const service = services && !kept.find(name) ? member(*services, name) : nullptr) {
-    set_member(kept, name, *service);
+    put(kept, name, *service);
     Json* const extends = member(*service, "extends");
     if (!extends || member(*extends, "file")) break;
     name = scope.expand(extends->is_string() ? extends->as_string() : text_at(*extends, "service"))
@@ -113,6 +113,15 @@ void Reading::rewrite_extends(Json& service, const Place& place) {
 void Reading::rewrite_document(Json& document, const Place& place) {
   remove_member(document, "name");
   remove_member(document, "version");
+  for (const auto& [key, value] : document.as_object()) {
+    // A later Compose might read files for it.
+    if (!key.starts_with("x-") &&
+        !contains({"services", "include", "networks", "volumes", "secrets", "configs", "models"},
+                  key)) {
+      throw UsageError("odh does not know the section \"" + printable(key) +
+                       "\". Remove it, or start its name with x-.");
+    }
+  }
   if (Json* const includes = member(document, "include")) {
     Json::Array entries;
     for (Json* entry : each(includes)) entries.push_back(included(*entry, place));

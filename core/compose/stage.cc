@@ -39,6 +39,15 @@ bool is_remote_context(std::string_view context) {
 }
 
 Stage::Stage(const std::string& parent) : root_(parent + "/" + to_hex(random_bytes(12))) {
+  // A process that was killed leaves its copies behind, and they may hold secrets.
+  for (const FolderEntry& entry : list_folder(parent)) {
+    std::error_code gone;
+    const std::filesystem::path old = join_path(parent, entry.name);
+    const auto written = std::filesystem::last_write_time(old, gone);
+    if (!gone && std::chrono::file_clock::now() - written > std::chrono::minutes(10)) {
+      std::filesystem::remove_all(old, gone);
+    }
+  }
   make_folders(root_);
 }
 
@@ -72,8 +81,8 @@ void Stage::require_tokens(const Json& model) const {
   const auto require = [&](const std::string& path, const std::string& setting) {
     if (!path.starts_with(root_)) refuse(setting);
   };
-  for (const auto& [name, service] : object_at(model, "services")) {
-    for (const Json& volume : array_at(service, "volumes")) {
+  for (const auto& [name, service] : members_at(model, "services")) {
+    for (const Json& volume : items_at(service, "volumes")) {
       if (text_at(volume, "type") != "bind") continue;
       require(text_at(volume, "source"), "a volume of the service " + name);
     }
@@ -82,7 +91,7 @@ void Stage::require_tokens(const Json& model) const {
       require(text_at(*build, "context"), "the build context of the service " + name);
     }
   }
-  for (const auto& [name, volume] : object_at(model, "volumes")) {
+  for (const auto& [name, volume] : members_at(model, "volumes")) {
     const Json* const options = volume.find("driver_opts");
     if (options && is_bind_volume(*options)) {
       require(text_at(*options, "device"), "the device of the volume " + name);
