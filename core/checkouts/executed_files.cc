@@ -42,19 +42,20 @@ std::map<std::string, Strings> changes_between(const Inventory& before, const In
 
 }  // namespace
 
-void accept_executed_files(const Checkout& checkout, const std::string& store, bool only_first) {
+void accept_executed_files(const Checkout& checkout, const std::string& store,
+                           const Environment& env, bool only_first) {
   const std::string record = record_in(store);
   if (only_first && file_type(record) != FileType::missing) return;
   make_folders(std::string(parent_of(record)));
-  write_record(record, wire::encode(take_inventory(checkout.root, nullptr)));
+  write_record(record, wire::encode(take_inventory(checkout.root, env, nullptr)));
 }
 
-Notices changed_executed_files(const Checkout& /*checkout*/, const std::string& store) {
+Notices changed_executed_files(const std::string& store, const Environment& env) {
   const std::string bytes = read_record(record_in(store));
   if (bytes.empty()) return {};
   // The root is the recorded one: a ".git" planted in a subfolder makes that look like the root.
   const auto before = wire::decode<Inventory>(bytes);
-  const Inventory now = take_inventory(before.root, &before);
+  const Inventory now = take_inventory(before.root, env, &before);
 
   Notices notices;
   for (auto& [group, changes] :

@@ -9,9 +9,10 @@
 namespace odh::checkouts {
 
 /// Takes them as they are now for the user's own. `only_first` does nothing if it was done before.
-void accept_executed_files(const Checkout& checkout, const std::string& store, bool only_first);
+void accept_executed_files(const Checkout& checkout, const std::string& store,
+                           const Environment& env, bool only_first);
 
 /// Those that were added, changed or removed since.
-Notices changed_executed_files(const Checkout& checkout, const std::string& store);
+Notices changed_executed_files(const std::string& store, const Environment& env);
 
 }  // namespace odh::checkouts

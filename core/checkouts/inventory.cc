@@ -42,7 +42,8 @@ bool is_dependency(std::string_view name) {
 
 class Search {
  public:
-  Search(const std::string& root, const Inventory* known) : root_(root), known_(known) {}
+  Search(const std::string& root, const Environment& env, const Inventory* known)
+      : root_(root), env_(env), known_(known) {}
 
   /// Breadth first, so that the limits cut off what lies deepest.
   Inventory run() {
@@ -182,8 +183,8 @@ class Search {
   }
 
   Folder root_;
+  const Environment& env_;
   const Inventory* known_;
-  const Environment env_ = Environment::current();
   const std::string home_ = env_.home();
   const resolve::GitConfig user_ = resolve::user_git_config(env_, home_);
   std::deque<std::pair<std::string, std::string>> pending_;  ///< Folders, with their group if any.
@@ -201,9 +202,9 @@ const Inventory::Item* Inventory::find(const std::string& path) const {
   return found != items.end() && found->path == path ? &*found : nullptr;
 }
 
-Inventory take_inventory(const std::string& root, const Inventory* known) {
+Inventory take_inventory(const std::string& root, const Environment& env, const Inventory* known) {
   if (file_type(root) != FileType::folder) return {root};
-  return Search(root, known).run();
+  return Search(root, env, known).run();
 }
 
 }  // namespace odh::checkouts

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text.h"
+#include "base/environment.h"
 
 namespace odh::checkouts {
 
@@ -25,6 +25,6 @@ struct Inventory {
 };
 
 /// Reads nothing through a link, and only those files that differ from `known`, if there is one.
-Inventory take_inventory(const std::string& root, const Inventory* known);
+Inventory take_inventory(const std::string& root, const Environment& env, const Inventory* known);
 
 }  // namespace odh::checkouts

@@ -99,7 +99,7 @@ plans::Sources Site::sources() const {
 checkouts::Notices Site::notices() const {
   if (!record.made) return {};
   checkouts::Notices all = git().notices();
-  for (auto& notice : checkouts::changed_executed_files(checkout, store())) all.push_back(notice);
+  for (auto& notice : checkouts::changed_executed_files(store(), env)) all.push_back(notice);
   return all;
 }
 

@@ -112,7 +112,7 @@ Container bring_up(Site& site, const std::optional<Container>& old, const StartO
   }
   if (initialize(site, approved.plan)) take_new_files(site, approved);
   auto accepted = std::async(std::launch::async, checkouts::accept_executed_files, site.checkout,
-                             site.store(), true);
+                             site.store(), site.env, true);
   const MountsByService added = added_mounts(site, approved.plan);
   accepted.get();
   const bool fits =

@@ -127,7 +127,8 @@ Json keep_stopped(Site& site, const Json& /*arguments*/) {
 }
 
 Json accept_files(Site& site, const Json& /*arguments*/) {
-  if (site.record.made) checkouts::accept_executed_files(site.checkout, site.store(), false);
+  if (site.record.made)
+    checkouts::accept_executed_files(site.checkout, site.store(), site.env, false);
   return describe(site, true);
 }
 

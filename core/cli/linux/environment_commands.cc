@@ -57,7 +57,8 @@ void logs(const Invocation& call, const Attendant& /*attendant*/, Site& site) {
 }
 
 void accept(const Invocation& /*call*/, const Attendant& attendant, Site& site) {
-  if (site.record.made) checkouts::accept_executed_files(site.checkout, site.store(), false);
+  if (site.record.made)
+    checkouts::accept_executed_files(site.checkout, site.store(), site.env, false);
   attendant.report(site);
 }
 

@@ -14,9 +14,9 @@ class ExecutedFiles : public Rig {
  protected:
   void accept(bool only_first = false) {
     start();
-    accept_executed_files(checkout_, scratch_.path("store"), only_first);
+    accept_executed_files(checkout_, scratch_.path("store"), env_, only_first);
   }
-  Notices changes() const { return changed_executed_files(checkout_, scratch_.path("store")); }
+  Notices changes() const { return changed_executed_files(scratch_.path("store"), env_); }
   Strings subjects() const {
     Strings found;
     for (const Notice& notice : changes()) found.push_back(notice.subject);
