@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/path.h"
+#include "devcontainer/values.h"
 #include "environments/link.h"
 #include "resolve/digest.h"
 
@@ -24,15 +25,21 @@ void lay_over(Mounts& mounts, const Mounts& added) {
   }
 }
 
-MountsByService binds_in(const plans::Plan& plan) {
+MountsByService mounts_in(const plans::Plan& plan) {
   MountsByService binds;
   if (plan.compose) {
-    binds = compose::binds_of(plan.compose->services.model);
+    const Json& model = plan.compose->services.model;
+    const Json services = compose::plain(model.at("services"));
+    for (const auto& [name, service] : services.as_object()) {
+      for (const Json& volume : devcontainer::items_at(service, "volumes")) {
+        binds[name].push_back({"volume", "", volume.at("target").as_string()});
+      }
+    }
+    for (const auto& [name, own] : compose::binds_of(model)) lay_over(binds[name], own);
     binds[""] = binds[plan.compose->services.main];
     binds.erase(plan.compose->services.main);
   }
   lay_over(binds[""], plan.mounts);
-  std::erase_if(binds[""], [](const Mount& mount) { return mount.type != "bind"; });
   return binds;
 }
 
@@ -65,7 +72,7 @@ void add_to_service(Json& service, const Mounts& mounts) {
 Mounts pins_for(const Mounts& own, const Strings& sources) {
   std::map<std::string, std::string> pinned;
   for (const Mount& outer : own) {
-    if (is_read_only(outer)) continue;
+    if (outer.type != "bind" || is_read_only(outer)) continue;
     for (std::string path : sources) {
       for (; path != outer.source && is_within(path, outer.source); path = parent_of(path)) {
         const std::string target = join_path(outer.target, relative_to(path, outer.source));
@@ -82,7 +89,7 @@ Mounts pins_for(const Mounts& own, const Strings& sources) {
 }
 
 MountsByService added_mounts(const Site& site, const plans::Plan& plan) {
-  const MountsByService binds = binds_in(plan);
+  const MountsByService binds = mounts_in(plan);
   // A lone container that only odh starts cannot be running while its sources are followed.
   const bool restarts = plan.compose || plan.merged.dump().find("--restart") != std::string::npos;
   Strings sources;
@@ -96,6 +103,7 @@ MountsByService added_mounts(const Site& site, const plans::Plan& plan) {
     Mounts& ours = added[service->first] = pins_for(service->second, sources);
     Mounts all = service->second;
     lay_over(all, ours);
+    std::erase_if(all, [](const Mount& mount) { return mount.type != "bind"; });
     lay_over(ours, site.git().prepare(all));
   }
   added[""].push_back(provide_helper(site.context));

@@ -27,7 +27,7 @@ std::string find_config(const std::string& folder, const std::string& chosen) {
   const std::string problem =
       chosen.empty() ? top + " has several configs." : "there is no " + named(chosen) + ".";
   throw UsageError(
-      printable(problem + (names.empty() ? "" : " Choose one of: " + join(names, ", "))));
+      printable(problem + (names.empty() ? "" : " Choose one with --name: " + join(names, ", "))));
 }
 
 }  // namespace odh::plans

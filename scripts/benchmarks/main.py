@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import agents
+import containers
 import hooks
 import start_up
 import workloads
@@ -22,7 +23,10 @@ USUAL = [
     workloads.npm,
     workloads.proxy,
 ]
-BY_NAME = {benchmark.__name__: benchmark for benchmark in [*USUAL, start_up.million]}
+BY_NAME = {
+    benchmark.__name__: benchmark
+    for benchmark in [*USUAL, start_up.million, containers.docker, containers.podman]
+}
 
 
 def row(figure: Figure) -> str:
