@@ -39,13 +39,16 @@ checkouts::Checkout checkout_around(const Context& context, const std::string& f
   const std::vector<Record> records = context.registry().all();
   std::optional<checkouts::Checkout> here;
   if (start.type == FileType::folder) here = checkouts::checkout_at(start.real, context.env);
+  const bool in_repository = here && file_type(here->root + "/.git") != FileType::missing;
   for (std::string at = start.real;; at = parent_of(at)) {
     const auto known = std::ranges::find(records, at, &Record::folder);
     if (known != records.end()) return checkout_of(*known, context.env);
     if (!here) throw UsageError(printable(folder) + " is not a folder");
-    if (has_config(at) || at == here->root || is_root(at)) {
-      return at == here->folder ? *here : checkouts::checkout_at(at, context.env);
-    }
+    // Outside a repository, a config further up could be anyone's.
+    if (at == here->folder && has_config(at)) return *here;
+    if (in_repository && (has_config(at) || at == here->root))
+      return checkouts::checkout_at(at, context.env);
+    if (is_root(at)) return *here;
   }
 }
 
