@@ -37,7 +37,8 @@ Pins parse_lockfile(std::string_view text, const std::string& origin) {
   }
   Pins pins;
   for (const auto& [written, entry] : members_at(lock, "features")) {
-    if (!is_digest(pins[written] = text_at(entry, "integrity"))) {
+    pins[written] = text_at(entry, "integrity");
+    if (!is_digest(pins[written])) {
       refuse_at(origin, entry.line(),
                 "\"integrity\" must be a sha256 digest. Remove the entry to renew it.");
     }
