@@ -89,11 +89,13 @@ class Scripts {
   }
 
   void name(const std::string& word, Arguments use, int depth) {
+    if (++steps_ > kMostSteps) refuse_size();
     const bool is_read = use != Arguments::ignored && use != Arguments::written;
-    const std::size_t inner = is_read && word.find_first_of(" \t\n;|&<>()\"'\\") != word.npos
-                                  ? 0
-                                  : std::min(word.find("$("), word.find('`'));
-    if (inner != word.npos && depth < kDeepestNesting) follow(word.substr(inner), depth + 1);
+    if (depth < kDeepestNesting) {
+      for (const std::string& script : substitutions_in(word)) follow(script, depth + 1);
+      // It may be a script itself, as after `sh -c`.
+      if (is_read && word.find_first_of(" \t\n;|&<>()\"'\\") != word.npos) follow(word, depth + 1);
+    }
     if (use == Arguments::ignored) return;
     if (depth < kDeepestNesting && word.size() < PATH_MAX && word.find('$') != word.npos) {
       for (const auto& [variable, value] : std::set(variables_)) {

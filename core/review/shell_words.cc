@@ -6,6 +6,7 @@
 namespace odh::review {
 namespace {
 
+constexpr std::size_t kLongestSubstitution = 1024;
 constexpr std::string_view kNameLetters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
 
@@ -39,6 +40,15 @@ std::size_t variable_length(std::string_view text) {
   return text.size();
 }
 
+/// The length of the $(...) that `text` starts with, if that is short and on one line; else 0.
+std::size_t substitution_length(std::string_view text) {
+  if (!text.starts_with("$(")) return 0;
+  text = text.substr(0, kLongestSubstitution);
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const std::string_view found = line.substr(0, variable_length(line));
+  return std::ranges::count(found, '(') == std::ranges::count(found, ')') ? found.size() : 0;
+}
+
 }  // namespace
 
 std::vector<SimpleCommand> commands_in(std::string_view script) {
@@ -53,6 +63,10 @@ std::vector<SimpleCommand> commands_in(std::string_view script) {
     const char next = script[at];
     if (next == '\\' && quote != '\'' && at + 1 < script.size()) {
       if (script[++at] != '\n') word += script[at];
+    } else if (const std::size_t length =
+                   quote == '\'' ? 0 : substitution_length(script.substr(at))) {
+      word += script.substr(at, length);
+      at += length - 1;
     } else if (next == '\n' || (!quote && std::string_view(";&|()`").find(next) != script.npos)) {
       // A quote ends with its line, so that a stray one in a here-document hides nothing after it.
       end_word();
@@ -74,6 +88,19 @@ std::vector<SimpleCommand> commands_in(std::string_view script) {
   }
   end_word();
   return commands;
+}
+
+Strings substitutions_in(std::string_view word) {
+  Strings scripts;
+  for (std::size_t at; (at = std::min(word.find("$("), word.find('`'))) != word.npos;) {
+    word.remove_prefix(at);
+    const bool is_quoted = word.starts_with('`');
+    const std::size_t end =
+        is_quoted ? std::min(word.find('`', 1), word.size() - 1) + 1 : variable_length(word);
+    scripts.emplace_back(word.substr(0, end).substr(1));
+    word.remove_prefix(end);
+  }
+  return scripts;
 }
 
 std::string with_variable(std::string word, const std::string& name, const std::string& value) {

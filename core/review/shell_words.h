@@ -17,6 +17,9 @@ struct SimpleCommand {
 };
 std::vector<SimpleCommand> commands_in(std::string_view script);
 
+/// The scripts in a word's $(...) and backquotes.
+Strings substitutions_in(std::string_view word);
+
 /// The word with `value` for each $NAME and ${NAME}.
 std::string with_variable(std::string word, const std::string& name, const std::string& value);
 

@@ -3,6 +3,7 @@
 #include <yaml.h>
 
 #include <cstdlib>
+#include <memory>
 #include <set>
 
 #include "base/fd.h"
@@ -113,6 +114,8 @@ class Converter {
 Json documents_in(const std::string& text) {
   yaml_parser_t parser;
   yaml_parser_initialize(&parser);
+  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> parsing(&parser,
+                                                                         yaml_parser_delete);
   yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()),
                                text.size());
   Json::Array documents;
@@ -122,12 +125,12 @@ Json documents_in(const std::string& text) {
       fail(parser.problem_mark,
            std::string(parser.problem ? parser.problem : "out of memory") + ". Correct the YAML.");
     }
+    const std::unique_ptr<yaml_document_t, void (*)(yaml_document_t*)> loaded(&document,
+                                                                              yaml_document_delete);
     const yaml_node_t* const root = yaml_document_get_root_node(&document);
     if (!root) break;
     documents.push_back(Converter(document, size).tagged(*root, 1));
-    yaml_document_delete(&document);
   }
-  yaml_parser_delete(&parser);
   return documents;
 }
 

@@ -23,15 +23,27 @@ class HostFiles : public PlanTest {
 
 TEST_F(HostFiles, AScriptIsFoundHoweverItIsCalled) {
   write("tools/init.sh", "echo hello\n");
-  for (const Json& command : Json::Array{
-           "tools/init.sh", "bash -e ./tools/init.sh", "true&&sh<tools/init.sh",
-           "cd tools && ./init.sh", "sh '${localWorkspaceFolder}/tools/init.sh'",
-           "sh -c \"A=1 tools/in'it'.sh --now\"", "echo \"$(tools/init.sh)\"",
-           "cat tools/init.sh | sh", "for f in tools/*.sh; do $f; done", "\"$PWD\"/tools/init.sh",
-           "run-parts tools", "f() { $RUN; }; D=tools; RUN=\"sh $D/init.sh\"; f",
-           "BASH_ENV=tools/init.sh bash", "if true; then . tools/$NAME.sh; fi",
-           "sh ~/repo/tools/init.sh", "cd tools; sh init.sh", Strings{"sh", "tools/init.sh"},
-           Json::Object{{"a", "true"}, {"b", "tools/init.sh"}}}) {
+  for (const Json& command : Json::Array{"tools/init.sh",
+                                         "bash -e ./tools/init.sh",
+                                         "true&&sh<tools/init.sh",
+                                         "cd tools && ./init.sh",
+                                         "sh '${localWorkspaceFolder}/tools/init.sh'",
+                                         "sh -c \"A=1 tools/in'it'.sh --now\"",
+                                         "echo \"$(tools/init.sh)\"",
+                                         "cat tools/init.sh | sh",
+                                         "for f in tools/*.sh; do $f; done",
+                                         "\"$PWD\"/tools/init.sh",
+                                         "run-parts tools",
+                                         "A=$(sh tools/init.sh)",
+                                         "echo \"`tools/init.sh`\"",
+                                         "A=$(\ntools/init.sh\n)",
+                                         "f() { $RUN; }; D=tools; RUN=\"sh $D/init.sh\"; f",
+                                         "BASH_ENV=tools/init.sh bash",
+                                         "if true; then . tools/$NAME.sh; fi",
+                                         "sh ~/repo/tools/init.sh",
+                                         "cd tools; sh init.sh",
+                                         Strings{"sh", "tools/init.sh"},
+                                         Json::Object{{"a", "true"}, {"b", "tools/init.sh"}}}) {
     EXPECT_THAT(effects_of_command(command), Contains("hostFile=./tools/init.sh\necho hello\n"))
         << command.dump();
   }
@@ -59,7 +71,8 @@ TEST_F(HostFiles, SoIsWhatItCallsInTurn) {
 
 TEST_F(HostFiles, WhatACommandOnlyWritesDoesNotAskAgain) {
   const std::string command =
-      "LOG=log; date >> \"$LOG\" 2>errors; mkdir -p out && touch out/mark; [ -f .env ] || cp "
+      "HERE=\"$(cd \"$(dirname \"$0\")\" && pwd)\"; LOG=$HERE/log; date >$(pwd)/log; date >> "
+      "\"$LOG\" 2>errors; mkdir -p out && touch out/mark; [ -f .env ] || cp "
       "example .env";
   write("example", "A=1\n");
   const Strings before = effects_of_command(command);
