@@ -11,6 +11,11 @@ bool is_empty(const Json& value) {
 }
 
 Json object_of(const Variables& variables) {
+  for (const auto& [name, value] : variables) {
+    if (valid_utf8(value) == value) continue;
+    throw Error("the value of " + printable(name) +
+                " is not UTF-8, so no container can have it. Encode it.");
+  }
   return Json::Object(variables.begin(), variables.end());
 }
 

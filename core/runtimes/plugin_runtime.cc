@@ -2,6 +2,7 @@
 
 #include <odh/types.hpp>
 
+#include "base/spawn.h"
 #include "plugin_host/runtime_call.h"
 #include "runtimes/descriptions.h"
 
@@ -16,7 +17,7 @@ using Function = odh_runtime_fn odh_runtime::*;
 constexpr std::uint32_t kTimeoutMs = 60'000;
 
 Json::Object named(const std::string& name) {
-  if (name.empty() || name[0] == '-' || name[0] == '_' ||
+  if (name.size() < 2 || name[0] == '-' || name[0] == '_' ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
     throw Error("\"" + printable(name) + "\" cannot name a workload");
   }
@@ -133,7 +134,7 @@ class PluginRuntime : public Runtime {
   int exec(const std::string& name, const Exec& exec, const std::stop_token& stop) const override {
     const sdk::BorrowedList argv(exec.argv);
     odh_runtime_exec streams{
-        sizeof streams, exec.terminal ? 1U : 0U, argv.get(), exec.in, exec.out, exec.err, kStopped};
+        sizeof streams, exec.terminal ? 1U : 0U, argv.get(), exec.in, exec.out, exec.err, kKilled};
     RuntimeCall call(*engine_, env_, 0);
     const std::stop_callback on_stop(stop, [&] { call.cancel(); });
     until_stopped(stop, [&] { call.exec(named(name, "user", exec.user), streams); });
@@ -141,8 +142,6 @@ class PluginRuntime : public Runtime {
   }
 
  private:
-  static constexpr int kStopped = 128 + 9;
-
   static void until_stopped(const std::stop_token& stop, const std::function<void()>& body) {
     try {
       body();

@@ -13,7 +13,7 @@ target_link_libraries(odh_runtime_plugins PUBLIC odh_plugin_json Threads::Thread
 odh_add_plugin(docker SOURCES docker/plugin.cc LIBS odh_runtime_plugins)
 odh_add_plugin(podman SOURCES podman/plugin.cc podman/service.cc podman/user_ids.cc
                       LIBS odh_runtime_plugins)
-odh_add_plugin(compose SOURCES compose/plugin.cc LIBS odh_runtime_plugins)
+odh_add_plugin(compose SOURCES compose/plugin.cc compose/dockerfiles.cc LIBS odh_runtime_plugins)
 
 odh_sources(tests ${PROJECT_SOURCE_DIR}/tests/unit/runtime_plugins)
 if(ODH_TESTS AND tests)

@@ -25,12 +25,12 @@ install_agents() {
 
 install_devcontainer_cli() { install_peers @devcontainers/cli@0.93.0; }
 
-# Without micromamba, the tests use the system's Compose or are skipped.
+# Without micromamba, the tests use the system's Compose and buildx, or are skipped.
 install_compose() {
-  [[ ! -x $root/build/peers/compose/bin/docker-compose ]] && command -v micromamba >/dev/null ||
+  [[ ! -x $root/build/peers/compose/bin/docker-buildx ]] && command -v micromamba >/dev/null ||
     return 0
   micromamba create --quiet --yes --prefix "$root/build/peers/compose" --override-channels \
-    --channel conda-forge docker-compose
+    --channel conda-forge docker-compose docker-buildx
 }
 
 # build ON|OFF: brings build/ up to date, with or without the tests.

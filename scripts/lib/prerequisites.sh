@@ -101,6 +101,7 @@ END
       # Debian 12 has only Compose 1: see install_compose.
       if [[ $system == ubuntu-* ]]; then
         echo docker-compose-v2 has_file /usr/libexec/docker/cli-plugins/docker-compose
+        echo docker-buildx has_file /usr/libexec/docker/cli-plugins/docker-buildx
       fi
       ;;
     *) return 1 ;;

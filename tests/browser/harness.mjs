@@ -40,7 +40,10 @@ class User {
   }
 
   start(...args) {
-    const env = { HOME: this.home, PATH: "/usr/local/bin:/usr/bin:/bin" };
+    // odh probes container engines, and must not find the machine's own.
+    const none = `unix://${this.home}/no-engine.sock`;
+    const engines = { DOCKER_HOST: none, CONTAINER_HOST: none };
+    const env = { HOME: this.home, PATH: "/usr/local/bin:/usr/bin:/bin", ...engines };
     const child = spawn(ODH, args, { cwd: this.workspace, env, stdio: ["pipe", "pipe", "ignore"] });
     child.exited = once(child, "exit");
     this.#processes.push(child);

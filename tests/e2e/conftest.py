@@ -35,8 +35,9 @@ def prefix():
     """A copy of the built programs that an ordinary user can reach."""
     path = Path(tempfile.mkdtemp(prefix="odh-prefix-")).resolve()
     path.chmod(0o755)
-    for folder in ("bin", "lib", "libexec", "share"):
-        shutil.copytree(BUILD / folder, path / folder, symlinks=True)
+    for folder in ("bin", "lib", "libexec", "share", "drivers"):
+        if (BUILD / folder).exists():
+            shutil.copytree(BUILD / folder, path / folder, symlinks=True)
     yield path
     shutil.rmtree(path)
 

@@ -19,10 +19,10 @@ LOGIN = ("tester", "open sesame")
 HTPASSWD = "tester:$2y$04$qR8qLGa9kMj47GagAnAOEOojlAkI6t0LVCL/68TIphO/omonNnG.e"
 
 
-def compose_program() -> Path:
+def client_plugin(name: str) -> Path:
     folders = ["/usr/libexec/docker/cli-plugins", "/usr/local/lib/docker/cli-plugins"]
-    places = [Path(folder, "docker-compose") for folder in (BUILD / "peers/compose/bin", *folders)]
-    return next(filter(Path.exists, places), None) or missing("Docker Compose 2 or later")
+    places = [Path(folder, name) for folder in (BUILD / "peers/compose/bin", *folders)]
+    return next(filter(Path.exists, places), None) or missing(name)
 
 
 def reference_cli() -> list[str]:
@@ -210,7 +210,7 @@ class Engine(Lab):
     def compose(self) -> str:
         """Puts Compose on the PATH of the engine's users."""
         path = self.root / "bin/docker-compose"
-        path.write_bytes(compose_program().read_bytes())
+        path.write_bytes(client_plugin("docker-compose").read_bytes())
         path.chmod(0o755)
         return str(path)
 

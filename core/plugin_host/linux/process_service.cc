@@ -1,6 +1,7 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <odh/types.hpp>
 #include <thread>
@@ -8,6 +9,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/exec.h"
+#include "base/linux/process_table.h"
 #include "base/memory_file.h"
 #include "base/path.h"
 #include "base/spawn.h"
@@ -16,7 +18,7 @@
 namespace odh::plugin_host {
 namespace {
 
-constexpr int kGraceMs = 5000;
+constexpr int kWindUpMs = 2000, kGraceMs = 5000;
 
 /// One of the program's outputs.
 struct Output {
@@ -44,13 +46,15 @@ pid_t start(const odh_process_request& request, int out, int err) {
   if (argv.empty() || !is_absolute(argv.front())) {
     throw Error(ODH_PROCESS_ID " needs a program's absolute path");
   }
+  check(::access(argv.front().c_str(), X_OK), "cannot start " + argv.front());
   std::vector<Fd> files;
   files.push_back(memory_file(sdk::view(request.input)));
-  SpawnOptions options{.argv = {"/bin/sh", "-c", R"(cd -P "${1:-/}" && shift && exec "$@")", "odh",
-                                std::string(sdk::view(request.folder))},
-                       .env = sdk::copy(request.env),
-                       .fds = {request.in >= 0 ? request.in : files.front().get(), out, err},
-                       .new_session = true};
+  SpawnOptions options{
+      .argv = {"/bin/sh", "-c", R"(cd -P "${1:-/}" && shift && unset OLDPWD && exec "$@")", "odh",
+               std::string(sdk::view(request.folder))},
+      .env = sdk::copy(request.env),
+      .fds = {request.in >= 0 ? request.in : files.front().get(), out, err},
+      .new_session = true};
   options.argv.insert(options.argv.end(), argv.begin(), argv.end());
   for (const std::string& content : sdk::copy(request.files)) {
     options.fds.push_back(files.emplace_back(memory_file(content)).get());
@@ -63,28 +67,49 @@ pid_t start(const odh_process_request& request, int out, int err) {
   return spawn(options);
 }
 
+/// Kills the descendants that no signal to the group would reach, such as a build's step. Returns
+/// whether there were any.
+bool kill_strays(pid_t leader) {
+  const auto table = process_table();
+  std::vector<pid_t> tree = {leader};
+  bool any = false;
+  for (std::size_t i = 0; i < tree.size() && i <= table.size(); ++i) {
+    const auto [first, last] = table.equal_range(tree[i]);
+    for (auto it = first; it != last; ++it) tree.push_back(it->second);
+    if (::getsid(tree[i]) != leader) any |= ::kill(tree[i], SIGKILL) == 0;
+  }
+  return any;
+}
+
 int run_to_end(const odh_process_request& request) {
   Output out(request.out, request.out_sink), err(request.err, request.err_sink);
   const pid_t child = start(request, out.fd, err.fd);
   const Fd exited = watch_exit(child);
-  pollfd watched[] = {{exited.get(), POLLIN},
-                      {request.cancel ? request.cancel->fd : -1, POLLIN},
-                      {out.pipe.read.get(), POLLIN},
-                      {err.pipe.read.get(), POLLIN}};
-  std::int64_t kill_at = 0;
-  while (exited && watched[0].revents == 0 && (kill_at == 0 || steady_ms() < kill_at)) {
-    ::poll(watched, std::size(watched), kill_at == 0 ? -1 : 50);
-    out.pass_on();
-    err.pass_on();
-    if (watched[1].revents == 0) continue;
-    watched[1].fd = -1;
-    kill_at = steady_ms() + kGraceMs;
+  // Until `cancel` is readable, or for `ms` if that is not negative.
+  const auto ends = [&](int cancel, int ms) {
+    pollfd watched[] = {{exited.get(), POLLIN},
+                        {cancel, POLLIN},
+                        {out.pipe.read.get(), POLLIN},
+                        {err.pipe.read.get(), POLLIN}};
+    const std::int64_t deadline = steady_ms() + ms;
+    while (exited && watched[0].revents == 0 && watched[1].revents == 0 &&
+           (ms < 0 || steady_ms() < deadline)) {
+      ::poll(watched, std::size(watched), ms < 0 ? -1 : 50);
+      out.pass_on();
+      err.pass_on();
+    }
+    return watched[0].revents != 0;
+  };
+  if (ends(request.cancel ? request.cancel->fd : -1, -1)) return wait_for(child);
+  // A builder whose step fails cleans up, whereas a signal ends it at once.
+  if (!kill_strays(child) || !ends(-1, kWindUpMs)) {
+    kill_strays(child);
     ::kill(-child, SIGINT);
+    ends(-1, kGraceMs);
   }
-  if (kill_at != 0 || !exited) ::kill(-child, SIGKILL);
-  const int status = wait_for(child);
-  if (kill_at != 0) throw Error("cancelled");
-  return status;
+  ::kill(-child, SIGKILL);
+  wait_for(child);
+  throw Error(exited ? "cancelled" : "cannot watch a program. Raise the limit of open files.");
 }
 
 int32_t run(const odh_process_request* request, int32_t* status, const odh_sink* error) noexcept {

@@ -1,6 +1,10 @@
 #include "common/client.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 
 #include "common/words.h"
@@ -52,10 +56,17 @@ std::string ask_client(const sdk::Host& host, const odh_cancel* cancel, const st
   return out;
 }
 
-Strings with_variables(Strings env, const Variables& changes) {
+Strings without_variables(Strings env, const Strings& names) {
   std::erase_if(env,
-                [&](auto& entry) { return changes.contains(entry.substr(0, entry.find('='))); });
-  for (const auto& [name, value] : changes) env.push_back(name + "=" + value);
+                [&](auto& entry) { return is_among(entry.substr(0, entry.find('=')), names); });
+  return env;
+}
+
+Strings with_variables(Strings env, const Variables& changes) {
+  for (const auto& [name, value] : changes) {
+    env = without_variables(std::move(env), {name});
+    env.push_back(name + "=" + value);
+  }
   return env;
 }
 
@@ -66,6 +77,21 @@ std::string docker_folder(const sdk::RuntimeCall& call) {
   if (!named.starts_with('/'))
     throw Unavailable("DOCKER_CONFIG is not an absolute path", "Make it one.");
   return named;
+}
+
+std::string private_folder(const sdk::RuntimeCall& call) {
+  const std::string runtime = call.variable("XDG_RUNTIME_DIR");
+  if (::geteuid() == 0) return "/run/opendevhub";
+  if (runtime.starts_with('/')) return runtime + "/opendevhub";
+  const std::string state = call.variable("XDG_STATE_HOME");
+  return (state.starts_with('/') ? state : call.variable("HOME") + "/.local/state") + "/opendevhub";
+}
+
+std::string make_private_folder(const sdk::RuntimeCall& call) {
+  std::string folder = private_folder(call);
+  std::error_code code;
+  if (std::filesystem::create_directories(folder, code)) ::chmod(folder.c_str(), 0700);
+  return folder;
 }
 
 std::string read_text(const std::string& path) {

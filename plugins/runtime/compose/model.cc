@@ -10,11 +10,7 @@
 namespace odh::runtime {
 namespace {
 
-std::string written(const std::string& text) {
-  return boost::replace_all_copy(text, "$", "$$");
-}
-
-json::array written(const Strings& texts) {
+json::array written_list(const Strings& texts) {
   json::array items;
   for (const std::string& text : texts) items.emplace_back(written(text));
   return items;
@@ -89,28 +85,28 @@ void add_mounts(const Workload& workload, json::object& main, json::object& mode
 }
 
 void add_workload(const Workload& workload, const json::value& engine, json::object& main) {
-  if (!workload.image.empty()) {
-    main["image"] = workload.image;
-    main["pull_policy"] = "never";
-    main.erase("build");
-  }
+  require(!workload.image.empty(), "the main service's image has to be named");
+  main["image"] = text_of(engine, "image");
+  main["pull_policy"] = "never";
+  main.erase("build");
   if (!workload.user.empty()) main["user"] = written(workload.user);
   if (const std::string space = text_of(engine, "user_namespace");
       !space.empty() && !main.contains("userns_mode")) {
     main["userns_mode"] = space;
     main.emplace("user", written(text_of(engine, "user")));
   }
-  if (!workload.entrypoint.empty()) main["entrypoint"] = written(workload.entrypoint);
+  if (!workload.entrypoint.empty()) main["entrypoint"] = written_list(workload.entrypoint);
   if (!workload.entrypoint.empty() || !workload.command.empty())
-    main["command"] = written(workload.command);
+    main["command"] = written_list(workload.command);
   for (const auto& [name, value] : workload.env)
     object_at(main, "environment")[name] = written(value);
   for (const auto& [name, value] : workload.labels)
     object_at(main, "labels")[name] = written(value);
-  append(main, "ports", written(workload.ports));
-  append(main, "cap_add", written(workload.capabilities));
-  append(main, "security_opt", written(strings_of(engine, "security_options")));
-  append(main, "security_opt", written(workload.security_options));
+  object_at(main, "labels")[ODH_LABEL_IMAGE] = text_of(engine, "image");
+  append(main, "ports", written_list(workload.ports));
+  append(main, "cap_add", written_list(workload.capabilities));
+  append(main, "security_opt", written_list(strings_of(engine, "security_options")));
+  append(main, "security_opt", written_list(workload.security_options));
   if (workload.privileged) main["privileged"] = true;
   if (workload.init) main["init"] = true;
   if (is_set(engine, "gpu")) {
@@ -152,6 +148,10 @@ void label_private(json::object& resources, const std::string& workload) {
 }
 
 }  // namespace
+
+std::string written(const std::string& text) {
+  return boost::replace_all_copy(text, "$", "$$");
+}
 
 std::string plain(const std::string& written) {
   return boost::replace_all_copy(written, "$$", "$");

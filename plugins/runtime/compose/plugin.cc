@@ -3,6 +3,7 @@
 
 #include "common/client.h"
 #include "common/words.h"
+#include "compose/dockerfiles.h"
 #include "compose/model.h"
 
 namespace odh::runtime {
@@ -88,12 +89,13 @@ class Plugin {
     const Workload workload = read_workload(request, {"services", "engine"});
     const json::value &services = member(request, "services"), &engine = member(request, "engine");
     require_only(services, {"model", "main", "started", "env"});
-    const json::value model = final_model(workload, services, engine);
+    json::value model = final_model(workload, services, engine);
     const Strings started = started_services(services);
     if (is_set(engine, "plain_mounts")) require_plain_mounts(model);
     if (!is_set(engine, "remote")) require_bind_sources(member(model, "services"), started);
     if (workload.gpu == Workload::Gpu::wanted && !is_set(engine, "gpu")) call.say(kNoGpu);
 
+    const Dockerfiles dockerfiles(call, model);
     Strings argv = command(call, workload.name);
     argv.insert(argv.end(), {"--file=-", "up", "--detach", "--build", "--"});
     argv.insert(argv.end(), started.begin(), started.end());
@@ -132,12 +134,10 @@ class Plugin {
 
   static Strings environment(Call call, const json::value& engine) {
     Strings env = with_variables(call.env(), variables_of(engine, "env"));
-    std::erase_if(env, [](const std::string& entry) {
-      return is_among(
-          entry.substr(0, entry.find('=')),
-          {"COMPOSE_FILE", "COMPOSE_ENV_FILES", "COMPOSE_PROJECT_NAME", "COMPOSE_PROFILES"});
-    });
-    return env;
+    // Bake would ask before it reads a Dockerfile that lies outside its context.
+    env = with_variables(env, {{"BUILDX_BAKE_ENTITLEMENTS_FS", "0"}});
+    return without_variables(
+        env, {"COMPOSE_FILE", "COMPOSE_ENV_FILES", "COMPOSE_PROJECT_NAME", "COMPOSE_PROFILES"});
   }
 
   /// Only these may be read, and none of them steers Compose.

@@ -25,10 +25,14 @@ bool has_gpus(const Engine& engine) {
 
 void describe_engine(const Engine& engine) {
   Workload workload = read_workload(json::parse(engine.call.request()));
-  if (!workload.image.empty()) engine.adapt(workload);
+  if (!workload.image.empty()) {
+    workload.image = text_of(present_image(engine, workload.image), "Id");
+    engine.adapt(workload);
+  }
   engine.call.answer(
       json::serialize(json::object{{"plain_mounts", is_podman(engine)},
                                    {"env", to_json(engine.api_variables())},
+                                   {"image", workload.image},
                                    {"remote", engine.is_remote()},
                                    {"gpu", workload.gpu != Workload::Gpu::no && has_gpus(engine)},
                                    {"user", workload.user},

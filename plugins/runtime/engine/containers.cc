@@ -11,8 +11,15 @@ std::string filter_for(const std::string& name) {
   return label_filter(ODH_LABEL_WORKLOAD "=" + name);
 }
 
-bool is_main(const json::value& holder_of_labels) {
-  return text_of(member(holder_of_labels, "Labels"), ODH_LABEL_ROLE) == "main";
+bool is_main(const json::value& labels, const std::string& image) {
+  const std::string claimed = text_of(labels, ODH_LABEL_IMAGE);
+  const auto digits = [](const std::string& id) { return id.substr(id.find(':') + 1); };
+  return text_of(labels, ODH_LABEL_ROLE) == "main" && !claimed.empty() &&
+         digits(claimed) == digits(image);
+}
+
+bool is_main(const json::value& summary) {
+  return is_main(member(summary, "Labels"), text_of(summary, "ImageID"));
 }
 
 /// Summaries, in the order of starting: the oldest first, and main containers last.
@@ -26,8 +33,8 @@ json::array containers_matching(const Engine& engine, const std::string& filter)
 json::value main_container(const Engine& engine, const std::string& name) {
   // It has the workload's name unless the config chose another, and listing takes longer.
   json::value record = container_record(engine, name);
-  const json::value& config = member(record, "Config");
-  if (is_main(config) && text_of(member(config, "Labels"), ODH_LABEL_WORKLOAD) == name)
+  const json::value& labels = member(member(record, "Config"), "Labels");
+  if (is_main(labels, text_of(record, "Image")) && text_of(labels, ODH_LABEL_WORKLOAD) == name)
     return record;
   const json::array found = containers_matching(engine, filter_for(name));
   if (found.empty() || !is_main(found.back())) return {};
@@ -101,7 +108,7 @@ void list(const Engine& engine) {
 void start(const Engine& engine) {
   const std::string name = requested_name(engine);
   const json::array found = containers_matching(engine, filter_for(name));
-  require(!found.empty(), absent(name));
+  require(!found.empty() && is_main(found.back()), absent(name));
   for (const json::value& it : found) {
     const char* action = text_of(it, "State") == "paused" ? "/unpause" : "/start";
     Exchange(engine, "POST", "/containers/" + text_of(it, "Id") + action)

@@ -69,6 +69,7 @@ void create(const Engine& engine) {
   // By its id, a name cannot mean a file to the client.
   workload.image = text_of(present_image(engine, workload.image), "Id");
   workload.labels[ODH_LABEL_WORKLOAD] = workload.name;
+  workload.labels[ODH_LABEL_IMAGE] = workload.image;
   workload.labels[ODH_LABEL_ROLE] = "main";
   if (workload.gpu != Workload::Gpu::no && !has_gpus(engine)) {
     if (workload.gpu == Workload::Gpu::wanted) engine.call.say(kNoGpu);

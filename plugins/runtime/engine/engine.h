@@ -32,7 +32,8 @@ class Engine {
   /// What a client of the Docker API needs in its environment.
   virtual Variables api_variables() const { return {}; }
   virtual Strings traits() const { return {}; }
-  virtual Strings build_flags() const { return {}; }
+  /// Adds flags and files to its client's `build`.
+  virtual void prepare_build(sdk::Process& /*client*/) const {}
   virtual Strings cache_flags(const std::string& source) const {
     return {"--cache-from=" + source};
   }

@@ -60,8 +60,12 @@ void build(const Engine& engine) {
   const HiddenArguments hidden =
       hide_arguments(text_of(request, "dockerfile"), variables_of(request, "arguments"));
 
-  Strings argv = engine.build_flags();
-  argv.insert(argv.begin(), "build");
+  sdk::Process client{.argv = {"build"},
+                      .env = with_variables(engine.call.env(), hidden.variables),
+                      .folder = text_of(request, "folder"),
+                      .input = hidden.dockerfile};
+  engine.prepare_build(client);
+  Strings& argv = client.argv;
   const auto add = [&](const Strings& words) {
     argv.insert(argv.end(), words.begin(), words.end());
   };
@@ -79,11 +83,7 @@ void build(const Engine& engine) {
     add({"--label=" + checked_key(name) + "=" + value});
   }
   add({"--", context});
-  run_engine_client(engine, "build the image",
-                    {.argv = argv,
-                     .env = with_variables(engine.call.env(), hidden.variables),
-                     .folder = text_of(request, "folder"),
-                     .input = hidden.dockerfile});
+  run_engine_client(engine, "build the image", client);
 }
 
 }  // namespace odh::runtime

@@ -29,6 +29,26 @@ std::string with_registry(const std::string& reference) {
   return has_one ? reference : "docker.io/" + reference;
 }
 
+/// The user's policy for images, less those that are files of the host, as in FROM dir:/etc.
+std::string policy_without_files(const sdk::RuntimeCall& call) {
+  std::string text;
+  for (const std::string& folder :
+       Strings{call.variable("HOME") + "/.config", "/etc", "/usr/share"}) {
+    if (text.empty()) text = read_text(folder + "/containers/policy.json");
+  }
+  json::error_code code;
+  json::value policy = json::parse(text, code);
+  require(policy.is_object(),
+          "Podman's policy.json is missing or faulty. Repair it in /etc/containers.");
+  json::value& transports = policy.get_object()["transports"];
+  if (!transports.is_object()) transports.emplace_object();
+  for (const char* name : {"dir", "docker-archive", "docker-daemon", "oci", "oci-archive", "ostree",
+                           "sif", "tarball"}) {
+    transports.get_object()[name] = json::parse(R"({"": [{"type": "reject"}]})");
+  }
+  return json::serialize(policy);
+}
+
 class Podman : public Engine {
  public:
   using Engine::Engine;
@@ -73,8 +93,14 @@ class Podman : public Engine {
     return is_rootless() ? Strings{ODH_RUNTIME_MAPS_USER} : Strings{};
   }
 
-  /// The other format drops SHELL, ONBUILD and HEALTHCHECK.
-  Strings build_flags() const override { return {"--format=docker"}; }
+  void prepare_build(sdk::Process& client) const override {
+    // The other format drops SHELL, ONBUILD and HEALTHCHECK.
+    client.argv.emplace_back("--format=docker");
+    // A remote client has no such flag.
+    if (!address().empty()) return;
+    client.argv.emplace_back("--signature-policy=/dev/fd/3");
+    client.files = {policy_without_files(call)};
+  }
 
   /// Podman's flag names a repository of layers, and refuses the image that a config names.
   Strings cache_flags(const std::string& source) const override {

@@ -8,21 +8,11 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cstring>
-#include <filesystem>
 
 namespace odh::runtime {
 namespace {
 
 constexpr int kStartMs = 20'000, kPauseMs = 4;
-
-/// One that sandboxed commands cannot write, so never the temp folder.
-std::string service_folder(const sdk::RuntimeCall& call) {
-  const std::string runtime = call.variable("XDG_RUNTIME_DIR");
-  if (::geteuid() == 0) return "/run/opendevhub";
-  if (runtime.starts_with('/')) return runtime + "/opendevhub";
-  const std::string state = call.variable("XDG_STATE_HOME");
-  return (state.starts_with('/') ? state : call.variable("HOME") + "/.local/state") + "/opendevhub";
-}
 
 bool matters_to_podman(const std::string& entry) {
   const std::string name = entry.substr(0, entry.find('='));
@@ -33,9 +23,7 @@ bool matters_to_podman(const std::string& entry) {
 
 /// Held until it is closed.
 Fd lock(const Engine& podman, const std::string& socket) {
-  const std::string folder = service_folder(podman.call);
-  std::error_code code;
-  if (std::filesystem::create_directories(folder, code)) ::chmod(folder.c_str(), 0700);
+  const std::string folder = make_private_folder(podman.call);
   Fd file(::open((socket + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
   if (!file) {
     throw Unavailable("cannot write in " + folder + ": " + std::strerror(errno),
@@ -49,6 +37,9 @@ Fd lock(const Engine& podman, const std::string& socket) {
 
 Fd start_service(const Engine& podman, const std::string& socket) {
   const std::string log_path = socket + ".log";
+  // With these of a systemd unit, containers would end with the unit, or get its sockets.
+  const Strings env =
+      without_variables(podman.call.env(), {"INVOCATION_ID", "NOTIFY_SOCKET", "LISTEN_FDS"});
   ::unlink(socket.c_str());
   ::unlink(log_path.c_str());
   {
@@ -57,7 +48,7 @@ Fd start_service(const Engine& podman, const std::string& socket) {
     ::flock(log.get(), LOCK_EX);
     sdk::run(podman.host,
              {.argv = {podman.program(), "system", "service", "--time=300", "unix://" + socket},
-              .env = podman.call.env(),
+              .env = env,
               .err = log.get(),
               .detach = true},
              nullptr);
@@ -81,7 +72,7 @@ std::string service_socket(const Engine& podman) {
   struct stat about{};
   if (::stat(identity.c_str(), &about) == 0) identity += std::to_string(about.st_ctime);
   for (const std::string& entry : env) identity += matters_to_podman(entry) ? "\n" + entry : "";
-  return service_folder(podman.call) + "/podman-" +
+  return private_folder(podman.call) + "/podman-" +
          std::to_string(std::hash<std::string>()(identity)) + ".sock";
 }
 

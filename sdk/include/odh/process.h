@@ -32,7 +32,8 @@ typedef struct odh_process_request {
   uint32_t reserved;
   const odh_sink* out_sink; /* Text, as it comes. May be null. */
   const odh_sink* err_sink;
-  /* May be null. On cancel its process group gets SIGINT, and five seconds later SIGKILL. */
+  /* May be null. On cancel, descendants that have left its session are killed. Then its process
+   * group gets SIGINT, and five seconds later SIGKILL. */
   const odh_cancel* cancel;
 } odh_process_request;
 

@@ -6,8 +6,8 @@
  * its strings: none may become a flag or another field, the values of variables may show on no
  * command line, and no name from it may enter the environment of a program on the host.
  *
- * A workload's name is lower-case letters, digits, - and _, and starts with a letter or digit. All
- * that a plugin makes must be found by that name alone, from any process.
+ * A workload's name is two or more lower-case letters, digits, - and _, and starts with a letter or
+ * digit. All that a plugin makes must be found by that name alone, from any process.
  *
  * Every function is [any thread; may block]. Calls that change one workload do not overlap.
  * SIGPIPE is blocked during a call. */
@@ -33,9 +33,12 @@ extern "C" {
 
 /* The labels by which an engine with describe_engine finds what a companion made. The first holds
  * the workload's name, on each container, network and volume that is the workload's alone. The
- * second is "main" on the main container, and "service" on the others. */
+ * second is "main" on the main container, and "service" on the others. The third holds the id of
+ * the main container's image. A container inherits its image's labels, so any Dockerfile can claim
+ * the first two, but no image can hold its own id. */
 #define ODH_LABEL_WORKLOAD "dev.odh.workload"
 #define ODH_LABEL_ROLE "dev.odh.role"
+#define ODH_LABEL_IMAGE "dev.odh.image"
 
 typedef struct odh_runtime_call {
   uint32_t struct_size;
@@ -121,11 +124,14 @@ typedef struct odh_runtime {
   int32_t (*exec)(odh_instance* instance, const odh_runtime_call* call, odh_runtime_exec* exec,
                   const odh_sink* error);
 
-  /* {image, user, remote_user, requirements} -> how a companion uses this engine through the Docker
-   * API: env: {}             Variables to set for a client, such as DOCKER_HOST. remote Bind
-   * sources are on another machine. plain_mounts        It misreads a mount that has a comma or a
-   * quote. gpu                 The requirements ask for a GPU, and it has them. user,
-   * user_namespace, security_options: []    What the main container needs. */
+  /* {image, user, remote_user, requirements} -> how a companion reaches it by the Docker API:
+   *   env: {}         Variables to set for a client, such as DOCKER_HOST.
+   *   image           Its id.
+   *   remote          Bind sources are on another machine.
+   *   plain_mounts    It misreads a mount that has a comma or a quote.
+   *   gpu             The requirements ask for a GPU, and it has one.
+   *   user, user_namespace, security_options: []
+   *                   What the main container needs. */
   odh_runtime_fn describe_engine;
 } odh_runtime;
 
