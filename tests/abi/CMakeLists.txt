@@ -35,6 +35,10 @@ else()
   # Bound lazily, so that only the host's own flags can catch the missing symbol.
   target_link_options(fixture_unresolved PRIVATE LINKER:-z,lazy)
 endif()
+foreach(name runtime runtime_short runtime_null)
+  odh_fixture(${name})
+  set_property(TARGET fixture_${name} PROPERTY SOURCES fixtures/runtime.c)
+endforeach()
 odh_add_plugin(wrapped SOURCES fixtures/wrapped.cc OUTPUT_DIR ${fixtures})
 add_dependencies(abi_fixtures plugin_wrapped)
 

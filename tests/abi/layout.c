@@ -1,6 +1,8 @@
 /* The released layout, on 64-bit systems. A change here breaks every plugin that exists, so
  * assertions are only ever added. Compiling this file is the test. */
 #include <odh/approval.h>
+#include <odh/json.h>
+#include <odh/runtime.h>
 #include <odh/sandbox.h>
 #include <odh/services.h>
 
@@ -134,6 +136,70 @@ GROWS(odh_approval, decide);
 AT(odh_approval, decide, 8,
    int32_t (*)(odh_instance*, const odh_approval_request*, odh_approval_result*, sink));
 
+GROWS(odh_cancel, is_cancelled);
+AT(odh_cancel, fd, 4, int32_t);
+AT(odh_cancel, context, 8, void*);
+AT(odh_cancel, is_cancelled, 16, uint32_t (*)(void*));
+
+GROWS(odh_process_request, cancel);
+AT(odh_process_request, detach, 4, uint32_t);
+AT(odh_process_request, argv, 8, odh_str_list);
+AT(odh_process_request, env, 24, odh_str_list);
+AT(odh_process_request, folder, 40, odh_str);
+AT(odh_process_request, input, 56, odh_str);
+AT(odh_process_request, files, 72, odh_str_list);
+AT(odh_process_request, in, 88, int32_t);
+AT(odh_process_request, out, 92, int32_t);
+AT(odh_process_request, err, 96, int32_t);
+AT(odh_process_request, out_sink, 104, sink);
+AT(odh_process_request, err_sink, 112, sink);
+AT(odh_process_request, cancel, 120, const odh_cancel*);
+
+GROWS(odh_process, run);
+AT(odh_process, run, 8, int32_t (*)(const odh_process_request*, int32_t*, sink));
+
+GROWS(odh_json, read);
+AT(odh_json, read, 8, int32_t (*)(odh_str, odh_str, sink, sink));
+
+GROWS(odh_runtime_call, result);
+AT(odh_runtime_call, timeout_ms, 4, uint32_t);
+AT(odh_runtime_call, request, 8, odh_str);
+AT(odh_runtime_call, env, 24, odh_str_list);
+AT(odh_runtime_call, cancel, 40, const odh_cancel*);
+AT(odh_runtime_call, progress, 48, sink);
+AT(odh_runtime_call, result, 56, sink);
+
+GROWS(odh_runtime_exec, exit_status);
+AT(odh_runtime_exec, terminal, 4, uint32_t);
+AT(odh_runtime_exec, argv, 8, odh_str_list);
+AT(odh_runtime_exec, in, 24, int32_t);
+AT(odh_runtime_exec, out, 28, int32_t);
+AT(odh_runtime_exec, err, 32, int32_t);
+AT(odh_runtime_exec, exit_status, 36, int32_t);
+
+typedef int32_t (*runtime_fn)(odh_instance*, const odh_runtime_call*, sink);
+
+GROWS(odh_runtime, describe_engine);
+AT(odh_runtime, priority, 4, int32_t);
+AT(odh_runtime, role, 8, uint32_t);
+AT(odh_runtime, variables, 16, odh_str_list);
+AT(odh_runtime, probe, 32, runtime_fn);
+AT(odh_runtime, find_image, 40, runtime_fn);
+AT(odh_runtime, pull, 48, runtime_fn);
+AT(odh_runtime, build, 56, runtime_fn);
+AT(odh_runtime, resolve_services, 64, runtime_fn);
+AT(odh_runtime, create, 72, runtime_fn);
+AT(odh_runtime, start, 80, runtime_fn);
+AT(odh_runtime, stop, 88, runtime_fn);
+AT(odh_runtime, remove, 96, runtime_fn);
+AT(odh_runtime, inspect, 104, runtime_fn);
+AT(odh_runtime, list, 112, runtime_fn);
+AT(odh_runtime, watch, 120, runtime_fn);
+AT(odh_runtime, logs, 128, runtime_fn);
+AT(odh_runtime, exec, 136,
+   int32_t (*)(odh_instance*, const odh_runtime_call*, odh_runtime_exec*, sink));
+AT(odh_runtime, describe_engine, 144, runtime_fn);
+
 #define IS(constant, value) _Static_assert((constant) == (value), #constant)
 
 IS(ODH_ABI_MAJOR, 1);
@@ -148,3 +214,5 @@ IS(ODH_VERDICT_DENY, 0);
 IS(ODH_VERDICT_ALLOW, 1);
 IS(ODH_VERDICT_ASK, 2);
 IS(ODH_VERDICT_ABSTAIN, 3);
+IS(ODH_RUNTIME_ENGINE, 0);
+IS(ODH_RUNTIME_COMPANION, 1);

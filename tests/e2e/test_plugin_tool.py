@@ -51,8 +51,7 @@ def test_the_build_folder_is_an_sdk_too_and_a_failed_build_fails(author):
 @pytest.mark.parametrize(
     "args, status, message",
     [
-        (["new", "runtime", "x"], 1, "does not exist yet"),
-        (["new", "theme", "x"], 2, "sandbox or approval"),
+        (["new", "theme", "x"], 2, "sandbox, runtime or approval"),
         (["new", "sandbox", "../x"], 2, "cannot be named"),
         (["new", "sandbox", "auto"], 2, "cannot be named"),
         (["new", "sandbox", "x", "--lang", "go"], 2, "c or cpp"),

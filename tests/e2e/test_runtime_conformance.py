@@ -3,17 +3,19 @@
 import json
 
 import pytest
+from author import failures
+from engines import EngineUser
 
 
 def suite(user, file):
     tool = user.prefix / "bin/odh-plugin"
     done = user.call([tool, "test", file, "--image", user.engine.busybox, "--json"], timeout=400)
     assert done.stdout, done.stderr
-    findings = json.loads(done.stdout)["checks"]
-    failed = {it["name"]: it["detail"] for it in findings if it["status"] == "failed"}
+    checks = {it["name"]: it for it in json.loads(done.stdout)["checks"]}
+    failed = failures(checks)
     assert (done.returncode == 0) == (not failed)
     assert user.engine.containers() == []
-    return {it["name"] for it in findings}, failed
+    return set(checks), failed
 
 
 def built_in(user, name):
@@ -31,3 +33,56 @@ def test_compose_passes_on_each_engine(engine_user):
     ran, failed = suite(engine_user, built_in(engine_user, "compose"))
     assert not failed, json.dumps(failed, indent=1)
     assert {"resolve", "fields", "restart", "remove"} <= ran
+
+
+def built_from_template(user, language, *edits):
+    tool = user.prefix / "bin/odh-plugin"
+    user.call([tool, "new", "runtime", "mine", "--lang", language]).check_returncode()
+    source = next(user.workspace.glob("mine/plugin.c*"))
+    for old, new in edits:
+        assert old in source.read_text()
+        source.write_text(source.read_text().replace(old, new))
+    built = user.call([tool, "build", "mine"])
+    assert (built.returncode, built.stderr) == (0, "") and "warning" not in built.stdout
+    return user.workspace / "mine/build/mine.so"
+
+
+@pytest.fixture
+def runtime_author(scratch, moved_install, engines):
+    someone = EngineUser(scratch, moved_install, engines("docker"))
+    yield someone
+    someone.close()
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_the_templates_pass(runtime_author, language):
+    user = runtime_author
+    plugin = built_from_template(user, language)
+    ran, failed = suite(user, plugin)
+    assert not failed, json.dumps(failed, indent=1)
+    assert "restart" in ran and "build" not in ran
+    tried = user.call(["sh", "mine/test.sh", user.prefix / "bin", plugin])
+    assert tried.returncode == 0, tried.stderr
+
+
+def test_each_cheat_fails_its_own_check(runtime_author):
+    cheats = {
+        "unknown-member": ("  refuse_unknown(&job);", "  (void)refuse_unknown;"),
+        "fields": ('",\\"\\r\\n"', '""'),
+        "settings": ('{"options", ","}', '{"ignored", ","}'),
+        "exec": ("exec->exit_status = run(", "exec->exit_status = 0 * run("),
+        "terminal": ("if (exec->terminal)", "if (0)"),
+        "logs": ("call->progress, call->progress", "NULL, NULL"),
+        "restart": ('"stop", "--"', '"inspect", "--"'),
+    }
+    _, failed = suite(runtime_author, built_from_template(runtime_author, "c", *cheats.values()))
+    assert set(failed) == set(cheats)
+
+
+def test_a_value_on_a_command_line_fails(runtime_author):
+    leak = (
+        "  job.process.input =",
+        '  member(&job, "--label=env=", "env");\n  job.process.input =',
+    )
+    _, failed = suite(runtime_author, built_from_template(runtime_author, "c", leak))
+    assert list(failed) == ["create"] and "on a command line" in failed["create"]

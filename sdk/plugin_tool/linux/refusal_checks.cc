@@ -50,9 +50,9 @@ void keeps_fields_apart(const Loaded& plugin) {
   // Each is to be refused or taken as it stands.
   const auto try_with = [&](const runtimes::Workload& odd, const std::string& script) {
     if (fails([&] { trial.runtime->create(odd, {}); })) return;
-    const Captured ran = trial.run(odd.name, {.argv = {"sh", "-c", script}});
+    const Captured ran = trial.run(odd.name, {.argv = {"sh", "-c", script + " && echo yes"}});
     trial.runtime->remove(odd.name, true, {});
-    expect(ran.status == 0, "a string became another field: `" + script + "` fails");
+    expect(ran.out == "yes\n", "a string became another field: `" + script + "` fails");
   };
   workload = trial.workload(trial.other_name);
   workload.mounts = {{"bind", trial.folder + "/open", "/one,target=/two"}};
