@@ -23,7 +23,7 @@ Json or_null(const std::string& text) {
 
 }  // namespace
 
-Json describe(const Site& site, bool with_notices) {
+Json describe(const Site& site, bool with_files) {
   const Record& record = site.record;
   const Made made = record.made.value_or(Made());
   const Status status = status_of(site);
@@ -39,9 +39,8 @@ Json describe(const Site& site, bool with_notices) {
                          {"folder", or_null(made.folder)},
                          {"waits_for", or_null(record.blocked_on)},
                          {"failure", or_null(record.failure)}};
-  if (!with_notices) return fields;
   Json::Array notices;
-  for (const checkouts::Notice& notice : site.notices()) {
+  for (const checkouts::Notice& notice : site.notices(with_files)) {
     notices.emplace_back(Json::Object{{"subject", notice.subject}, {"text", notice.text}});
   }
   fields.emplace_back("notices", notices);

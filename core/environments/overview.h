@@ -5,8 +5,8 @@
 // Environments as the CLI and the API report them.
 namespace odh::environments {
 
-/// Asks the runtime for its state. `with_notices` also looks at its files.
-Json describe(const Site& site, bool with_notices);
+/// Asks the runtime for its state. `with_files` also searches the checkout for files to flag.
+Json describe(const Site& site, bool with_files);
 
 /// Every environment, after adopting any container that has no record.
 Json::Array describe_all(const Context& context);

@@ -99,9 +99,10 @@ plans::Sources Site::sources() const {
           for_hostile_text(context.progress)};
 }
 
-checkouts::Notices Site::notices() const {
+checkouts::Notices Site::notices(bool with_files) const {
   if (!record.made) return {};
   checkouts::Notices all = git().notices();
+  if (!with_files) return all;
   for (auto& notice : checkouts::changed_executed_files(store(), env)) all.push_back(notice);
   return all;
 }

@@ -51,7 +51,7 @@ class Site {
   std::string store() const { return context.folder() + "/" + checkout.id; }
   checkouts::PrivateGit git() const { return {checkout, store(), env}; }
   /// What the user should know of its git directory and its files.
-  checkouts::Notices notices() const;
+  checkouts::Notices notices(bool with_files) const;
   void say(const std::string& line) const { context.progress.say(printable(line) + "\n"); }
 
   Context context;

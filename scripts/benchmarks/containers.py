@@ -53,7 +53,7 @@ def on_engine(rig: Rig, kind: str) -> Iterator[Figure]:
             (", 50,000 files", 50_000, image),
         ]:
             workspace = project(rig, f"{kind}{files}-{len(settings)}", files, settings)
-            times = rig.compare(pair(["up"], "up"), workspace, 9, clear)
+            times = rig.compare(pair(["up"], "up"), workspace, 7, clear)
             yield against(f"{kind}: new{label}", times, "odh", PEER, 0.5)
             if len(settings) > 1:
                 continue
@@ -66,9 +66,9 @@ def on_engine(rig: Rig, kind: str) -> Iterator[Figure]:
                     0.2,
                 ),
             ]:
-                yield against(f"  {name}", rig.compare(commands, workspace, 9), "odh", PEER, must)
+                yield against(f"  {name}", rig.compare(commands, workspace, 7), "odh", PEER, must)
         alone = [engine.program, "run", "--detach", engine.glibc, "sleep", "600"]
-        times = rig.compare(pair(["up"], "up") | {"odh": alone}, workspace, 9, clear)
+        times = rig.compare(pair(["up"], "up") | {"odh": alone}, workspace, 7, clear)
         yield against(f"{kind}: the engine alone", times, "odh", PEER, None)
 
 

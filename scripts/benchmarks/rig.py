@@ -66,12 +66,13 @@ class Rig:
 
     def once(self, argv: Argv) -> float:
         """The milliseconds from spawning a command to reaping it. It must succeed."""
-        quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1)]
+        quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]
         program = shutil.which(argv[0], path=self.env["PATH"]) or argv[0]
         started = time.perf_counter()
         _, status = os.waitpid(os.posix_spawn(program, argv, self.env, file_actions=quiet), 0)
         elapsed = time.perf_counter() - started
         if status != 0:
+            subprocess.run(argv, env=self.env, check=False)  # To show why.
             raise RuntimeError(f"{argv} failed")
         return elapsed * 1000
 

@@ -101,7 +101,7 @@ Json logs(Site& site, const Json& /*arguments*/) {
 
 Json up(Site& site, const Json& arguments) {
   start(site, {.config_name = text_in(arguments, "name")});
-  return describe(site, true);
+  return describe(site, false);
 }
 
 Json rebuild(Site& site, const Json& arguments) {

@@ -79,8 +79,8 @@ std::string notice_lines(const Json& environment) {
   return lines;
 }
 
-void Attendant::report(const environments::Site& site) const {
-  const Json now = environments::describe(site, true);
+void Attendant::report(const environments::Site& site, bool with_files) const {
+  const Json now = environments::describe(site, with_files);
   if (call_.json) return print_json(now);
   print_lines(printable(site.record.folder) + " is " + now.at("state").as_string() + ".\n" +
               notice_lines(now));

@@ -22,7 +22,7 @@ class Attendant {
   /// Prints the settings that are in the way. Returns the exit status.
   int report(const environments::Blocked& blocked, const environments::Site& site) const;
   /// Prints its state and notices.
-  void report(const environments::Site& site) const;
+  void report(const environments::Site& site, bool with_files = true) const;
 
   environments::Context context;
 

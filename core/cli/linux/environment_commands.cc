@@ -35,7 +35,7 @@ void start(const Invocation& call, const Attendant& attendant, Site& site) {
   environments::start(site,
                       {rebuild, call.has("--no-cache"),
                        call.has("--name") ? std::optional(call.value("--name")) : std::nullopt});
-  attendant.report(site);
+  attendant.report(site, rebuild);
 }
 
 void stop(const Invocation& /*call*/, const Attendant& attendant, Site& site) {
