@@ -2,7 +2,7 @@
 
 #include <aclapi.h>
 
-#include "base/windows/handles.h"
+#include "base/windows/owner_only.h"
 
 namespace odh {
 namespace {
@@ -17,8 +17,8 @@ bool is_outsider(PSID sid) {
                           WinCreatorOwnerRightsSid}) {
     if (::IsWellKnownSid(sid, kind)) return false;
   }
-  const std::string text = text_of_sid(sid);
-  return text != own_user_sid() && text != kTrustedInstaller;
+  const std::string text = sid_text(sid);
+  return text != current_user() && text != kTrustedInstaller;
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ std::optional<Outsiders> outsiders_of(HANDLE file) {
   }
   const std::unique_ptr<void, decltype(&::LocalFree)> holder(descriptor, ::LocalFree);
   if (owner == nullptr) return std::nullopt;
-  Outsiders found{is_outsider(owner) ? text_of_sid(owner) : ""};
+  Outsiders found{is_outsider(owner) ? sid_text(owner) : ""};
   if (list == nullptr) found.grants.push_back({kEveryone, FILE_ALL_ACCESS, false});
   for (DWORD at = 0; list != nullptr && at < list->AceCount; ++at) {
     void* item = nullptr;
@@ -43,7 +43,7 @@ std::optional<Outsiders> outsiders_of(HANDLE file) {
     if (entry.Header.AceType == ACCESS_DENIED_ACE_TYPE) continue;
     if (entry.Header.AceType != ACCESS_ALLOWED_ACE_TYPE) return std::nullopt;
     if (!is_outsider(&entry.SidStart)) continue;
-    found.grants.push_back({text_of_sid(&entry.SidStart), entry.Mask,
+    found.grants.push_back({sid_text(&entry.SidStart), entry.Mask,
                             (entry.Header.AceFlags & INHERIT_ONLY_ACE) != 0});
   }
   return found;

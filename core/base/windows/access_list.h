@@ -1,10 +1,10 @@
 #pragma once
 
-#include <windows.h>
-
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "base/windows/handles.h"
 
 namespace odh {
 

@@ -1,6 +1,6 @@
 #include "base/environment.h"
 
-#include "base/windows/native_path.h"
+#include "base/windows/handles.h"
 
 namespace odh {
 
@@ -9,7 +9,7 @@ Strings current_environment_entries() {
   wchar_t* block = ::GetEnvironmentStringsW();
   for (const wchar_t* at = block; at != nullptr && *at != L'\0';) {
     const std::wstring_view entry = at;
-    entries.push_back(native::narrow(entry));
+    entries.push_back(narrow(entry));
     at += entry.size() + 1;
   }
   ::FreeEnvironmentStringsW(block);

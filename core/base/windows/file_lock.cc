@@ -31,7 +31,7 @@ struct Range {
 }  // namespace
 
 std::optional<LockFile> LockFile::watch(const std::string& path) {
-  native::File handle = native::open(path, GENERIC_READ);
+  Handle handle = native::open(path, GENERIC_READ);
   if (!handle) return std::nullopt;
   return LockFile(path, adopt_handle(handle.release()));
 }

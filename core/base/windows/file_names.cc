@@ -33,12 +33,12 @@ std::optional<WIN32_FIND_DATAW> listed(const std::string& path) {
 }
 
 std::string final_path(const std::string& path) {
-  const native::File file = native::open(path, 0, FILE_FLAG_OPEN_REPARSE_POINT);
+  const Handle file = native::open(path, 0, FILE_FLAG_OPEN_REPARSE_POINT);
   std::wstring name(kLongestPath, L'\0');
   const DWORD size =
       file ? ::GetFinalPathNameByHandleW(file.get(), name.data(), kLongestPath, 0) : 0;
   if (size == 0 || size >= kLongestPath) return path;
-  return plain_spelling(native::narrow({name.data(), size}));
+  return plain_spelling(narrow({name.data(), size}));
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ std::optional<std::string> read_link(const std::string& path) {
     DWORD tag;
     WORD length, reserved, target_offset, target_size, shown_offset, shown_size;
   } header{};
-  const native::File link = native::open(path, 0, FILE_FLAG_OPEN_REPARSE_POINT);
+  const Handle link = native::open(path, 0, FILE_FLAG_OPEN_REPARSE_POINT);
   std::string bytes(MAXIMUM_REPARSE_DATA_BUFFER_SIZE, '\0');
   DWORD size = 0;
   if (!link || !::DeviceIoControl(link.get(), FSCTL_GET_REPARSE_POINT, nullptr, 0, bytes.data(),
@@ -76,7 +76,7 @@ std::optional<std::string> read_link(const std::string& path) {
   }
   std::wstring target(header.target_size / sizeof(wchar_t), L'\0');
   std::memcpy(target.data(), bytes.data() + start, target.size() * sizeof(wchar_t));
-  return with_slashes(native::narrow(target));
+  return with_slashes(narrow(target));
 }
 
 std::vector<FolderEntry> list_folder(const std::string& path) {
@@ -87,7 +87,7 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
                          FindExSearchNameMatch, nullptr, FIND_FIRST_EX_LARGE_FETCH);
   if (search == INVALID_HANDLE_VALUE) return entries;
   do {
-    std::string name = native::narrow(entry.cFileName);
+    std::string name = narrow(entry.cFileName);
     if (name == "." || name == "..") continue;
     entries.push_back({std::move(name), type_of(entry.dwFileAttributes, entry.dwReserved0)});
   } while (::FindNextFileW(search, &entry));
@@ -97,14 +97,14 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
 
 std::string spelled_on_disk(const std::string& path) {
   const auto entry = is_root(path) ? std::nullopt : listed(path);
-  return entry ? join_path(parent_of(path), native::narrow(entry->cFileName)) : final_path(path);
+  return entry ? join_path(parent_of(path), narrow(entry->cFileName)) : final_path(path);
 }
 
 std::string own_program() {
   std::wstring name(kLongestPath, L'\0');
   name.resize(::GetModuleFileNameW(nullptr, name.data(), kLongestPath));
   if (name.empty()) throw Error("cannot find odh's own programs. Install odh again.");
-  return resolve_path(native::narrow(name)).real;
+  return resolve_path(narrow(name)).real;
 }
 
 }  // namespace odh

@@ -25,7 +25,7 @@ bool move_over(const std::wstring& from, const std::wstring& to) {
   for (int tried = 0; tried < kTries; ++tried) {
     if (::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING)) return true;
     native::set_errno();
-    if (errno != EACCES) break;
+    if (errno != EACCES && errno != EBUSY) break;
     ::Sleep(kPauseMs);
   }
   return false;
@@ -43,7 +43,7 @@ std::optional<std::string> read_file(const std::string& path, std::size_t limit)
   };
   // To open a pipe is to connect to it.
   if (with_slashes(path).starts_with("//?/")) throw irregular();
-  const native::File file = native::open(path, GENERIC_READ);
+  const Handle file = native::open(path, GENERIC_READ);
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
   if (!file) throw_errno("cannot read " + path);
   BY_HANDLE_FILE_INFORMATION info;
@@ -112,14 +112,14 @@ bool can_list(const std::string& folder) {
 }
 
 std::uint64_t link_count(const std::string& path) {
-  const native::File file = native::open(path, 0);
+  const Handle file = native::open(path, 0);
   BY_HANDLE_FILE_INFORMATION info;
   return file && ::GetFileInformationByHandle(file.get(), &info) ? info.nNumberOfLinks : 0;
 }
 
 FileStamp stamp_of(const std::string& path) {
   constexpr std::int64_t kUnixEpoch = 116'444'736'000'000'000, kTickNs = 100;
-  const native::File file = native::open(path, FILE_READ_ATTRIBUTES);
+  const Handle file = native::open(path, FILE_READ_ATTRIBUTES);
   BY_HANDLE_FILE_INFORMATION info;
   FILE_BASIC_INFO times;
   if (!file || !::GetFileInformationByHandle(file.get(), &info) ||

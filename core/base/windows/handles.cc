@@ -29,7 +29,7 @@ int errno_for(DWORD error) {
                                                      {ERROR_PATH_NOT_FOUND, ENOENT},
                                                      {ERROR_INVALID_NAME, ENOENT},
                                                      {ERROR_INVALID_DRIVE, ENOENT},
-                                                     {ERROR_DIRECTORY, ENOTDIR},
+                                                     {ERROR_BAD_NETPATH, ENOENT},{ERROR_BAD_NET_NAME, ENOENT},{ERROR_DIRECTORY, ENOTDIR},
                                                      {ERROR_ACCESS_DENIED, EACCES},
                                                      {ERROR_SHARING_VIOLATION, EBUSY},
                                                      {ERROR_PIPE_BUSY, EBUSY},

@@ -16,7 +16,7 @@ std::string sid_text(PSID sid) {
 std::string user_of(HANDLE process) {
   HANDLE token = nullptr;
   if (!::OpenProcessToken(process, TOKEN_QUERY, &token)) return "";
-  const std::unique_ptr<void, decltype(&::CloseHandle)> owner(token, ::CloseHandle);
+  const Handle owner(token);
   struct {
     TOKEN_USER user;
     char room_for_sid[SECURITY_MAX_SID_SIZE];

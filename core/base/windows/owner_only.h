@@ -1,9 +1,9 @@
 #pragma once
 
-#include <windows.h>
-
 #include <memory>
 #include <string>
+
+#include "base/windows/handles.h"
 
 namespace odh {
 

@@ -40,8 +40,7 @@ std::vector<TcpEntry> tcp_table() {
 }
 
 bool is_own_process(std::uint32_t process) {
-  const std::unique_ptr<void, decltype(&::CloseHandle)> handle(
-      ::OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process), ::CloseHandle);
+  const Handle handle(::OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process));
   return handle && user_of(handle.get()) == current_user();
 }
 

@@ -15,8 +15,8 @@ namespace {
 constexpr ACCESS_MASK kReplace = DELETE | FILE_DELETE_CHILD | WRITE_DAC | WRITE_OWNER | GENERIC_ALL;
 constexpr ACCESS_MASK kChange = kReplace | FILE_WRITE_DATA | FILE_APPEND_DATA | GENERIC_WRITE;
 
-native::File open_itself(const std::string& path, DWORD access) {
-  native::File file = native::open(path, access, FILE_FLAG_OPEN_REPARSE_POINT);
+Handle open_itself(const std::string& path, DWORD access) {
+  Handle file = native::open(path, access, FILE_FLAG_OPEN_REPARSE_POINT);
   if (file) return file;
   throw Problem(SystemError("cannot open " + path, errno).what(), "Repair or remove it.");
 }
@@ -53,7 +53,7 @@ void check_permissions(const std::string& path, Role role, const Install& instal
 }
 
 Fd open_checked(const std::string& path, const Install& install) {
-  native::File file = open_itself(path, GENERIC_READ);
+  Handle file = open_itself(path, GENERIC_READ);
   if (file_type(path) != FileType::file) throw Problem("it is not a regular file", "Remove it.");
   check(file.get(), path, kChange, install);
   return adopt_handle(file.release());

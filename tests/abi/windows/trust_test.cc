@@ -14,7 +14,7 @@ using Trust = Machine;
 
 /// This user keeps every right.
 void grant_everyone(const std::string& path, const std::string& rights) {
-  const std::string rules = "D:P(A;;FA;;;" + own_user_sid() + ")(A;;" + rights + ";;;WD)";
+  const std::string rules = "D:P(A;;FA;;;" + current_user() + ")(A;;" + rights + ";;;WD)";
   PSECURITY_DESCRIPTOR descriptor = nullptr;
   ASSERT_TRUE(::ConvertStringSecurityDescriptorToSecurityDescriptorA(rules.c_str(), SDDL_REVISION_1,
                                                                      &descriptor, nullptr));

@@ -24,7 +24,7 @@ bool make_junction(const std::string& path, const std::string& target) {
                        0};
   data += name + std::wstring(2, L'\0');
   make_folders(path);
-  const native::File folder = native::open(path, GENERIC_WRITE, FILE_FLAG_OPEN_REPARSE_POINT);
+  const Handle folder = native::open(path, GENERIC_WRITE, FILE_FLAG_OPEN_REPARSE_POINT);
   DWORD returned = 0;
   return ::DeviceIoControl(folder.get(), FSCTL_SET_REPARSE_POINT, data.data(), 2 * data.size(),
                            nullptr, 0, &returned, nullptr) != 0 &&
@@ -35,7 +35,7 @@ TEST(WindowsFiles, ResolveToTheSpellingOnTheDisk) {
   const testing::Scratch scratch;
   const std::string file = scratch.write("Long Földer/.env");
   for (const std::string& typed : {scratch.path("LONG FÖLDER\\.ENV"), file + "::$DATA",
-                                   native::narrow(native::path_of(file))}) {
+                                   narrow(native::path_of(file))}) {
     EXPECT_EQ(resolve_path(typed).real, file);
     EXPECT_EQ(resolve_path(typed).type, FileType::file);
   }
@@ -46,9 +46,9 @@ TEST(WindowsFiles, ResolveShortNames) {
   const testing::Scratch scratch;
   const std::string file = scratch.write("A long folder/.env");
   wchar_t name[MAX_PATH] = {};
-  ::GetShortPathNameW(native::wide(file).c_str(), name, MAX_PATH);
-  if (native::narrow(name).find('~') == std::string::npos) GTEST_SKIP() << "no 8.3 names here";
-  EXPECT_EQ(resolve_path(native::narrow(name)).real, file);
+  ::GetShortPathNameW(widen(file).c_str(), name, MAX_PATH);
+  if (narrow(name).find('~') == std::string::npos) GTEST_SKIP() << "no 8.3 names here";
+  EXPECT_EQ(resolve_path(narrow(name)).real, file);
 }
 
 TEST(WindowsFiles, ResolveJunctions) {
