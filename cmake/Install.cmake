@@ -10,9 +10,14 @@ foreach(folder bin libexec/odh lib/odh/plugins)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${folder}/ DESTINATION ${folder}
           FILE_PERMISSIONS ${program_mode} DIRECTORY_PERMISSIONS ${program_mode})
 endforeach()
-install(CODE [[
-  file(CREATE_LINK odh "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/opendevhub" SYMBOLIC)
-]])
+if(WIN32)
+  # A link takes special rights there.
+  install(PROGRAMS $<TARGET_FILE:odh> DESTINATION bin RENAME opendevhub.exe)
+else()
+  install(CODE [[
+    file(CREATE_LINK odh "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/opendevhub" SYMBOLIC)
+  ]])
+endif()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/sdk/include/odh DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig

@@ -49,5 +49,5 @@ endfunction()
 # Links a program that is on the path of every sandboxed command: no loader, no relocations.
 # macOS has no static programs.
 function(odh_link_static target)
-  target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-static>)
+  target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux,Windows>:-static>)
 endfunction()

@@ -28,8 +28,9 @@ if(WIN32)
   enable_language(RC)
   add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
-  # The compiler's runtime goes into each program, as Windows has no folder for such libraries.
-  add_link_options(-static)
+  if(CMAKE_CROSSCOMPILING)
+    add_link_options(-static) # The compiler's runtime is not on the other side's PATH.
+  endif()
   add_library(odh_windows INTERFACE)
   target_link_libraries(odh_windows INTERFACE advapi32 bcrypt crypt32 iphlpapi mswsock ole32 shell32
                                               ws2_32)
@@ -39,6 +40,8 @@ if(WIN32)
 elseif(APPLE)
   set(ODH_SYSTEM_FOLDERS macos posix portable)
   add_compile_options(-fstack-protector-strong)
+  # For std::jthread, before Xcode 26.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,AppleClang>:-fexperimental-library>)
   add_link_options(LINKER:-dead_strip)
 else()
   set(ODH_SYSTEM_FOLDERS linux posix)

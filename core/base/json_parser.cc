@@ -8,8 +8,8 @@
 namespace odh {
 namespace {
 
-using boost::json::error_code;
 using boost::json::string_view;
+using boost::system::error_code;
 
 /// Builds a Json from the parser's events. The text is fed a line at a time, so `line` is current.
 struct Builder {

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/json/src.hpp>
-#include <charconv>
+#include <cstdlib>
 
 namespace odh {
 namespace {
@@ -23,7 +23,7 @@ std::optional<sdk::Strings> texts_of(const json::value& value) {
 }  // namespace
 
 JsonObject::JsonObject(std::string_view text) {
-  json::error_code code;
+  boost::system::error_code code;
   const json::value parsed = json::parse(text, code);
   if (code || !parsed.is_object()) throw std::runtime_error("a JSON object was expected");
   for (const auto& member : parsed.get_object()) members_[member.key()] = texts_of(member.value());
@@ -70,10 +70,9 @@ std::uint32_t JsonObject::duration_ms(const std::string& key, int fallback_secon
                                       int most_seconds) const {
   const std::string written = text(key);
   if (written.empty()) return fallback_seconds * 1000;
-  double seconds = 0;
-  const char* end = written.data() + written.size();
-  const bool is_number = std::from_chars(written.data(), end, seconds).ptr == end;
-  if (is_number && seconds >= 0.001 && seconds <= most_seconds) {
+  char* end = nullptr;  // macOS has no from_chars for fractions.
+  const double seconds = std::strtod(written.c_str(), &end);
+  if (end == written.c_str() + written.size() && seconds >= 0.001 && seconds <= most_seconds) {
     return static_cast<std::uint32_t>(seconds * 1000);
   }
   throw std::runtime_error(json_string(key) + " must be a number above 0 and at most " +

@@ -34,6 +34,13 @@ Fd watch_signals(const sigset_t& signals) {
     EV_SET(&change, signal, EVFILT_SIGNAL, EV_ADD, 0, 0, nullptr);
     check(::kevent(queue.get(), &change, 1, nullptr, 0, nullptr), "cannot catch signals");
   }
+  // The queue hears only of signals that come from now on.
+  sigset_t waiting = 0;
+  ::sigpending(&waiting);
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (sigismember(&signals, signal) == 1 && sigismember(&waiting, signal) == 1)
+      ::kill(::getpid(), signal);
+  }
   return queue;
 }
 

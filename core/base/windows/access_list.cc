@@ -43,8 +43,8 @@ std::optional<Outsiders> outsiders_of(HANDLE file) {
     if (entry.Header.AceType == ACCESS_DENIED_ACE_TYPE) continue;
     if (entry.Header.AceType != ACCESS_ALLOWED_ACE_TYPE) return std::nullopt;
     if (!is_outsider(&entry.SidStart)) continue;
-    found.grants.push_back({sid_text(&entry.SidStart), entry.Mask,
-                            (entry.Header.AceFlags & INHERIT_ONLY_ACE) != 0});
+    found.grants.push_back(
+        {sid_text(&entry.SidStart), entry.Mask, (entry.Header.AceFlags & INHERIT_ONLY_ACE) != 0});
   }
   return found;
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "base/random.h"

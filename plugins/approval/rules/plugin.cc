@@ -1,6 +1,5 @@
-#include <fnmatch.h>
-
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <odh/approval.hpp>
 
 #include "common/json_object.h"
@@ -9,20 +8,29 @@ namespace odh::approval {
 namespace {
 
 /// Only * is special, since brackets belong to IPv6 addresses.
-bool glob_matches(const std::string& glob, const std::string& text, int flags) {
-  std::string pattern;
-  for (const char c : glob) pattern += c == '*' ? std::string("*") : std::string{'\\', c};
-  return ::fnmatch(pattern.c_str(), text.c_str(), flags) == 0;
+bool glob_matches(std::string_view glob, std::string_view text) {
+  std::size_t star = glob.find('*');
+  if (star == std::string_view::npos) return glob == text;
+  if (!text.starts_with(glob.substr(0, star))) return false;
+  for (std::size_t used = star;;) {
+    text.remove_prefix(used);
+    glob.remove_prefix(star + 1);
+    star = glob.find('*');
+    if (star == std::string_view::npos) return text.ends_with(glob);
+    const std::size_t found = text.find(glob.substr(0, star));
+    if (found == std::string_view::npos) return false;
+    used = found + star;
+  }
 }
 
 /// An entry is KEY=VALUE, or a host with an optional port.
 bool matches(const std::string& entry, const sdk::Change& change) {
   if (entry.find('=') != std::string::npos) {
-    return glob_matches(entry, change.key + "=" + change.value, 0);
+    return glob_matches(entry, change.key + "=" + change.value);
   }
   if (change.key != "host" && change.key != "loopback") return false;
-  const std::string host = change.value.substr(0, change.value.rfind(':'));
-  return glob_matches(entry, host, FNM_CASEFOLD) || glob_matches(entry, change.value, FNM_CASEFOLD);
+  const std::string glob = boost::to_lower_copy(entry), target = boost::to_lower_copy(change.value);
+  return glob_matches(glob, target.substr(0, target.rfind(':'))) || glob_matches(glob, target);
 }
 
 /// As in sandbox.domains, a wildcard does not open the user's own machine.

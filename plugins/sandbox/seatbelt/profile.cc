@@ -13,13 +13,16 @@ using Paths = std::set<std::string>;
 
 constexpr const char* kFile = "profile.sb";
 
-// Sysctls are named, since kern.procargs2 gives away other processes' environments. No service here
-// starts programs, opens the keychain or looks up host names.
+// kern.procargs2 gives away other processes' environments. So sysctls are named, and process-info,
+// which `deny default` leaves open, is denied. The shim lists processes to signal its own.
+// No service here starts programs, opens the keychain or looks up host names.
 constexpr const char* kBasics = R"((version 1)
 (deny default)
 (allow process-fork)
 (allow signal (target same-sandbox))
+(deny process-info*)
 (allow process-info* (target same-sandbox))
+(allow process-info-listpids)
 (allow ipc-posix-sem ipc-posix-shm)
 (allow iokit-open (iokit-user-client-class "RootDomainUserClient"))
 (allow sysctl-read

@@ -10,13 +10,13 @@ namespace json = boost::json;
 
 /// Null unless the program succeeded and printed JSON.
 json::value answer_of(const sdk::Outcome& outcome) {
-  json::error_code ignored;
+  boost::system::error_code ignored;
   return outcome.status == 0 && !outcome.timed_out ? json::parse(outcome.out, ignored) : nullptr;
 }
 
 /// Null if there is no such member.
 json::value at(const json::value& answer, const char* pointer) {
-  json::error_code ignored;
+  boost::system::error_code ignored;
   const json::value* found = answer.find_pointer(pointer, ignored);
   return found != nullptr ? *found : nullptr;
 }

@@ -2,7 +2,7 @@
 
 #include <sddl.h>
 
-#include "base/windows/handles.h"
+#include "base/windows/owner_only.h"
 #include "machine.h"
 
 namespace odh::plugin_host::testing {

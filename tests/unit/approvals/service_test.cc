@@ -128,6 +128,16 @@ TEST_F(Approvals, RulesDecideAndTheirDenialBeatsAnApproval) {
   EXPECT_FALSE(ask(run, "127.0.0.1").get().first);
 }
 
+TEST_F(Approvals, ARuleMayHaveSeveralWildcardsAndAnyCase) {
+  config->plugins.approval = {"rules"};
+  config->plugin["rules"] = parse_json(R"({"allow": ["AB*b*b.test", "x.*.x"]})");
+  const AskHost run = new_run();
+  for (const char* host : {"abbb.test", "ab.b.b.b.test", "x.y.x"})
+    EXPECT_TRUE(ask(run, host).get().first) << host;
+  for (const char* host : {"abb.test", "cabbb.test", "abbb.test.org", "x.x"})
+    EXPECT_FALSE(ask(run, host).get().first) << host;
+}
+
 TEST_F(Approvals, AMissingPluginDenies) {
   config->plugins.approval = {"manual", "absent"};
   const AskHost run = new_run();

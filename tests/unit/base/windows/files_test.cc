@@ -34,8 +34,8 @@ bool make_junction(const std::string& path, const std::string& target) {
 TEST(WindowsFiles, ResolveToTheSpellingOnTheDisk) {
   const testing::Scratch scratch;
   const std::string file = scratch.write("Long Földer/.env");
-  for (const std::string& typed : {scratch.path("LONG FÖLDER\\.ENV"), file + "::$DATA",
-                                   narrow(native::path_of(file))}) {
+  for (const std::string& typed :
+       {scratch.path("LONG FÖLDER\\.ENV"), file + "::$DATA", narrow(native::path_of(file))}) {
     EXPECT_EQ(resolve_path(typed).real, file);
     EXPECT_EQ(resolve_path(typed).type, FileType::file);
   }
