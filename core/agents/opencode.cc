@@ -138,7 +138,11 @@ void OpenCode::claim(protocol::Request& request) {
       config::for_mcp_server(*configs_.get(env, "", instance.directory), request.mcp_server);
   request.scope = has_own_policy ? "" : instance.scope;
   const std::string shell = option("shell");
-  if (request.by_shell && !shell.empty()) request.argv.at(0) = shell;
+  if (!request.by_shell || shell.empty()) return;
+  // cmd.exe's switches mean nothing to another shell.
+  if (request.argv == shell_argv(request.argv.back()))
+    request.argv = {"", "-c", request.argv.back()};
+  request.argv.at(0) = shell;
 }
 
 std::shared_ptr<const config::Config> OpenCode::config_for(const protocol::Request& request) {

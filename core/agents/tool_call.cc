@@ -1,5 +1,7 @@
 #include "agents/tool_call.h"
 
+#include <cctype>
+
 #include "base/path.h"
 
 namespace odh::agents {
@@ -38,7 +40,8 @@ std::string with_drive(std::string path) {
   for (const std::string_view prefix : {"/cygdrive/", "/mnt/", "/"}) {
     const std::string rest = path.starts_with(prefix) ? path.substr(prefix.size()) : "";
     const std::size_t end = rest.size() > 1 && rest[1] == ':' ? 2 : 1;
-    if (!rest.empty() && (rest.size() == end || rest[end] == '/')) {
+    const bool is_letter = !rest.empty() && std::isalpha(static_cast<unsigned char>(rest[0])) != 0;
+    if (is_letter && (rest.size() == end || rest[end] == '/')) {
       return rest.substr(0, 1) + ":/" + rest.substr(std::min(end + 1, rest.size()));
     }
   }
@@ -112,7 +115,7 @@ std::vector<Access> accesses_of(const ToolCall& call, const Bases& bases) {
   std::vector<Access> accesses;
   const auto add = [&](Access::Kind kind, const std::string& written) {
     const bool expands = bases.version > 1 || kind == mention;
-    const bool at_home = expands && (written == "~" || written.starts_with("~/"));
+    const bool at_home = expands && (written == "~" || with_slashes(written).starts_with("~/"));
     const std::string path = at_home ? bases.home + written.substr(1) : with_drive(written);
     const std::string& base = kind == mention ? bases.worktree : bases.directory;
     accesses.push_back({kind, absolute_path(path, base)});

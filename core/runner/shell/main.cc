@@ -44,6 +44,7 @@ int run_for_agent(const Strings& args, const std::string& server, const Environm
     request.argv.erase(request.argv.begin());
   } else {
     request.argv.insert(request.argv.begin(), default_shell());
+    if (args.size() == 2 && args[0] == "-c") request.argv = shell_argv(args[1]);
     request.by_shell = true;
   }
   constexpr std::string_view kDeclared = "ODH_SET_";
