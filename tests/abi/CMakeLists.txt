@@ -4,7 +4,10 @@ add_custom_target(abi_fixtures)
 add_executable(abi_helper fixtures/helper.cc)
 target_compile_definitions(abi_helper PRIVATE INSPECTOR="$<TARGET_FILE:odh-inspect>")
 target_link_libraries(abi_helper PRIVATE odh_base)
-set(helper HELPER="$<TARGET_FILE:abi_helper>")
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+  set(drive Z:) # Where Wine shows the file system.
+endif()
+set(helper HELPER="${drive}$<TARGET_FILE:abi_helper>")
 
 # The C fixtures see only the frozen headers of ABI 1.0, as a plugin built back then would.
 function(odh_fixture name)

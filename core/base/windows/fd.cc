@@ -87,12 +87,13 @@ std::string read_some(int fd, std::size_t limit) {
     return {buffer, static_cast<std::size_t>(count)};
   }
   DWORD count = 0;
-  // On a pipe, a read of nothing means only that nothing was written.
+  // On a pipe that is still open, a read of nothing means only that nothing was written.
   do {
     if (::ReadFile(handle_of(fd), buffer, size, &count, nullptr)) continue;
     if (errno_for(::GetLastError()) == EPIPE) break;
     throw_last_error("cannot read");
-  } while (count == 0 && size > 0 && ::GetFileType(handle_of(fd)) == FILE_TYPE_PIPE);
+  } while (count == 0 && size > 0 &&
+           ::PeekNamedPipe(handle_of(fd), nullptr, 0, nullptr, nullptr, nullptr));
   return {buffer, count};
 }
 

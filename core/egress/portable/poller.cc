@@ -15,6 +15,13 @@ namespace {
 
 constexpr int kCheckMs = 250;
 
+bool has_failed(int socket) {
+  const std::ptrdiff_t peeked = peek_byte(socket);
+  // A reset that follows the end of the stream shows only to a writer.
+  if (peeked == 0) return send_some(socket, "") < 0 && errno == ECONNRESET;
+  return peeked < 0 && errno != EAGAIN;
+}
+
 }  // namespace
 
 const bool Poller::kSeesNewWaiters = false;
@@ -59,9 +66,7 @@ void Poller::wait(int timeout_ms) {
 bool Poller::deliver(WaitQueue& ready) {
   const bool check_is_due = steady_ms() - state_->checked_at >= kCheckMs;
   const auto check_for_failure = [&](int socket, Watch& watch) {
-    if (!watch.failed.empty() && peek_byte(socket) < 0 && errno != EAGAIN) {
-      watch.failed.move_to(ready);
-    }
+    if (!watch.failed.empty() && has_failed(socket)) watch.failed.move_to(ready);
   };
   for (const Polled& polled : state_->polled) {
     const auto found = state_->watches.find(polled.socket);

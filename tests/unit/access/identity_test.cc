@@ -52,6 +52,7 @@ TEST_F(Identity, APeerCountsOnlyWhileThisUserIsConnected) {
   EXPECT_TRUE(is_listening(port));
   std::optional<testing::Peer> client = testing::Peer::to(port);
   const std::uint16_t client_port = local_port(client->fd());
+  client->send("GET");
   EXPECT_TRUE(peer_is_same_user(client_port, port));
   EXPECT_FALSE(peer_is_same_user(port, port));
   client.reset();

@@ -67,10 +67,11 @@ TEST_F(Srt, TranslatesPaths) {
                            {"path":"/x/[1]*","literal":true}],
                "allowRead":["e"], "allowWrite":[".", "/srv/**"])")
           .sandbox;
-  EXPECT_THAT(values(got.deny_read), ElementsAre(home.path("a"), "b", "./!c", "/x/[1]*"));
+  const std::string root(root_of(home.path()));
+  EXPECT_THAT(values(got.deny_read), ElementsAre(home.path("a"), "b", "./!c", root + "x/[1]*"));
   EXPECT_THAT(values(got.deny_workspace_patterns),
               ElementsAre("**/*.key", "/*.pem", "/d/*.x", "/d/*.y"));
-  EXPECT_THAT(values(got.allow_write), ElementsAre(".", "/srv"));
+  EXPECT_THAT(values(got.allow_write), ElementsAre(".", root + "srv"));
 }
 
 TEST_F(Srt, ADeniedFolderHidesTheToolchainsInIt) {

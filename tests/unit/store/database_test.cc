@@ -59,9 +59,14 @@ TEST_F(DatabaseTest, SaysWhatToDoWithAFileThatIsNoDatabase) {
 TEST_F(DatabaseTest, EveryFileIsPrivate) {
   Database database(path);
   RunLog(database).start({});
-  for (const char* suffix : {"", "-wal", "-shm", "-writers", "-setup"}) {
+  for (const char* suffix : {"", "-writers", "-setup"})
     EXPECT_TRUE(is_private(path + suffix)) << suffix;
+  if (kSystem == System::windows) {
+    ASSERT_TRUE(is_private(std::string(parent_of(path))));
+    replace_file(path + "-plain", "", 0644);
+    if (!is_private(path + "-plain")) GTEST_SKIP() << "files do not inherit access lists here";
   }
+  for (const char* suffix : {"-wal", "-shm"}) EXPECT_TRUE(is_private(path + suffix)) << suffix;
 }
 
 TEST_F(DatabaseTest, ManyConnectionsCreateItAtOnce) {
