@@ -17,7 +17,7 @@ void relay(const Message& message, const Channel& to) {
   to.send_raw(message.type, message.body, numbers_of(message.fds));
 }
 
-bool hear_server(const Channel& server, Outcome& outcome, const Channel* guard) {
+News hear_server(const Channel& server, Outcome& outcome, const Channel* guard) {
   const std::optional<Message> message = server.receive();
   if (message) {
     on_server_message(*message, guard);
@@ -25,7 +25,8 @@ bool hear_server(const Channel& server, Outcome& outcome, const Channel* guard) 
     outcome.add({"host", "every host", "odh's server stopped during the run (built in)",
                  "Run the command again."});
   }
-  return message.has_value();
+  if (!message) return News::server_gone;
+  return message->is<EndScope>() ? News::scope_ended : News::other;
 }
 
 void record(const Channel& server, Outcome& outcome, const Channel* guard) {

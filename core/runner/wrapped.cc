@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
 #include "base/clock.h"
 #include "base/memory_file.h"
@@ -34,7 +35,11 @@ class WrappedRun {
           static_cast<int>(std::clamp<std::int64_t>(deadline_ - steady_ms(), 0, INT32_MAX)));
       if ((ready >> kShim & 1) != 0) on_shim();
       if ((ready >> kSignals & 1) != 0) on_signal(signals_.take());
-      if ((ready >> kServer & 1) != 0 && !hear_server(server_, outcome_)) watched[kServer] = -1;
+      if ((ready >> kServer & 1) != 0) {
+        const News news = hear_server(server_, outcome_);
+        if (news == News::server_gone) watched[kServer] = -1;
+        if (news == News::scope_ended) end_with_scope();
+      }
       if (!over_ && steady_ms() >= deadline_) on_deadline();
     }
     too_slow_ = !started_ && steady_ms() >= deadline_;
@@ -68,6 +73,11 @@ class WrappedRun {
     } else {
       over_ = over_ || told_to_end_ != 0;
     }
+  }
+
+  void end_with_scope() {
+    told_to_end_ = SIGTERM;
+    over_ = true;
   }
 
   void on_deadline() {

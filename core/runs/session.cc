@@ -83,6 +83,8 @@ void Session::on_request(Request request) {
     choice.make(facilities_.plugins, facilities_.resolver, terms_->inputs(), terms_->host_env,
                 request_);
     launch_.emplace(facilities_, request_, *terms_, choice, member_.get(), network_ != nullptr);
+    // It makes no network, so the scope's other runs must not wait for one.
+    if (launch_->wrapper && member_) member_->set_network(nullptr);
     if (launch_->wrapper) launch_->wrapper->set_up([this] { send(Hello{}); });
   } catch (const std::exception& error) {
     return refuse(error.what(), choosing && !choice.any_works);

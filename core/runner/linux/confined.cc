@@ -51,7 +51,7 @@ std::optional<std::string> run_confined(const Channel& server, const Plan& plan,
   for (;;) {
     if (::poll(ready, kCount, -1) <= 0) continue;
     if (ready[kSignals].revents != 0) pass_on(signals.take(), guard);
-    if (ready[kServer].revents != 0 && !hear_server(server, outcome, &guard))
+    if (ready[kServer].revents != 0 && hear_server(server, outcome, &guard) == News::server_gone)
       ready[kServer].fd = -1;
     if (ready[kGuard].revents == 0) continue;
     const std::optional<Message> message = guard.receive();
