@@ -9,3 +9,6 @@ set(CMAKE_AR ${ODH_CROSS_ROOT}/tools/ar CACHE FILEPATH "")
 set(CMAKE_RANLIB ${ODH_CROSS_ROOT}/tools/ranlib CACHE FILEPATH "")
 # CMake insists on one, and uses it only for shared libraries, of which odh builds none.
 set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "")
+foreach(language C CXX)
+  set(CMAKE_${language}_LINKER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/zig-link.sh)
+endforeach()

@@ -33,3 +33,16 @@ build() (
   fi
   cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 )
+
+# run_ctest FOLDER ARGUMENT...
+# ctest shows nothing of a test program that passes, so the cases skipped inside one are taken from
+# its log. The summary is held back until they have been shown.
+run_ctest() (
+  cd "$1" || return
+  status=0
+  ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}" |
+    sed -un -e '/^[0-9]*% tests passed/,$ { w test-summary.txt' -e 'b; }' -e p || status=$?
+  grep -sE '^SKIPPED |^\[  SKIPPED \] [A-Za-z].*\)\s*$|# SKIP' Testing/Temporary/LastTest.log || true
+  cat test-summary.txt
+  return "$status"
+)

@@ -17,7 +17,7 @@ once() (
 # from_conda FOLDER ARGUMENT...: installs packages of conda-forge there.
 from_conda() {
   if ! command -v micromamba >/dev/null; then
-    echo "zig, and OpenSSL for other systems, come from conda-forge. Install micromamba." >&2
+    echo "zig, actionlint, and OpenSSL for other systems come from conda-forge. Install micromamba." >&2
     return 1
   fi
   micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
@@ -87,4 +87,39 @@ prepare() {
   once "$1-tools" "$1_tools"
   once "$1-libraries" build_libraries "$1"
   [[ -f $root/build-$1/build.ninja ]] || configure "$1" "$root" "$root/build-$1"
+}
+
+# test_under_wine CTEST-ARGUMENT...
+test_under_wine() {
+  # Wine's own services would otherwise start inside a test, and hold its pipes open.
+  WINEPREFIX=$cache/windows/wine wineserver --persistent=60 &>/dev/null || true # One is running.
+  "$cache/windows/tools/wine" wineboot &>/dev/null
+  run_ctest "$root/build-windows" "$@"
+}
+
+# tidy SYSTEM OPTION...: runs clang-tidy on the sources named on stdin.
+tidy() {
+  xargs -r -d '\n' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" clang-tidy-19 --quiet \
+    -p "$root/build-$1" --extra-arg={-Wno-unknown-warning-option,-fno-caret-diagnostics} "${@:2}"
+}
+
+tidy_windows() {
+  local headers
+  headers=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
+  git ls-files '*/windows/*.cc' 'tests/wine/*.cc' |
+    tidy windows --extra-arg=-isystem{"$headers","$headers/x86_64-w64-mingw32"}
+}
+
+# The sources in `portable` are checked here, where the system's headers are smaller.
+tidy_macos() {
+  local -a flags
+  mapfile -t flags < <("$cache/macos/tools/c++" -xc++ -E -v - </dev/null 2>&1 |
+    grep -oE ' -(D _LIBCPP|isystem \S*/libc)\S+' | tr -d ' ')
+  git ls-files '*/macos/*.cc' '*/portable/*.cc' |
+    tidy macos --extra-arg={--target=arm64-apple-macos13,-nostdlibinc} "${flags[@]/#/--extra-arg=}"
+}
+
+lint_workflows() {
+  once actionlint from_conda "$cache/actionlint" actionlint
+  "$cache/actionlint/bin/actionlint" "$root"/.github/workflows/*.yml
 }

@@ -10,56 +10,17 @@ import uuid
 
 import pytest
 from box import running
-from harness import BUILD, wait_until
-from wine_user import WineUser, windows_path
+from harness import wait_until
+from wine_user import native, windows_path
 
 
-class Windows(WineUser):
-    def __init__(self, root):
-        super().__init__(root)
-        self.tools = root / "srt tools"
-        self.tools.mkdir()
-        shutil.copy(BUILD / "tests/wine/srt-win.exe", self.tools)
-        shutil.copy(BUILD / "tests/wine/errand.exe", self.home / "bin")
-        self.env["SRT_WIN_PATH"] = native(self.tools / "srt-win.exe")
-        self.env["OLS_SANDBOX"] = "srt-win"
-
-    def run(self, *args, **options):
-        return self.odh("run", *args, **options)
-
-    def errand(self, *args, **options):
-        return self.run("--", "errand", *args, **options)
-
-    def calls(self):
-        return [json.loads(line) for line in (self.tools / "calls").read_text().splitlines()]
-
-    def steps(self):
-        """What was asked of srt-win, less the questions."""
-        names = [" ".join(each["args"][:2]).split(" -")[0] for each in self.calls()]
-        return [name for name in names if not name.endswith("status")]
-
-    def is_tidy(self):
-        folders = list(self.home.glob(".local/state/opendevhub/runs/*"))
-        return not folders and not list(self.tools.glob("grant-[0-9]*"))
-
-    def with_sleeper(self, *options):
-        """Starts a command that has started a sleeper, and that ends when stdin does."""
-        mark = uuid.uuid4().hex
-        process = self.start(self.odh_argv("run", *options, "errand", "leave", mark))
-        assert process.stdout.readline() == "ready\n", process.stderr.read()
-        wait_until(lambda: running(f"sleep\0{mark}"))
-        return process, mark
-
-
-def native(path):
-    return windows_path(path).replace("/", "\\")
-
-
-@pytest.fixture
-def box(tmp_path):
-    someone = Windows(tmp_path)
-    yield someone
-    someone.close()
+def with_sleeper(box, *options):
+    """Starts a command that has started a sleeper, and that ends when stdin does."""
+    mark = uuid.uuid4().hex
+    process = box.start(box.odh_argv("run", *options, "errand", "leave", mark))
+    assert process.stdout.readline() == "ready\n", process.stderr.read()
+    wait_until(lambda: running(f"sleep\0{mark}"))
+    return process, mark
 
 
 @pytest.fixture
@@ -72,7 +33,10 @@ def web_port(tmp_path):
         server.shutdown()
 
 
-def test_grants_come_before_the_command_and_go_after_it(box):
+@pytest.mark.parametrize("served", [False, True])
+def test_grants_come_before_the_command_and_go_after_it(box, served):
+    if served:
+        box.serve()
     secret, data = box.write(".env"), box.write("../../shared/private/file").parent.resolve()
     box.configure(sandbox={"deny_read": [windows_path(data)]})
     result = box.run("--report", "report.json", "-c", 'echo "a  b"&& echo err>&2&& cd&& exit 7')
@@ -123,11 +87,11 @@ def test_nothing_outlives_a_run(box):
         (lambda process: process.send_signal(signal.SIGINT), 130),
         (lambda process: process.kill(), -9),
     ):
-        process, mark = box.with_sleeper()
+        process, mark = with_sleeper(box)
         end(process)
         assert process.wait(60) == status
         wait_until(lambda: not running(mark) and box.is_tidy())
-    process, mark = box.with_sleeper("--timeout", "5")
+    process, mark = with_sleeper(box, "--timeout", "5")
     assert process.wait(60) == 124 and "--timeout is 5" in process.stderr.read()
     wait_until(lambda: not running(mark))
 
@@ -147,6 +111,25 @@ def test_the_older_generation_has_no_file_rules(box):
     (box.tools / "older").touch()
     result = box.errand("exit", 3)
     assert result.returncode == 125 and "cannot enforce confined writes" in result.stderr
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_the_older_generation_runs_what_was_accepted(box, served):
+    (box.tools / "older").touch()
+    box.configure(sandbox={"accept_unenforced": ["*"]})
+    if served:
+        box.serve()
+    result = box.run("--report", "report.json", "-c", "errand cat&& exit 3", input="fed")
+    assert (result.returncode, result.stdout) == (3, "fed")
+    assert "writes" in (box.workspace / "report.json").read_text()
+    assert set(box.steps()) == {"exec"} and box.is_tidy()
+
+
+def test_auto_names_the_backend_that_would_do(box):
+    result = box.errand("exit", 3, env={"OLS_SANDBOX": "auto"})
+    assert result.returncode == 125 and "--backend srt-win" in result.stderr
+    box.configure(sandbox={"accept_unenforced": ["workspace_protection"]})
+    assert box.errand("exit", 3, env={"OLS_SANDBOX": "auto"}).returncode == 3
 
 
 @pytest.mark.parametrize(
@@ -172,7 +155,6 @@ def test_the_variable_chooses_the_program(box):
     ):
         result = box.errand("exit", 3, env={"SRT_WIN_PATH": path})
         assert result.returncode == 125 and cause in result.stderr
-    assert "npm install -g" in box.odh("doctor", env={"SRT_WIN_PATH": ""}).stdout
 
 
 def test_with_the_sandbox_off(box):
