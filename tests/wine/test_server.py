@@ -1,8 +1,10 @@
 """The server: its dashboard, its API and its token."""
 
 import json
+import os
 import signal
 
+from box import running
 from web_client import api, bearer, events, follow_link, send, status
 from wine_user import windows_path
 
@@ -36,7 +38,9 @@ def test_open_reset_and_stop(user):
     token = user.odh("token", "--reset").stdout.strip().rpartition("=")[2]
     assert status(server, "/api/runs", bearer(server.token)) == 401
     assert status(server, "/api/runs", bearer(token)) == 200
-    server.process.send_signal(signal.SIGINT)
+    # A console gives Ctrl-C both to odh.exe and to the program that it has handed over to.
+    for process in running(f"serve\0--no-open\0--port\0{server.port}\0"):
+        os.kill(process, signal.SIGINT)
     assert server.process.wait(60) == 0
     assert "not running" in user.odh("open", "--no-open").stderr
 
