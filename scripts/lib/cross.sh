@@ -89,12 +89,11 @@ prepare() {
   [[ -f $root/build-$1/build.ninja ]] || configure "$1" "$root" "$root/build-$1"
 }
 
-# test_under_wine CTEST-ARGUMENT...
 test_under_wine() {
   # Wine's own services would otherwise start inside a test, and hold its pipes open.
   WINEPREFIX=$cache/windows/wine wineserver --persistent=60 &>/dev/null || true # One is running.
   "$cache/windows/tools/wine" wineboot &>/dev/null
-  run_ctest "$root/build-windows" "$@"
+  run_ctest "$root/build-windows"
 }
 
 # tidy SYSTEM OPTION...: runs clang-tidy on the sources named on stdin.
@@ -114,9 +113,10 @@ tidy_windows() {
 tidy_macos() {
   local -a flags
   mapfile -t flags < <("$cache/macos/tools/c++" -xc++ -E -v - </dev/null 2>&1 |
-    grep -oE ' -(D _LIBCPP|isystem \S*/libc)\S+' | tr -d ' ')
+    grep -oE ' -(D _LIBCPP|isystem \S*/libcxx)\S+' | tr -d ' ')
   git ls-files '*/macos/*.cc' '*/portable/*.cc' |
-    tidy macos --extra-arg={--target=arm64-apple-macos13,-nostdlibinc} "${flags[@]/#/--extra-arg=}"
+    tidy macos --extra-arg={--target=arm64-apple-macos13,-nostdlibinc} \
+      --extra-arg="-idirafter$cache/macos/zig/lib/zig/libc/include/any-macos-any" "${flags[@]/#/--extra-arg=}"
 }
 
 lint_workflows() {

@@ -66,8 +66,10 @@ struct Call {
       const bool valued = repeats || contains(known, flag + "=") || contains(known, flag + "=!");
       require(valued || contains(known, flag), 2, "unexpected argument " + flag);
       require(repeats || !options.contains(flag), 2, flag + " cannot be used multiple times");
-      require(!valued || (++word != args.end() && !word->starts_with('-')), 2,
-              flag + " needs a value");
+      if (valued) {
+        ++word;
+        require(word != args.end() && !word->starts_with('-'), 2, flag + " needs a value");
+      }
       options[flag].push_back(*word);
     }
     if (word != args.end()) target.assign(word + 1, args.end());

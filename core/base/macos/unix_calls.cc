@@ -40,7 +40,7 @@ int with_address(int (*call)(int, const sockaddr*, socklen_t), int socket, std::
   Fd folder;
   if (path.size() >= sizeof address.sun_path) {
     folder.reset(::open(std::string(parent_of(path)).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (!folder || ::pthread_fchdir_np(folder.get()) < 0) return -1;
+    if (!folder || ::pthread_fchdir_np(folder.get()) != 0) return -1;
     path = std::string(name_of(path));
   }
   path.copy(address.sun_path, sizeof address.sun_path - 1);

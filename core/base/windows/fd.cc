@@ -68,6 +68,7 @@ void write_all(int fd, std::string_view bytes) {
     const int size = static_cast<int>(std::min(bytes.size(), kMostAtOnce));
     DWORD written = 0;
     if (is_socket(fd)) {
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
       const int sent = ::send(socket_of(fd), bytes.data(), size, 0);
       if (sent < 0) throw_last_error("cannot write");
       written = sent;

@@ -88,6 +88,7 @@ void throw_last_error(std::string_view what) {
 std::wstring widen(std::string_view utf8) {
   std::wstring text(utf8.size(), 0);
   const int size = static_cast<int>(utf8.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
   text.resize(::MultiByteToWideChar(CP_UTF8, 0, utf8.data(), size, text.data(), size));
   return text;
 }
@@ -95,6 +96,7 @@ std::wstring widen(std::string_view utf8) {
 std::string narrow(std::wstring_view utf16) {
   std::string text(3 * utf16.size(), 0);
   const int size = static_cast<int>(utf16.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
   text.resize(::WideCharToMultiByte(CP_UTF8, 0, utf16.data(), size, text.data(), 3 * size, nullptr,
                                     nullptr));
   return text;

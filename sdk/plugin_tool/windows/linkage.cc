@@ -2,6 +2,8 @@
 
 #include <windows.h>
 
+#include <cstddef>
+
 #include "plugin_tool/file_tables.h"
 
 namespace odh::plugin_tool {
