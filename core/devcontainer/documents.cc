@@ -97,6 +97,10 @@ Json::Array parse_label(std::string_view text, const std::string& origin) {
 
 Json parse_feature(std::string_view text, const std::string& origin) {
   Json metadata = parse_document(text, origin);
+  // The reference CLI takes [] for an empty object, and users cannot mend a published feature.
+  if (metadata.is_object()) {
+    std::erase_if(metadata.as_object(), [](auto& member) { return member.second.dump() == "[]"; });
+  }
   check_feature_types(metadata, origin);
   return tidied(std::move(metadata));
 }

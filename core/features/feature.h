@@ -24,6 +24,8 @@ struct Feature {
   /// Equal for features that are installed only once: the same files with the same values.
   std::string identity;
   Strings needs;  ///< The identities of what it depends on.
+
+  std::string failure() const { return "cannot get the feature " + written + ": " + problem; }
 };
 
 }  // namespace odh::features

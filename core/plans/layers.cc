@@ -104,8 +104,12 @@ void settle_layers(Plan& plan) {
       layers.push_back({Layer::Kind::image, plan.base_written, std::move(entry)});
     }
   }
+  plan.notices = ignored_settings(plan.layers.back().written, plan.layers.back().name);
   for (const Feature& feature : plan.features) {
-    if (feature.folder.empty()) continue;
+    if (feature.folder.empty()) {
+      plan.notices.push_back(feature.failure());
+      continue;
+    }
     layers.push_back(
         {Layer::Kind::feature, feature.written, settings_of_feature(feature.metadata)});
   }

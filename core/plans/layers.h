@@ -14,7 +14,8 @@ std::string usual_mount_point(const checkouts::Checkout& checkout);
 std::string container_folder(const checkouts::Checkout& checkout, const Json& config,
                              devcontainer::Variables variables);
 
-/// Sets `layers`, `merged` and `mounts` from the config's layer, the base image and the features.
+/// Sets `layers`, `merged`, `mounts` and `notices` from the config's layer, the base image and the
+/// features.
 void settle_layers(Plan& plan);
 
 /// The layers as an image's label would have them.

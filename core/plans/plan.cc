@@ -72,7 +72,6 @@ Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file
                                ? std::string(relative_to(config_file, checkout.folder))
                                : config_file;
   plan.layers = {{Layer::Kind::config, name, config}};
-  plan.notices = ignored_settings(config, name);
 
   runtimes::RuntimePtr runtime;
   if (config.find("dockerComposeFile")) runtime = sources.runtime(true);
@@ -103,7 +102,7 @@ bool complete(Plan& plan, const Sources& sources) {
   if (!missing.empty()) gather_features(plan, sources);
   for (const Feature& feature : plan.features) {
     if (feature.folder.empty() && contains(missing, feature.written)) {
-      throw Error("cannot get the feature " + feature.written + ": " + feature.problem);
+      throw Error(feature.failure());
     }
   }
   if (lacks_image) {

@@ -51,7 +51,7 @@ struct Plan {
   /// With real paths. The first is the workspace's, unless the config or Compose replaces that.
   std::vector<runtimes::Mount> mounts;
   std::string workspace_folder;  ///< In the container.
-  Strings notices;               ///< Settings that odh does not honour.
+  Strings notices;               ///< Settings that odh does not honour, and features that it lacks.
 };
 
 struct Sources {

@@ -83,8 +83,7 @@ Strings published_ports(const Json& merged) {
 runtimes::Workload realise(const Plan& plan, const std::string& name, const Strings& idle,
                            bool fresh, const Sources& sources) {
   for (const Feature& feature : plan.features) {
-    if (!feature.folder.empty()) continue;
-    throw Error("cannot get the feature " + feature.written + ": " + feature.problem);
+    if (feature.folder.empty()) throw Error(feature.failure());
   }
   const Json& merged = plan.merged;
   const Json service = main_service(plan);

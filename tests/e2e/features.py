@@ -11,6 +11,7 @@ import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from environments import CONFIG, approve, report
 from harness import need
 
 # Leaves a line with what the feature was given.
@@ -129,7 +130,7 @@ class Site(ThreadingHTTPServer):
 
 
 def write_config(user, **settings):
-    return user.write(".devcontainer/devcontainer.json", json.dumps(settings))
+    return user.write(CONFIG, json.dumps(settings))
 
 
 def merged(user, **options):
@@ -140,10 +141,6 @@ def merged(user, **options):
 
 def bring_up(user, command="up"):
     """Approves the config if it needs that. Returns the container's id."""
-    review = json.loads(user.odh("review", "--json").stdout)
-    if review["needs_approval"]:
-        done = user.odh("approve", "--fingerprint", review["fingerprint"])
-        assert done.returncode == 0, done.stderr
-    done = user.odh(command, "--json")
-    assert done.returncode == 0, done.stdout + done.stderr
-    return json.loads(done.stdout)["container"]
+    if user.odh("review").returncode == 3:
+        approve(user)
+    return report(user, command)["container"]

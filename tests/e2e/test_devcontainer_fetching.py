@@ -9,7 +9,8 @@ from urllib.parse import parse_qs
 
 import pytest
 from engines import LOGIN
-from features import Site, bring_up, digest, manifest, merged, publish, tarball, write_config
+from environments import approve, describe
+from features import Site, bring_up, digest, manifest, merged, publish, tarball
 from harness import wait_until
 
 
@@ -29,7 +30,7 @@ def offer(site, mark):
 
 
 def use(user, feature):
-    write_config(user, image=user.engine.busybox, features={feature: {}})
+    describe(user, features={feature: {}})
 
 
 def marks(user, **options):
@@ -37,9 +38,7 @@ def marks(user, **options):
 
 
 def failure_after_approval(user):
-    review = json.loads(user.odh("review", "--json").stdout)
-    assert review["needs_approval"]
-    user.odh("approve", "--fingerprint", review["fingerprint"])
+    approve(user)
     done = user.odh("up")
     assert done.returncode == 1 and not user.engine.containers()
     return done.stderr
@@ -151,7 +150,9 @@ def test_a_url_on_this_machine_is_asked_only_after_approval(docker_user, site):
 
         for url in (f"{site.url}/near.tgz", f"{outside}/moved.tgz"):
             use(user, url)
-            assert user.odh("review").returncode == 3 and not site.seen
+            review = user.odh("review")
+            assert review.returncode == 3 and not site.seen
+            assert "localhost is this machine" in review.stdout + review.stderr
         bring_up(user)
         assert marks(user) == ["near"]
 

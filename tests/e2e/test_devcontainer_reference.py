@@ -143,7 +143,8 @@ def test_compose(docker_user, labelled):
     user = docker_user
     assert user.engine.compose
     service = {
-        "image": labelled,
+        "build": {"context": ".", "args": {"BASE": labelled}},
+        "user": "dev",
         "command": [
             "sh",
             "-c",
@@ -153,6 +154,7 @@ def test_compose(docker_user, labelled):
         "environment": {"OWN": "a$$b", "BOTH": "service"},
         "volumes": ["..:/code"],
     }
+    user.write(".devcontainer/Dockerfile", "ARG BASE\nFROM $BASE\n")
     user.write(".devcontainer/compose.yml", json.dumps({"services": {"app": service}}))
     write_feature(user, ".devcontainer/local", entrypoint="echo feature >>/tmp/entered")
     write_config(
@@ -200,12 +202,7 @@ def test_features_of_each_kind(docker_user):
             overrideFeatureInstallOrder=[url],
         )
         # The tarball is on this machine, so it is fetched only after an approval.
-        user.odh(
-            "approve",
-            "--fingerprint",
-            json.loads(user.odh("review", "--json").stdout)["fingerprint"],
-        )
-        assert user.odh("up").returncode == 0
+        bring_up(user)
         facts = assert_same_container(user, lockfile)
         assert assert_same_merge(user)["init"]
     names = [line.split()[0] for line in facts.splitlines() if " dev /home/dev root" in line]

@@ -88,6 +88,10 @@ TEST(FeatureMetadata, CannotAddLinesToTheDockerfile) {
   }
 }
 
+TEST(FeatureMetadata, MayHaveAnEmptyListForNone) {
+  EXPECT_EQ(parse_feature(R"({"id": "a", "dependsOn": []})", "f").dump(), R"({"id":"a"})");
+}
+
 TEST(Merge, FollowsEachSettingsRule) {
   const Json merged = merge(parse_label(R"([
       {"init": true, "capAdd": ["A"], "remoteUser": "a", "entrypoint": "e", "onCreateCommand": "1",
