@@ -118,7 +118,7 @@ def test_a_dockerfile(docker_user, labelled):
     user.write(
         ".devcontainer/Dockerfile",
         "ARG BASE=none\nFROM $BASE AS base\nARG WORD\nCOPY note /built\nRUN echo $WORD >>/built\n"
-        'FROM base AS chosen\nUSER dev\nCMD ["sh", "-c", "echo own >/tmp/entered; exec sleep 999"]\n'
+        'FROM base AS chosen\nUSER dev\nCMD ["sh", "-c", "echo own >/tmp/entered; sleep 999"]\n'
         "FROM scratch\n",
     )
     build = {"dockerfile": ".devcontainer/Dockerfile", "context": ".", "target": "chosen"}
