@@ -1,8 +1,11 @@
 #include "agents/desk.h"
 
+#include <set>
+
 #include "agents/instructions.h"
 #include "agents/search_output.h"
 #include "agents/web_fetch.h"
+#include "base/clock.h"
 #include "base/path.h"
 #include "protocol/rendezvous.h"
 #include "resolve/digest.h"
@@ -54,10 +57,13 @@ Bases Desk::bases() const {
   return {instance.version, instance.directory, instance.worktree, agent_.env.home()};
 }
 
-std::optional<FileTools> Desk::file_tools() {
+Desk::Tools Desk::file_tools() {
+  latest_.reset();
   const runs::Terms now = terms();
-  if (!now.settings->enabled) return std::nullopt;
-  return FileTools(facilities_.resolver.resolve(now.inputs()), agent_.env);
+  if (!now.settings->enabled) return nullptr;
+  latest_ = std::make_shared<FileTools>(facilities_.resolver.resolve(now.inputs()), agent_.env);
+  latest_at_ = steady_ms();
+  return latest_;
 }
 
 Json Desk::start() {
@@ -114,7 +120,7 @@ Json Desk::before(const Json& message) {
   if (accesses.empty()) return Json::Object{};
 
   Fd lock = runs::hold_names_still(facilities_.locations, agent_.workspace);
-  const std::optional<FileTools> tools = file_tools();
+  const Tools tools = file_tools();
   if (!tools) return Json::Object{};
   Strings hidden, written;
   for (const Access& access : accesses) {
@@ -136,7 +142,7 @@ Json Desk::before(const Json& message) {
 }
 
 std::string Desk::filtered(const ToolCall& call, const std::string& output) {
-  const std::optional<FileTools> tools = file_tools();
+  const Tools tools = file_tools();
   if (!tools) return output;
   const std::string asked = accesses_of(call, bases()).back().path;
   const bool is_folder = resolve_path(asked).type == FileType::folder;
@@ -168,7 +174,10 @@ Json Desk::after(const Json& message) {
 
 Json Desk::permission(const Json& message) {
   const std::string& action = message.at("action").as_string();
-  if (const std::optional<FileTools> tools = file_tools()) {
+  // It comes right after `before`, whose policy is then as good as new.
+  constexpr std::int64_t kFreshMs = 50;
+  const bool is_fresh = latest_ && !holds_.empty() && steady_ms() < latest_at_ + kFreshMs;
+  if (const Tools tools = is_fresh ? latest_ : file_tools()) {
     for (const std::string& path : message.at("resources").as_strings()) {
       require(*tools, action,
               {action == "read" ? read : write, absolute_path(path, agent_.instance.directory)});
@@ -191,7 +200,7 @@ Json Desk::turn(const Json& message) {
   const Strings paths = agent_.self_read_files(resolve_path(agent_.instance.directory).real);
   std::optional<Denial> denial;
   try {
-    const auto tools = paths.empty() ? std::nullopt : file_tools();
+    const auto tools = paths.empty() ? nullptr : file_tools();
     if (tools) denial = tools->denial_of_instructions(paths);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no tool works, and each will say why.
   }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <set>
+#include <memory>
 #include <string>
 
 #include "agents/escapes.h"
@@ -33,8 +32,9 @@ class Desk {
   Json fetch(const Json& message);
 
  private:
-  /// The policy of this moment; nothing while the sandbox is switched off.
-  std::optional<FileTools> file_tools();
+  using Tools = std::shared_ptr<const FileTools>;
+  /// The policy of this moment; null while the sandbox is switched off.
+  Tools file_tools();
   runs::Terms terms();
   Bases bases() const;
   void require(const FileTools& tools, const std::string& tool, const Access& access);
@@ -52,6 +52,8 @@ class Desk {
   protocol::Request request_;  ///< Stands for the agent itself.
   Escapes escapes_;
   OwnShell shell_;
+  Tools latest_;
+  std::int64_t latest_at_ = 0;
   std::map<std::string, Hold> holds_;  ///< By call.
 };
 
