@@ -53,12 +53,12 @@ class Lines {
 
 }  // namespace
 
-runtimes::Progress for_hostile_text(runtimes::Progress safe) {
+runtimes::Progress for_hostile_text(const runtimes::Progress& safe) {
   return {[lines = std::make_shared<Lines>(safe.say)](std::string_view text) { lines->add(text); },
           safe.stop};
 }
 
-runtimes::Progress with_start_log(runtimes::Progress progress, const std::string& store) {
+runtimes::Progress with_start_log(const runtimes::Progress& progress, const std::string& store) {
   struct Log {
     std::mutex mutex;
     std::ofstream file;

@@ -93,7 +93,7 @@ class Supervisor::Keeper {
   void publish() {
     published_at_ = steady_ms();
     if (!owner_.events_.has_listeners()) return;
-    const Json now = describe(site_.value(), true);
+    Json now = describe(site_.value(), true);
     if (std::exchange(published_, now.dump()) != now.dump()) {
       owner_.events_.publish("environment", [&] { return now; });
     }

@@ -124,10 +124,10 @@ Commands environment_commands() {
   const Option name{"--name", "NAME", "Which of several configs: its folder in .devcontainer"};
   const Option no_agent{"--no-agent", "", "Start the container alone"};
   const auto command = [&](const char* words, const char* summary, auto run,
-                           std::vector<Option> options = {}, bool json = true) {
+                           const std::vector<Option>& options = {}, bool json = true) {
     return Command{.name = words,
                    .summary = summary,
-                   .options = std::move(options),
+                   .options = options,
                    .positionals = {folder},
                    .json = json,
                    .run = run};

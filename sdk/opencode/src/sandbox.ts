@@ -205,7 +205,10 @@ export class Sandbox {
     const named = writing.filter((call) => call.written?.some((file) => child.names(file)));
     const [call, rival] = named.length > 0 ? named : writing;
     // Another write to the file is still to come, and is formatted in its turn.
-    if (!call || rival) return child.replace(() => this.wrap([], ["-c", "true"]));
+    if (!call || rival) {
+      child.replace(() => this.wrap([], ["-c", "true"]));
+      return;
+    }
     child.replace((command, variables) => this.wrap(["--tool"], command, variables));
     // A formatter may move files, and OpenCode opens this one again afterwards.
     this.release(call);
