@@ -20,7 +20,7 @@ Json object_of(const Variables& variables) {
 }
 
 /// JSON would change such a path into another one.
-const std::string& exact(const std::string& path) {
+std::string exact(const std::string& path) {
   if (valid_utf8(path) == path) return path;
   throw Error(printable(path) + " is not UTF-8, so no container can use it. Rename it.");
 }

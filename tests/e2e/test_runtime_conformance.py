@@ -52,6 +52,7 @@ def runtime_author(scratch, moved_install, engines):
     someone = EngineUser(scratch, moved_install, engines("docker"))
     yield someone
     someone.close()
+    someone.engine.clear()
 
 
 @pytest.mark.parametrize("language", ["c", "cpp"])
@@ -63,6 +64,14 @@ def test_the_templates_pass(runtime_author, language):
     assert "restart" in ran and "build" not in ran
     tried = user.call(["sh", "mine/test.sh", user.prefix / "bin", plugin])
     assert tried.returncode == 0, tried.stderr
+
+    user.call([user.prefix / "bin/odh-plugin", "install", plugin]).check_returncode()
+    user.configure(plugins={"runtime": "mine"})
+    user.write(".devcontainer.json", json.dumps({"image": user.engine.busybox}))
+    for command in (["up"], ["exec", "--", "test", "-f", ".devcontainer.json"]):
+        done = user.odh(*command)
+        assert done.returncode == 0, done.stderr
+    assert "mine.workload" in user.engine.inspect(*user.engine.containers())["Config"]["Labels"]
 
 
 def test_each_cheat_fails_its_own_check(runtime_author):

@@ -71,7 +71,7 @@ Strings with_variables(Strings env, const Variables& changes) {
 }
 
 std::string docker_folder(const sdk::RuntimeCall& call) {
-  const std::string named = call.variable("DOCKER_CONFIG");
+  std::string named = call.variable("DOCKER_CONFIG");
   if (named.empty()) return call.variable("HOME") + "/.docker";
   // A relative one could lead into a checkout, whose settings would name programs to run.
   if (!named.starts_with('/'))

@@ -42,7 +42,7 @@ json::value main_container(const Engine& engine, const std::string& name) {
 }
 
 std::string detail_of(const json::value& state) {
-  const std::string status = text_of(state, "Status"), error = text_of(state, "Error");
+  std::string status = text_of(state, "Status"), error = text_of(state, "Error");
   if (status == "running") return "";
   if (!error.empty()) return error;
   if (is_set(state, "OOMKilled")) return "it ran out of memory";

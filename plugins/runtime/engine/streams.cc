@@ -30,7 +30,10 @@ bool pass_output(Exchange& exchange, bool terminal, const OutputReceiver& receiv
       if (left > 0) {
         left -= taken.size();
         if (!receive(is_stderr, taken)) return false;
-      } else if ((head += taken).size() == 8) {
+        continue;
+      }
+      head += taken;
+      if (head.size() == 8) {
         is_stderr = head[0] != 1;
         for (const unsigned char byte : head.substr(4)) left = left << 8 | byte;
         head.clear();

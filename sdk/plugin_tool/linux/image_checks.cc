@@ -47,7 +47,8 @@ void cancels_builds(const Loaded& plugin) {
   const std::string tag = "localhost/" + trial.name + ":cancelled", marker = trial.name + "-42";
   std::string said;
   const auto stop_at_marker = [&](std::string_view text) {
-    if ((said += text).find(marker) != std::string::npos) source.request_stop();
+    said += text;
+    if (said.find(marker) != std::string::npos) source.request_stop();
   };
   const runtimes::Build build{.tag = tag,
                               .context = trial.folder + "/open",

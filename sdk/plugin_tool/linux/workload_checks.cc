@@ -112,7 +112,8 @@ void shows_logs(const Loaded& plugin) {
     const std::stop_source source;
     std::string said;
     const auto say = [&](std::string_view text) {
-      if ((said += text).ends_with('\n') && follow) source.request_stop();
+      said += text;
+      if (said.ends_with('\n') && follow) source.request_stop();
     };
     trial.runtime->logs(trial.name, follow, {say, source.get_token()});
     expect_same("the log", said, "ready\n");
