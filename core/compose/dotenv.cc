@@ -68,7 +68,7 @@ std::map<std::string, std::string> read_dotenv(std::string_view text, bool raw, 
   std::map<std::string, std::string> variables;
   std::size_t size = 0;
   for (std::string_view rest = text; skip(rest, " \t\r\n"), !rest.empty();) {
-    const char* const start = rest.data();
+    const std::string_view done = text.substr(0, text.size() - rest.size());
     if (rest.starts_with('#')) {
       take_line(rest);
       continue;
@@ -83,13 +83,14 @@ std::map<std::string, std::string> read_dotenv(std::string_view text, bool raw, 
         value = raw ? Text::plain(std::string(take_line(rest))) : take_value(rest, scope);
       }
       if (!value) continue;
-      if ((size += value->real.size() + value->shown.size()) > (4 << 20)) {
+      size += value->real.size() + value->shown.size();
+      if (size > (4 << 20)) {
         throw UsageError("the values are too large with their variables replaced. Shorten them.");
       }
       variables[name] = value->real;
       scope.define(name, *value);
     } catch (const UsageError& error) {
-      const auto line = std::count(text.data(), start, '\n') + 1;
+      const auto line = std::ranges::count(done, '\n') + 1;
       throw UsageError("line " + std::to_string(line) + ": " + error.what());
     }
   }

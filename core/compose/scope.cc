@@ -106,7 +106,7 @@ Text Scope::expand(std::string_view text, bool is_used, int depth) const {
   return result;
 }
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+std::string replace_all(const std::string& text, std::string_view from, std::string_view to) {
   std::string result;
   std::size_t done = 0;
   for (std::size_t at; !from.empty() && (at = text.find(from, done)) != text.npos;) {

@@ -64,7 +64,7 @@ class Scope {
   std::vector<File> files_;
 };
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to);
+std::string replace_all(const std::string& text, std::string_view from, std::string_view to);
 
 /// Plain text as it is spelled in a Compose file, where "$" is doubled.
 inline std::string escaped(const std::string& text) {

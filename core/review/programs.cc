@@ -78,7 +78,7 @@ Language language_of(const std::string& path, std::string_view content, bool is_
   return is_script ? Language::shell : Language::data;
 }
 
-Strings modules_named_in(const std::string& path, std::string content) {
+Strings modules_named_in(const std::string& path, const std::string& content) {
   const bool is_python = extension_of(path) == ".py" ||
                          content.substr(0, content.find('\n')).find("python") != content.npos;
   const auto is_separator = [](unsigned char c) {

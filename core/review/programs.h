@@ -29,6 +29,6 @@ enum class Language : std::uint8_t { data, shell, package, other };
 Language language_of(const std::string& path, std::string_view content, bool is_run);
 
 /// The files that a program in another language than the shell's may import or run.
-Strings modules_named_in(const std::string& path, std::string content);
+Strings modules_named_in(const std::string& path, const std::string& content);
 
 }  // namespace odh::review

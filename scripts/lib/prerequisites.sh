@@ -22,7 +22,6 @@ libseccomp-dev has_header seccomp.h
 libcurl4-openssl-dev has_curl
 libarchive-dev has_header archive.h
 libyaml-dev has_header yaml.h
-libdtl-dev has_header dtl/dtl.hpp
 nodejs has_node
 npm on_path npm
 ca-certificates has_certificates

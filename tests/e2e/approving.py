@@ -2,6 +2,8 @@
 
 import json
 
+import environments
+from environments import CONFIG, ok
 from images import BUSYBOX
 
 SECRET = "marker-of-the-host"
@@ -11,7 +13,7 @@ def configure(user, **settings):
     """Writes the config, with an image unless the settings give another base."""
     if not {"image", "build", "dockerFile", "dockerComposeFile"} & settings.keys():
         settings["image"] = BUSYBOX
-    user.write(".devcontainer/devcontainer.json", json.dumps(settings))
+    user.write(CONFIG, json.dumps(settings))
 
 
 def bind(source, target="/mounted"):
@@ -53,15 +55,9 @@ def blocked(user, *expected):
     return report
 
 
-def succeeds(user, *args, **options):
-    done = user.odh(*args, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def approve(user, report=None):
     """Approves, which also makes the start that was blocked."""
-    succeeds(user, "approve", "--fingerprint", (report or review(user))["fingerprint"])
+    ok(user, "approve", "--fingerprint", (report or review(user))["fingerprint"])
 
 
 def asks_again(user, *expected):
@@ -83,8 +79,8 @@ def refused(user, message, start="up"):
 
 
 def inside(user, script):
-    return succeeds(user, "exec", "--", "sh", "-c", script).strip()
+    return environments.inside(user, script).strip()
 
 
 def container(user):
-    return user.engine.inspect(json.loads(succeeds(user, "up", "--json"))["container"])
+    return user.engine.inspect(json.loads(ok(user, "up", "--json"))["container"])

@@ -21,8 +21,8 @@ from approving import (
     outside,
     refused,
     review,
-    succeeds,
 )
+from environments import ok
 from images import BUSYBOX
 
 
@@ -134,7 +134,7 @@ def test_a_host_command_is_approved_with_the_scripts_that_it_calls(user):
     report = blocked(user, "initializeCommand=sh init.sh", "hostFile=./lib.sh")
     assert not (user.workspace / "ran").exists()
     approve(user, report)
-    succeeds(user, "stop")
+    ok(user, "stop")
     assert not review(user)["needs_approval"]
 
     user.write("lib.sh", "echo second\u200b >> ran\n")
@@ -148,7 +148,7 @@ def test_a_bind_source_that_became_a_link_asks(user):
     configure(user, mounts=[bind("${localWorkspaceFolder}/data")])
     approve(user, blocked(user))
     assert inside(user, "cat /mounted/marker") == "inside"
-    succeeds(user, "stop")
+    ok(user, "stop")
     (user.workspace / "data").rename(user.workspace / "old")
     (user.workspace / "data").symlink_to(outside(user))
     approve(user, blocked(user, f"link={bind('${localWorkspaceFolder}/data')} -> ~/outside"))
@@ -319,8 +319,8 @@ def test_a_label_in_the_projects_own_dockerfile_adds_nothing(user):
     lines = f"FROM {BUSYBOX}\nLABEL devcontainer.metadata='{label}'\n"
     user.write(".devcontainer/Dockerfile", lines)
     configure(user, build={"dockerfile": "Dockerfile"})
-    succeeds(user, "up")
-    succeeds(user, "rebuild")
+    ok(user, "up")
+    ok(user, "rebuild")
     assert "/mounted" not in {mount["Destination"] for mount in container(user)["Mounts"]}
 
 

@@ -212,7 +212,7 @@ def test_what_starts_is_what_was_read_and_values_stay_text(user):
     )
     report = blocked(user)
     approve(user, report)
-    assert inside(user, 'ls /mounted 2>/dev/null; echo "$TEXT $OWN"') == text + " $HOST_VALUE"
+    assert inside(user, 'test ! -e /mounted; echo "$TEXT $OWN"') == text + " $HOST_VALUE"
     made = container(user)
     assert not made["HostConfig"]["Privileged"]
     (other,) = set(user.engine.containers()) - {made["Id"]}

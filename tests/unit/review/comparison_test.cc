@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "review/line_diff.h"
+
 namespace odh::review {
 namespace {
 
@@ -38,6 +40,19 @@ TEST(Comparison, ShowsAFileAsADiffAgainstItsClosestVersion) {
               ElementsAre("...", " 3", " 4", " 5", "-old", "+new", " ", " 6"));
   EXPECT_THAT(compare({{"hostFile", "./a\none\n"}}, {})[0].at("diff").as_strings(),
               ElementsAre("+one"));
+}
+
+TEST(Comparison, KeepsTheLinesThatTwoVersionsShare) {
+  EXPECT_THAT(line_diff("a\nb\nc\nd\n", "b\nx\nc\ne\n"),
+              ElementsAre("-a", " b", "+x", " c", "-d", "+e"));
+  EXPECT_THAT(line_diff("a\na\n", "a\n"), ElementsAre(" a", "-a"));
+  EXPECT_THAT(line_diff("a\n", "a"), ElementsAre("-a", "+a"));
+  std::string before, after;
+  for (int line = 0; line < 5000; ++line) {
+    before += "old\n";
+    after += "new\n";
+  }
+  EXPECT_THAT(line_diff(before, after), SizeIs(10'000));
 }
 
 TEST(Comparison, WritesOutWhatCannotBeSeen) {
