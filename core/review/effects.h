@@ -26,14 +26,6 @@ struct Examination {
 /// Reads links and scripts, and runs nothing. Throws UsageError for what is never allowed.
 Examination examine(const plans::Plan& plan, const config::Config& config);
 
-/// Shorthands, for an odh whose config and plugins are in their usual places.
-inline approvals::Changes effects_of(const plans::Plan& plan) {
-  return examine(plan, {}).changes;
-}
-inline Strings host_paths_of(const plans::Plan& plan) {
-  return examine(plan, {}).paths;
-}
-
 /// Whether an approved set covers these effects: they are the same, or there are none. A part of a
 /// set is not covered, since leaving out --read-only, or a mount on top of another, loosens. But a
 /// feature that was approved unseen drops out once its settings are known.

@@ -325,7 +325,7 @@ def test_a_label_in_the_projects_own_dockerfile_adds_nothing(user):
 
 
 @pytest.mark.parametrize("engine", ["podman"], indirect=True)
-def test_podman_asks_for_an_image_file_and_not_for_what_odh_adds(engine_user):
+def test_podman_reads_no_image_file_and_what_odh_adds_does_not_ask(engine_user):
     user, archive = engine_user, outside(engine_user) / "image.tar"
     configure(user, remoteUser="dev")
     assert review(user)["changes"] == []
@@ -335,5 +335,9 @@ def test_podman_asks_for_an_image_file_and_not_for_what_odh_adds(engine_user):
     )
     user.write(".devcontainer/Dockerfile", lines)
     configure(user, build={"dockerfile": "Dockerfile"})
-    approve(user, blocked(user, f"image=docker-archive:{archive}"))
+    report = blocked(user, f"image=docker-archive:{archive}")
+    done = user.odh("approve", "--fingerprint", report["fingerprint"])
+    assert done.returncode == 1 and "rejected by policy" in done.stderr
+    user.write(".devcontainer/Dockerfile", lines.replace(f"docker-archive:{archive}", BUSYBOX))
+    ok(user, "up")
     assert "passwd" in inside(user, "ls /copied")

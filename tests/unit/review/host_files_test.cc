@@ -111,10 +111,10 @@ TEST_F(HostFiles, BuildFlagsNameFilesAndVariables) {
 TEST_F(HostFiles, BytesThatAreNotTextStillTellTwoScriptsApart) {
   write("a.sh", "echo \xff\n");
   const approvals::Changes first =
-      review::effects_of(plan_of(R"({"initializeCommand": "sh a.sh"})"));
+      review::examine(plan_of(R"({"initializeCommand": "sh a.sh"})"), config).changes;
   EXPECT_EQ(approvals::changes_from(parse_json(approvals::to_json(first).dump())), first);
   write("a.sh", "echo \xfe\n");
-  EXPECT_NE(review::effects_of(plan_of(R"({"initializeCommand": "sh a.sh"})")), first);
+  EXPECT_NE(review::examine(plan_of(R"({"initializeCommand": "sh a.sh"})"), config).changes, first);
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ TEST_F(Paths, ALinkInTheCheckoutShowsWhereItLeads) {
   link("data", scratch.path("outside"));
   EXPECT_THAT(effects(written),
               Contains(AllOf(StartsWith("link="), EndsWith(" -> " + scratch.path("outside/sub")))));
-  EXPECT_THAT(review::host_paths_of(plan_of(written)), Contains(scratch.path("outside/sub")));
+  EXPECT_THAT(review::examine(plan_of(written), config).paths,
+              Contains(scratch.path("outside/sub")));
 }
 
 TEST_F(Paths, SoDoesOneInAnotherWritableMountWithoutAVariablesValue) {
