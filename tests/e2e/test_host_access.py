@@ -21,8 +21,8 @@ from approving import (
     outside,
     refused,
     review,
-    succeeds,
 )
+from environments import ok
 from images import BUSYBOX
 
 
@@ -134,7 +134,7 @@ def test_a_host_command_is_approved_with_the_scripts_that_it_calls(user):
     report = blocked(user, "initializeCommand=sh init.sh", "hostFile=./lib.sh")
     assert not (user.workspace / "ran").exists()
     approve(user, report)
-    succeeds(user, "stop")
+    ok(user, "stop")
     assert not review(user)["needs_approval"]
 
     user.write("lib.sh", "echo second\u200b >> ran\n")
@@ -148,7 +148,7 @@ def test_a_bind_source_that_became_a_link_asks(user):
     configure(user, mounts=[bind("${localWorkspaceFolder}/data")])
     approve(user, blocked(user))
     assert inside(user, "cat /mounted/marker") == "inside"
-    succeeds(user, "stop")
+    ok(user, "stop")
     (user.workspace / "data").rename(user.workspace / "old")
     (user.workspace / "data").symlink_to(outside(user))
     approve(user, blocked(user, f"link={bind('${localWorkspaceFolder}/data')} -> ~/outside"))
@@ -319,13 +319,13 @@ def test_a_label_in_the_projects_own_dockerfile_adds_nothing(user):
     lines = f"FROM {BUSYBOX}\nLABEL devcontainer.metadata='{label}'\n"
     user.write(".devcontainer/Dockerfile", lines)
     configure(user, build={"dockerfile": "Dockerfile"})
-    succeeds(user, "up")
-    succeeds(user, "rebuild")
+    ok(user, "up")
+    ok(user, "rebuild")
     assert "/mounted" not in {mount["Destination"] for mount in container(user)["Mounts"]}
 
 
 @pytest.mark.parametrize("engine", ["podman"], indirect=True)
-def test_podman_asks_for_an_image_file_and_not_for_what_odh_adds(engine_user):
+def test_podman_reads_no_image_file_and_what_odh_adds_does_not_ask(engine_user):
     user, archive = engine_user, outside(engine_user) / "image.tar"
     configure(user, remoteUser="dev")
     assert review(user)["changes"] == []
@@ -335,5 +335,9 @@ def test_podman_asks_for_an_image_file_and_not_for_what_odh_adds(engine_user):
     )
     user.write(".devcontainer/Dockerfile", lines)
     configure(user, build={"dockerfile": "Dockerfile"})
-    approve(user, blocked(user, f"image=docker-archive:{archive}"))
+    report = blocked(user, f"image=docker-archive:{archive}")
+    done = user.odh("approve", "--fingerprint", report["fingerprint"])
+    assert done.returncode == 1 and "rejected by policy" in done.stderr
+    user.write(".devcontainer/Dockerfile", lines.replace(f"docker-archive:{archive}", BUSYBOX))
+    ok(user, "up")
     assert "passwd" in inside(user, "ls /copied")
