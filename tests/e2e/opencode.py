@@ -4,7 +4,6 @@ import http.server
 import json
 import re
 import shutil
-import threading
 import urllib.request
 from base64 import b64encode
 

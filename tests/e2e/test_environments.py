@@ -58,7 +58,8 @@ def test_a_failed_or_cancelled_command_is_taken_up_again(docker_user):
     describe(
         user,
         onCreateCommand=noting("once"),
-        postCreateCommand=r"printf '\033[31mred\033]0;title\a\n'; touch began; test -e go; exec sleep $(cat go)",
+        postCreateCommand=r"printf '\033[31mred\033]0;title\a\n'; "
+        "touch began; test -e go; exec sleep $(cat go)",
     )
     failed = user.odh("up")
     assert failed.returncode == 1 and "postCreateCommand" in failed.stderr

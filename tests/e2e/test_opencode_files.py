@@ -120,7 +120,8 @@ def test_files_that_opencode_reads_by_itself(opencode):
     kind = "subagent_type" if opencode.version == 1 else "agent"
     opencode.write("docs/a.md", "a rule of ours")
     opencode.config["instructions"] = ["docs/*.md"]
-    links = "ln -s ~/notes AGENTS.md; ln -s ~/notes l; mv l CLAUDE.md; ln -s ../AGENTS.md docs/CLAUDE.md"
+    links = "ln -s ~/notes AGENTS.md; ln -s ~/notes l; mv l CLAUDE.md"
+    links += "; ln -s ../AGENTS.md docs/CLAUDE.md"
     nearby, linked, *_ = opencode.does(
         opencode.file("read", "d/plain.txt"),
         opencode.shell(links),

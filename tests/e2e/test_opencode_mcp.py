@@ -67,13 +67,15 @@ def test_a_project_gets_neither_a_servers_policy_nor_an_unconfined_language_serv
 
 
 CLIENT = """
-const from = (path) => require(require.resolve("@modelcontextprotocol/sdk/" + path, {paths: [process.argv[1]]}));
+const paths = [process.argv[1]];
+const from = (path) => require(require.resolve("@modelcontextprotocol/sdk/" + path, {paths}));
 const [command, ...args] = process.argv.slice(2);
 (async () => {
   const client = new (from("client/index.js").Client)({name: "test", version: "1"});
   client.onerror = (error) => { console.error(error); process.exit(1); };
   await client.connect(new (from("client/stdio.js").StdioClientTransport)({command, args}));
-  const read = (path) => client.callTool({name: "read_text_file", arguments: {path: process.cwd() + path}});
+  const read = (path) =>
+    client.callTool({name: "read_text_file", arguments: {path: process.cwd() + path}});
   console.log(JSON.stringify([await read("/large"), await read("/.env")]));
   await client.close();
 })();
