@@ -60,6 +60,7 @@ const Command* parse_arguments(const Program& program, Strings arguments, Invoca
   root.set_help_flag("-h,--help", "Print this help");
   root.set_version_flag("--version", program.name + " " ODH_VERSION);
   root.require_subcommand(0, 1);
+  root.allow_windows_style_options(false);  // A path may start with a slash.
   const auto formatter = root.get_formatter();
   formatter->label("SUBCOMMAND", "COMMAND");
   add_config_option(root, invocation);

@@ -49,7 +49,7 @@ tool() {
 
 windows_tools() {
   from_conda "$cache/windows/openssl" --platform win-64 --no-deps openssl
-  tool windows ld ld.lld
+  tool windows collect2 ld.lld
   tool windows wine env "WINEPREFIX=$cache/windows/wine" WINEDEBUG=-all LC_ALL=C.UTF-8 \
     WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe=' wine
   "$cache/windows/tools/wine" winecfg -v win10

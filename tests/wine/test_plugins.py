@@ -77,7 +77,7 @@ def test_validate(user, fixture, problem):
 
 @pytest.mark.parametrize("name", ["srt-win", "rules", "webhook"])
 def test_our_own_plugins_are_valid(user, name):
-    result = user.plugin_tool("validate", native(BUILD / f"lib/odh/plugins/{name}.dll"))
+    result = user.plugin_tool("validate", BUILD / f"lib/odh/plugins/{name}.dll")
     assert result.returncode == 0, result.stdout + result.stderr
 
 

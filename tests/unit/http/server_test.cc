@@ -53,10 +53,9 @@ TEST_F(HttpServer, AnswersWhileMoreClientsWaitThanThereAreWorkers) {
   while (waiting.size() < 300) waiting.push_back(client("GET /slow"));
   while (waiting.size() < 600) waiting.push_back(client());
   EXPECT_THAT(fetch("quick"), EndsWith("quick"));
-  for (std::size_t at = 0; at < 300; ++at) {
-    waiting[at].send(" HTTP/1.1\r\nHost: localhost\r\n\r\n");
+  for (std::size_t at = 0; at < 300; ++at) waiting[at].send(" HTTP/1.1\r\nHost: localhost\r\n\r\n");
+  for (std::size_t at = 0; at < 300; ++at)
     ASSERT_THAT(waiting[at].head(), StartsWith("HTTP/1.1 200"));
-  }
 }
 
 TEST_F(HttpServer, MakesRoomWhenItIsFull) {
