@@ -5,7 +5,8 @@
 #include <atomic>
 #include <condition_variable>
 #include <odh/types.hpp>
-#include <thread>
+
+#include "base/detached.h"
 
 namespace odh::approvals {
 namespace {
@@ -91,7 +92,7 @@ Decision consult(std::shared_ptr<const plugin_host::Instance> plugin, const Requ
   if (calls >= kMaxCalls) return failure(name, "too many calls have not returned. Restart odh");
   const auto call = std::make_shared<Call>();
   call->request = request;
-  std::thread([plugin = std::move(plugin), call, timeout_ms]() mutable {
+  run_detached([plugin = std::move(plugin), call, timeout_ms]() mutable {
     ++calls;
     Decision decision = make_call(*plugin, *call, timeout_ms);
     plugin.reset();
@@ -99,7 +100,7 @@ Decision consult(std::shared_ptr<const plugin_host::Instance> plugin, const Requ
     const std::lock_guard lock(call->mutex);
     call->decision = std::move(decision);
     call->finished.notify_all();
-  }).detach();
+  });
 
   std::unique_lock lock(call->mutex);
   call->finished.wait_for(lock, stop, std::chrono::milliseconds(timeout_ms),

@@ -1,6 +1,6 @@
 #include "egress/resolver.h"
 
-#include <thread>
+#include "base/detached.h"
 
 #include "base/error.h"
 #include "egress/system_network.h"
@@ -23,14 +23,14 @@ Resolver::Answer answer_for(const Target& target, const Resolver::LookUp& look_u
 
 Future<Resolver::Answer> Resolver::start(const Target& target, const InFlight& of_gate) {
   Future<Answer> future(loop_);
-  std::thread([this, target, of_gate, future, look_up = look_up_, mailbox = loop_.mailbox()] {
+  run_detached([this, target, of_gate, future, look_up = look_up_, mailbox = loop_.mailbox()] {
     future.set(answer_for(target, look_up));
     mailbox->post([this, of_gate] {
       --in_flight_;
       --*of_gate;
       loop_.wake(room_);
     });
-  }).detach();
+  });
   ++in_flight_;
   ++*of_gate;
   return future;

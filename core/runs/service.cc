@@ -1,7 +1,6 @@
 #include "runs/service.h"
 
-#include <thread>
-
+#include "base/detached.h"
 #include "runs/listener.h"
 #include "runs/session.h"
 
@@ -47,7 +46,7 @@ void Service::adopt(Fd connection) {
   const std::lock_guard lock(mutex_);
   if (stopping_) return;
   try {
-    std::thread([this, channel = Channel(std::move(connection))] {
+    run_detached([this, channel = Channel(std::move(connection))] {
       try {
         Session(facilities_, channel).serve();
       } catch (const std::exception& error) {
@@ -56,7 +55,7 @@ void Service::adopt(Fd connection) {
       const std::lock_guard lock(mutex_);
       connections_.erase(channel.fd());
       idle_.notify_all();
-    }).detach();
+    });
     connections_.insert(number);
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the runner sees a hang-up.
   }

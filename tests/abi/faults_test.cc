@@ -45,8 +45,11 @@ TEST_F(Faults, AHangIsWaitedForOnce) {
 
 TEST_F(Faults, ATruncatedFileIsBrokenWhereverItWasCut) {
   const std::string bytes = bytes_of("sample");
+  // A linker for Windows may pad the file, and no harm comes of losing that.
+  const std::size_t last =
+      kSystem == System::windows ? bytes.find_last_not_of('\0') : bytes.size() - 1;
   for (const std::size_t size :
-       std::vector<std::size_t>{0, 10, 1000, 5000, bytes.size() / 2, bytes.size() - 1}) {
+       std::vector<std::size_t>{0, 10, 1000, 5000, bytes.size() / 2, last}) {
     drop_in("sample", bytes.substr(0, size));
     EXPECT_THAT(choice({"sample"}), AllOf(HasSubstr("/sample."), HasSubstr("truncated"))) << size;
   }

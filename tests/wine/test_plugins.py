@@ -1,6 +1,7 @@
 """DLL plugins, as `odh plugins`, `odh doctor` and `odh-plugin` see them."""
 
 import json
+import tempfile
 
 import pytest
 from harness import BUILD
@@ -17,6 +18,13 @@ REASONS = {
     "nono": "Linux or macOS",
     "srt-win": "SRT_WIN_PATH",
 }
+
+
+@pytest.fixture
+def trusted_folder():
+    """Wine shows /tmp as a folder from which anyone may delete."""
+    with tempfile.TemporaryDirectory(dir=BUILD) as folder:
+        yield folder
 
 
 def plugins(user):
@@ -86,7 +94,8 @@ def test_the_approval_suite_runs(user):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-def test_a_plugin_can_be_replaced_while_a_server_has_it_loaded(user):
+def test_a_plugin_can_be_replaced_while_a_server_has_it_loaded(user, trusted_folder):
+    user.env["XDG_DATA_HOME"] = native(trusted_folder)
     server = user.serve()
     for _ in range(2):
         result = user.plugin_tool("install", native(FIXTURES / "sample.dll"))

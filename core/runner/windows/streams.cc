@@ -1,5 +1,6 @@
 #include "runner/windows/streams.h"
 
+#include "base/detached.h"
 #include "base/error.h"
 #include "base/windows/named_pipe.h"
 
@@ -29,7 +30,8 @@ void drain(Fd pipe, int stream, const GiveUp& give_up) try {
 }  // namespace
 
 Streams::Streams(Fd in, Fd out, Fd err) {
-  std::thread(feed, std::move(in)).detach();  // The caller's stdin may never end.
+  // The caller's stdin may never end.
+  run_detached([in = std::move(in)]() mutable { feed(std::move(in)); });
   const GiveUp give_up = [this] { return over_.load(); };
   outputs_.emplace_back(drain, std::move(out), 1, give_up);
   outputs_.emplace_back(drain, std::move(err), 2, give_up);
