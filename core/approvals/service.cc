@@ -106,7 +106,7 @@ Review Service::review(const config::Config& config, const Environment& env,
                        const std::string& workspace) {
   const Request request =
       project_request(workspace, read_project(config, env, workspace).value_or(Merged()).loosening);
-  if (request.changes.empty()) return {request, {allow, "odh", "nothing loosens the sandbox"}};
+  if (request.changes.empty()) return {request, {allow, "odh", "nothing needs approval"}};
   return {request, decide(config, env, request)};
 }
 

@@ -115,6 +115,12 @@ void Exchange::move_others(Side& to, const Refs& moves) {
         } else if (&to == &host_ && removing && !is_merged(name)) {
           ledger_.users.erase(name);  // From now on it is the user's to remove.
         } else {
+          if (&to == &host_ && !removing) {
+            std::string known = host_.refs.contains(name) ? host_.refs[name] : host_.commit();
+            if (known.empty()) known = loan_.empty_tree();
+            if (git_.run({"cat-file", "-e", id + "^{tree}"}).status == 0)
+              refuse_new_submodules(git_.additions(known, id));
+          }
           move(to, name, id);
         }
       } catch (const Error& error) {

@@ -35,6 +35,7 @@ class Exchange {
   void move_head(Side& to, const Side& from, const Refs& moves, bool follows);
   std::string why_not_follow(const Side& to, const Side& from);
   std::string users_head() const;
+  void refuse_new_submodules(const Refs& added) const;
   void move_host_index(const std::string& from, const std::string& to,
                        const std::function<void()>& move_refs);
 

@@ -108,15 +108,19 @@ void Exchange::move_head(Side& to, const Side& from, const Refs& moves, bool fol
   }
 }
 
-void Exchange::move_host_index(const std::string& from, const std::string& to,
-                               const std::function<void()>& move_refs) {
-  // git status runs git in each submodule of the index, which obeys the config that it finds there.
-  const Refs added = git_.additions(from, to);
+/// git status runs git in each submodule of the index, which obeys the config that it finds there.
+void Exchange::refuse_new_submodules(const Refs& added) const {
   for (const auto& [path, mode] : added) {
     if (mode != "160000" || contains(covered_, join_path(loan_.checkout, path))) continue;
     throw Error("it adds the submodule " + printable(path) +
-                ", whose settings your git would obey. Check them, then use git reset");
+                ", whose settings your git would obey. Check them, then take it from odh's ref");
   }
+}
+
+void Exchange::move_host_index(const std::string& from, const std::string& to,
+                               const std::function<void()>& move_refs) {
+  const Refs added = git_.additions(from, to);
+  refuse_new_submodules(added);
   const Folder& folder = host_.dir.own();
   const FileStamp copied = folder.stamp("index");
   const Fd index = git_.moved_index(from, to, added);

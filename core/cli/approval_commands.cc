@@ -40,9 +40,14 @@ struct Reviews {
   Reviews(const Invocation& call, Services& services)
       : workspace(chosen_workspace(call)),
         config(load_config_for(call, workspace)),
-        sandbox(services.approvals.review(*config, call.env, workspace)),
-        container(
-            review_container(call, services).value_or(ContainerReview{{{}, {Verdict::allow}}})) {}
+        sandbox(services.approvals.review(*config, call.env, workspace)) {
+    try {
+      container = review_container(call, services).value_or(container);
+    } catch (const Error& error) {
+      if (!has_sandbox()) throw;
+      container.notices.push_back(std::string("The container is not reviewed: ") + error.what());
+    }
+  }
 
   bool has_sandbox() const { return !sandbox.request.changes.empty(); }
   bool has_container() const { return !container.request.changes.empty(); }
@@ -78,7 +83,7 @@ struct Reviews {
   std::string workspace;
   std::shared_ptr<const config::Config> config;
   approvals::Review sandbox;
-  ContainerReview container;
+  ContainerReview container{{{}, {Verdict::allow}}};
 };
 
 std::string approve_line(const Invocation& call, const std::string& fingerprint) {

@@ -22,11 +22,15 @@ Json::Array approve_and_resume(const Site& site, const std::string& fingerprint)
   context.registry().add_project(site.checkout.project);
   site.say("Approved for " + site.checkout.project + ".");
   std::vector<std::future<Json>> starts;
-  for (const Record& record : context.registry().unblock(fingerprint)) {
+  std::vector<Record> waited = context.registry().unblock(fingerprint);
+  // This checkout's start may have been blocked by the settings as they were then.
+  if (!contains({"", fingerprint}, site.record.blocked_on)) waited.push_back(site.record);
+  for (const Record& record : waited) {
     starts.push_back(std::async(std::launch::async, [&context, record] {
       Site waiting(context, record);
-      start(waiting,
-            {.rebuild = record.blocked_action != "up", .fresh = record.blocked_action == "fresh"});
+      start(waiting, {.rebuild = record.blocked_action != "up",
+                      .fresh = record.blocked_action == "fresh",
+                      .just_approved = true});
       return describe(waiting, false);
     }));
   }

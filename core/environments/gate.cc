@@ -4,6 +4,7 @@
 
 #include <odh/approval.h>
 
+#include "environments/mounts.h"
 #include "review/comparison.h"
 #include "review/effects.h"
 
@@ -48,26 +49,38 @@ plans::Plan read_plan(const Site& site, bool refresh) {
                         sources);
 }
 
+approvals::Decision decide(const Site& site, const approvals::Changes& effects) {
+  const Context& context = site.context;
+  if (effects.empty())
+    return {allow, "odh", "nothing in the container's settings acts on the host"};
+  approvals::Decision decision = context.approvals.decide(
+      *context.config, site.env,
+      approvals::make_request(ODH_REQUEST_CONTAINER, site.checkout.project, effects),
+      context.progress.stop);
+  const auto covers = [&](const approvals::Changes& set) {
+    return review::is_covered(effects, set);
+  };
+  if (decision.verdict != ask || std::ranges::none_of(approved_sets(site), covers)) return decision;
+  return {allow, "user", "the user had approved it for this project", true};
+}
+
 Review review_of(const Site& site, const plans::Plan& plan) {
   const Context& context = site.context;
   review::Examination found = review::examine(plan, *context.config);
   Review review{
       {approvals::make_request(ODH_REQUEST_CONTAINER, site.checkout.project, found.changes),
-       {allow, "odh", "nothing in the container's settings acts on the host"}},
+       decide(site, found.changes)},
       {},
       std::move(found.paths),
       plan.notices};
   const approvals::Changes& effects = review.request.changes;
   if (effects.empty()) return review;
-  const std::vector<approvals::Changes> sets = approved_sets(site);
-  review.changes = review::compare(effects, sets, found.origins);
-  review.decision =
-      context.approvals.decide(*context.config, site.env, review.request, context.progress.stop);
-  const auto covers = [&](const approvals::Changes& set) {
-    return review::is_covered(effects, set);
-  };
-  if (review.decision.verdict == ask && std::ranges::any_of(sets, covers)) {
-    review.decision = {allow, "user", "the user had approved it for this project", true};
+  review.changes = review::compare(effects, approved_sets(site), found.origins);
+  if (!review.decision.allowed() && site.record.made &&
+      site.record.made->access != digest_of_access(plan)) {
+    review.notices.emplace_back(
+        "If a start waits for this, approving replaces the container. Its files outside the "
+        "workspace and named volumes are then lost.");
   }
   return review;
 }

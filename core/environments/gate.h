@@ -34,7 +34,8 @@ std::string config_file(const checkouts::Checkout& checkout, const std::string& 
 /// its features' tags stand for now.
 plans::Plan read_plan(const Site& site, bool refresh = false);
 
-/// Records nothing.
+/// Neither records anything.
+approvals::Decision decide(const Site& site, const approvals::Changes& effects);
 Review review_of(const Site& site, const plans::Plan& plan);
 
 /// Returns the review if the plan may start. Otherwise remembers that `action` waits for it, and

@@ -68,7 +68,8 @@ bool initialize(const Site& site, const plans::Plan& plan) {
   return !steps.empty();
 }
 
-void run_lifecycle(Site& site, const runtimes::Container& container) {
+void run_lifecycle(Site& site, const runtimes::Container& container) try {
+  site.take_commands_turn();
   Shell shell(site);
   const Run inside = [&](const Strings& argv, const runtimes::Progress& progress) {
     const auto say = [&](int /*stream*/, std::string_view text) { progress.say(text); };
@@ -86,16 +87,20 @@ void run_lifecycle(Site& site, const runtimes::Container& container) {
       if (number++ < made.steps_done) continue;
       run_side_by_side(site, step, inside);
       made.steps_done = number;
-      site.save();
+      site.context.registry().save_progress(site.record);
     }
   }
   if (made.started != container.started) {
     run_all("postStartCommand");
     made.started = container.started;
-    site.save();
+    site.context.registry().save_progress(site.record);
   }
   run_all("postAttachCommand");
   shell.exchange_commits();
+} catch (const Error& error) {
+  site.record.failure = error.what();
+  site.context.registry().save_progress(site.record);
+  throw;
 }
 
 }  // namespace odh::environments

@@ -9,7 +9,7 @@ namespace odh::environments {
 bool initialize(const Site& site, const plans::Plan& plan);
 
 /// Runs whatever has not yet succeeded in this container and since this start, and then
-/// postAttachCommand.
+/// postAttachCommand. It gives up the site's turn.
 void run_lifecycle(Site& site, const runtimes::Container& container);
 
 }  // namespace odh::environments

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/channel.h"
+#include "base/exec.h"
 #include "base/files.h"
 #include "inside/messages.h"
 
@@ -19,6 +20,8 @@ Link::Link(const Site& site, const std::string& ssh_agent) {
   if (!ssh_agent.empty()) exec.argv.emplace_back("--ssh-agent");
   mux_.emplace(inside::Mux::Side::host, std::move(from.read), std::move(to.write),
                [ssh_agent] { return ssh_agent.empty() ? Fd() : connect_unix(ssh_agent); });
+  // Signals are for the caller's thread.
+  const std::uint64_t mask = block_all_signals();
   exec_ = std::jthread([this, exec, runtime = site.own_runtime(), name = site.record.name(),
                         in = std::move(to.read), out = std::move(from.write),
                         errors = std::move(errors)](const std::stop_token& stop) mutable {
@@ -37,6 +40,7 @@ Link::Link(const Site& site, const std::string& ssh_agent) {
     }
     over_ = true;
   });
+  swap_signal_mask(mask);
 }
 
 Link::~Link() {

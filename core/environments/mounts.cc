@@ -121,19 +121,30 @@ void add_mounts(runtimes::Workload& workload, const MountsByService& added) {
   }
 }
 
-std::string digest_of_access(const plans::Plan& plan, const MountsByService& added) {
-  Json::Array parts = {plan.compose ? plan.compose->services.model : Json()};
-  for (const char* key : {"privileged", "capAdd", "securityOpt", "runArgs", "appPort",
-                          "hostRequirements", "service", "runServices"}) {
-    const Json* value = plan.merged.find(key);
-    parts.push_back(value != nullptr ? *value : Json());
+std::string digest_of_access(const plans::Plan& plan) {
+  const Json written = plans::merged_as_written(plan);
+  Json::Array parts;
+  for (const char* key : {"privileged", "capAdd", "securityOpt", "runArgs", "appPort", "mounts",
+                          "workspaceMount", "hostRequirements", "service", "runServices"}) {
+    parts.push_back(written.find(key) != nullptr ? written.at(key) : Json());
   }
-  const auto add = [&](const Mounts& mounts) {
-    for (const Mount& it : mounts)
-      parts.emplace_back(Strings{it.type, it.source, it.target, join(it.options, ",")});
-  };
-  add(plan.mounts);
-  for (const auto& [service, mounts] : added) add(mounts);
+  if (plan.compose) {
+    for (const compose::Project::File& file : plan.compose->files) parts.emplace_back(file.text);
+    for (const auto& [file, variables] : plan.compose->file_variables) {
+      parts.emplace_back(Json::Object(variables.begin(), variables.end()));
+    }
+  }
+  return to_hex(resolve::sha256(Json(parts).dump()));
+}
+
+std::string digest_of_mounts(const plans::Plan& plan, const MountsByService& added) {
+  Json::Array parts;
+  for (const MountsByService& all : {mounts_in(plan), added}) {
+    for (const auto& [service, mounts] : all) {
+      for (const Mount& it : mounts)
+        parts.emplace_back(Strings{service, it.type, it.source, it.target, join(it.options, ",")});
+    }
+  }
   return to_hex(resolve::sha256(Json(parts).dump()));
 }
 

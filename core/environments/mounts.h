@@ -23,7 +23,9 @@ MountsByService added_mounts(const Site& site, const plans::Plan& plan);
 
 void add_mounts(runtimes::Workload& workload, const MountsByService& added);
 
-/// Equal for plans whose containers can do the same to the host.
-std::string digest_of_access(const plans::Plan& plan, const MountsByService& added);
+/// Equal for plans that give their containers the same access to the host, as it is written.
+std::string digest_of_access(const plans::Plan& plan);
+/// Equal if all mounts lead to the same places.
+std::string digest_of_mounts(const plans::Plan& plan, const MountsByService& added);
 
 }  // namespace odh::environments

@@ -1,5 +1,6 @@
 #include "environments/overview.h"
 
+#include "checkouts/executed_files.h"
 #include "environments/adoption.h"
 #include "environments/start_log.h"
 
@@ -57,6 +58,13 @@ Json::Array describe_all(const Context& context) {
   for (const Record& record : context.registry().all())
     all.push_back(describe({context, record}, true));
   return all;
+}
+
+Json accept_files(const Site& site) {
+  Json before = describe(site, true);
+  if (site.record.made)
+    checkouts::accept_executed_files(site.checkout, site.store(), site.env, false);
+  return before;
 }
 
 Json to_json(const Project& project) {

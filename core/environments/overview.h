@@ -11,6 +11,9 @@ Json describe(const Site& site, bool with_files);
 /// Every environment, after adopting any container that has no record.
 Json::Array describe_all(const Context& context);
 
+/// Takes the flagged files as seen. Returns the environment as it was.
+Json accept_files(const Site& site);
+
 Json to_json(const Project& project);
 
 /// Says what its last start printed, and then what its container has.

@@ -12,19 +12,36 @@ const std::string kColumns =
 
 Json to_json(const std::optional<Made>& made) {
   if (!made) return {};
-  return Json::Object{{"runtime", made->runtime},       {"container", made->container},
-                      {"image", made->image},           {"user", made->user},
-                      {"folder", made->folder},         {"devcontainer_id", made->devcontainer_id},
-                      {"settings", made->settings},     {"access", made->access},
-                      {"steps_done", made->steps_done}, {"started", made->started}};
+  return Json::Object{{"runtime", made->runtime},
+                      {"container", made->container},
+                      {"image", made->image},
+                      {"user", made->user},
+                      {"folder", made->folder},
+                      {"devcontainer_id", made->devcontainer_id},
+                      {"settings", made->settings},
+                      {"access", made->access},
+                      {"mounts", made->mounts},
+                      {"effects", approvals::to_json(made->effects)},
+                      {"checkout_inode", made->checkout_inode},
+                      {"steps_done", made->steps_done},
+                      {"started", made->started}};
 }
 
 std::optional<Made> made_from(const Json& json) {
   if (json.is_null()) return std::nullopt;
   const auto text = [&](const char* key) { return json.at(key).as_string(); };
-  return Made{text("runtime"),     text("container"), text("image"),
-              text("user"),        text("folder"),    text("devcontainer_id"),
-              json.at("settings"), text("access"),    json.at("steps_done").as_int(),
+  return Made{text("runtime"),
+              text("container"),
+              text("image"),
+              text("user"),
+              text("folder"),
+              text("devcontainer_id"),
+              json.at("settings"),
+              text("access"),
+              text("mounts"),
+              approvals::changes_from(json.at("effects")),
+              json.at("checkout_inode").as_int(),
+              json.at("steps_done").as_int(),
               text("started")};
 }
 
@@ -98,6 +115,13 @@ void Registry::save(const Record& record) {
       " failure = ? WHERE id = ?",
       {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
        record.failure, record.id});
+}
+
+void Registry::save_progress(const Record& record) {
+  database_.execute(
+      "UPDATE environments SET made = ?, failure = ? WHERE id = ? AND json_extract(made, "
+      "'$.container') = ?",
+      {to_json(record.made).dump(), record.failure, record.id, record.made.value().container});
 }
 
 void Registry::remove(const std::string& id) {

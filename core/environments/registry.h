@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "approvals/request.h"
 #include "base/json.h"
 #include "checkouts/checkout.h"
 #include "store/database.h"
@@ -17,9 +18,12 @@ struct Made {
   std::string user, folder;  ///< Of its commands.
   std::string devcontainer_id;
   Json settings = Json::Object{};  ///< The merged configuration, with its variables as written.
-  std::string access;              ///< A digest of what it can do to the host.
-  std::int64_t steps_done = 0;     ///< Of the commands that follow its creation.
-  std::string started;             ///< The start for which postStartCommand has run.
+  std::string access,
+      mounts;  ///< Digests of what it may do to the host as written, and of its real mounts.
+  approvals::Changes effects;
+  std::int64_t checkout_inode = 0;
+  std::int64_t steps_done = 0;  ///< Of the commands that follow its creation.
+  std::string started;          ///< The start for which postStartCommand has run.
 };
 
 /// A checkout's environment.
@@ -55,6 +59,8 @@ class Registry {
   std::vector<Record> all();
   /// Only for whoever holds the environment's turn.
   void save(const Record& record);
+  /// Saves `made` and `failure`, unless the container has been replaced meanwhile.
+  void save_progress(const Record& record);
   void remove(const std::string& id);
 
   /// Forgets every start that waits for this request, and returns them as they were.

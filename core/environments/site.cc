@@ -28,15 +28,18 @@ bool has_config(const std::string& folder) {
 
 }  // namespace
 
-runtimes::RuntimePtr Context::runtime(const std::string& name, const Environment& safe_env) const {
+runtimes::RuntimePtr Context::runtime(const std::string& name, const Environment& safe_env,
+                                      bool for_services) const {
   config::Config naming = *config;
   naming.plugins.runtime = name;
-  return runtimes::select(plugins, naming, safe_env, false);
+  return runtimes::select(plugins, naming, safe_env, for_services);
 }
 
 checkouts::Checkout checkout_around(const Context& context, const std::string& folder) {
   const ResolvedPath start = resolve_path(folder);
   const std::vector<Record> records = context.registry().all();
+  const auto as_written = std::ranges::find(records, absolute_path(folder, "/"), &Record::folder);
+  if (as_written != records.end()) return checkout_of(*as_written, context.env);
   std::optional<checkouts::Checkout> here;
   if (start.type == FileType::folder) here = checkouts::checkout_at(start.real, context.env);
   const bool in_repository = here && file_type(here->root + "/.git") != FileType::missing;
@@ -63,31 +66,48 @@ Site::Site(Context given, checkouts::Checkout place)
 Site::Site(const Context& given, const Record& known)
     : Site(given, checkout_of(known, given.env)) {}
 
-void Site::take_turn() {
-  if (turn_) return;
+LockFile Site::locked(std::int64_t byte) const {
   make_folders(context.folder());
-  turn_.emplace(store() + ".lock");
-  for (bool told = false; !turn_->try_lock(0); told = true) {
-    if (!told) say("Waiting for another odh, which is changing this environment");
+  LockFile lock(store() + ".lock");
+  for (bool told = false; !lock.try_lock(byte); told = true) {
+    if (!told) say("Waiting for another odh, which is working on this environment");
     if (context.progress.stop.stop_requested()) throw Error("cancelled");
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
+  return lock;
+}
+
+void Site::take_turn() {
+  if (turn_) return;
+  turn_.emplace(locked(0));
   make_folders(store());
   record = context.registry().add(checkout);
 }
 
-runtimes::RuntimePtr Site::runtime(bool for_services) const {
-  runtimes::RuntimePtr& kept = runtimes_[for_services ? 1 : 0];
-  if (!kept) kept = runtimes::select(context.plugins, *context.config, env, for_services);
-  return kept;
+void Site::take_commands_turn() {
+  turn_.reset();
+  commands_turn_.emplace(locked(1));
+  const std::optional<Record> now = context.registry().find(record.id);
+  if (!now || !now->made || now->made->container != record.made.value().container) {
+    throw Error("another odh has replaced or removed the container");
+  }
+  record = *now;
 }
 
-runtimes::RuntimePtr Site::own_runtime() const {
-  if (!record.made || (runtimes_[0] && runtimes_[0]->name() == record.made->runtime))
-    return runtime();
-  if (!own_ || own_->name() != record.made->runtime)
-    own_ = context.runtime(record.made->runtime, env);
-  return own_;
+runtimes::RuntimePtr Site::named_runtime(const std::string& name, bool for_services) const {
+  runtimes::RuntimePtr& kept = runtimes_[{name, for_services}];
+  if (!kept) kept = context.runtime(name, env, for_services);
+  return runtimes_[{for_services ? name : kept->name(), for_services}] = kept;
+}
+
+runtimes::RuntimePtr Site::runtime(bool for_services) const {
+  const std::string& configured = context.config->plugins.runtime;
+  return configured == "auto" ? own_runtime(for_services) : named_runtime(configured, for_services);
+}
+
+runtimes::RuntimePtr Site::own_runtime(bool for_services) const {
+  return named_runtime(record.made ? record.made->runtime : context.config->plugins.runtime,
+                       for_services);
 }
 
 std::optional<runtimes::Container> Site::inspect() const {
@@ -99,12 +119,14 @@ plans::Sources Site::sources() const {
           for_hostile_text(context.progress)};
 }
 
-checkouts::Notices Site::notices(bool with_files) const {
+checkouts::Notices Site::notices(bool with_files) const try {
   if (!record.made) return {};
   checkouts::Notices all = git().notices();
   if (!with_files) return all;
   for (auto& notice : checkouts::changed_executed_files(store(), env)) all.push_back(notice);
   return all;
+} catch (const Error& error) {
+  return {{".", "odh cannot check it: " + printable(error.what())}};
 }
 
 }  // namespace odh::environments

@@ -23,7 +23,8 @@ struct Context {
   runtimes::Progress progress;  ///< What it is told is safe for a terminal.
 
   Registry registry() const { return Registry(database); }
-  runtimes::RuntimePtr runtime(const std::string& name, const Environment& safe_env) const;
+  runtimes::RuntimePtr runtime(const std::string& name, const Environment& safe_env,
+                               bool for_services = false) const;
   std::string folder() const { return locations.state_dir + "/environments"; }
 };
 
@@ -40,11 +41,14 @@ class Site {
 
   /// Waits until no other odh changes this environment, and reads its record again. Adds it if new.
   void take_turn();
+  /// Gives the turn up for that of running lifecycle commands, which `stop` need not wait for.
+  void take_commands_turn();
   void save() const { context.registry().save(record); }
 
+  /// For a new container. With "auto", that is the one that it has.
   runtimes::RuntimePtr runtime(bool for_services = false) const;
   /// The runtime that made its container, if there is one.
-  runtimes::RuntimePtr own_runtime() const;
+  runtimes::RuntimePtr own_runtime(bool for_services = false) const;
   std::optional<runtimes::Container> inspect() const;
   plans::Sources sources() const;
 
@@ -61,8 +65,11 @@ class Site {
   Record record;
 
  private:
-  std::optional<LockFile> turn_;
-  mutable runtimes::RuntimePtr runtimes_[2], own_;
+  LockFile locked(std::int64_t byte) const;
+  runtimes::RuntimePtr named_runtime(const std::string& name, bool for_services) const;
+
+  std::optional<LockFile> turn_, commands_turn_;
+  mutable std::map<std::pair<std::string, bool>, runtimes::RuntimePtr> runtimes_;
 };
 
 }  // namespace odh::environments

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "base/files.h"
 #include "checkouts/executed_files.h"
 #include "environments/adoption.h"
 #include "environments/gate.h"
@@ -24,13 +25,15 @@ struct Approved {
   plans::Plan plan;
   std::string fingerprint;
   HostPaths paths;
+  approvals::Changes effects;
 };
 
 Approved approved_plan(Site& site, const std::string& action) {
   plans::Plan plan = read_plan(site, action != "up");
   Review review = admit(site, plan, action);
   while (plans::complete(plan, site.sources())) review = admit(site, plan, action);
-  return {std::move(plan), review.request.fingerprint, HostPaths(review.paths)};
+  return {std::move(plan), review.request.fingerprint, HostPaths(review.paths),
+          review.request.changes};
 }
 
 /// The files that a host command runs are not part of the plan.
@@ -48,7 +51,8 @@ void take_new_files(Site& site, Approved& approved) {
   while (review.decision.allowed() && plans::complete(plan, site.sources()))
     review = review_of(site, plan);
   if (review.decision.allowed()) {
-    approved = {std::move(plan), review.request.fingerprint, HostPaths(review.paths)};
+    approved = {std::move(plan), review.request.fingerprint, HostPaths(review.paths),
+                review.request.changes};
   } else {
     require_unchanged(site, approved);
     site.say(
@@ -72,6 +76,34 @@ Container with_paths_held(const Site& site, const Approved& approved,
   return container;
 }
 
+std::int64_t inode_of(const Site& site) {
+  return static_cast<std::int64_t>(stamp_of(site.checkout.root).inode);
+}
+
+std::string rebuild_advice(const Site& site) {
+  return " Replace it with `odh rebuild " + printable(shell_quote(site.checkout.folder)) +
+         "`, which loses its files outside the workspace and named volumes.";
+}
+
+/// Whether the stopped container is the one to start. Throws Error if it is not, and may not go.
+bool can_restart(const Site& site, const Approved& approved, const MountsByService& added,
+                 bool may_replace) {
+  const Made& made = site.record.made.value();
+  const bool same_mounts = made.mounts == digest_of_mounts(approved.plan, added);
+  if (same_mounts && made.access == digest_of_access(approved.plan)) return true;
+  if (may_replace) return false;
+  if (!same_mounts)
+    throw Error("the stopped container was made with other mounts." + rebuild_advice(site));
+  if (!decide(site, made.effects).allowed()) {
+    throw Error("the stopped container was made with settings that are no longer approved." +
+                rebuild_advice(site));
+  }
+  site.say(
+      "The container keeps the settings that it was made with. `odh rebuild` applies the new "
+      "ones.");
+  return true;
+}
+
 Container create(Site& site, const Approved& approved, const MountsByService& added, bool replaces,
                  bool fresh) {
   const plans::Plan& plan = approved.plan;
@@ -92,7 +124,10 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
                       plan.workspace_folder,
                       plan.variables.id,
                       plans::merged_as_written(plan),
-                      digest_of_access(plan, added)};
+                      digest_of_access(plan),
+                      digest_of_mounts(plan, added),
+                      approved.effects,
+                      inode_of(site)};
   site.save();
   site.say("Starting the container");
   return with_paths_held(site, approved, [&] {
@@ -105,9 +140,9 @@ Container bring_up(Site& site, const std::optional<Container>& old, const StartO
                                           : options.rebuild ? "rebuild"
                                                             : "up");
   for (const std::string& notice : approved.plan.notices) site.say(notice);
-  if (old) {
-    // Until now it could change the checkout. Its other services may be running too.
-    if (old->state != "stopped" || approved.plan.compose) stop(site);
+  // Until now it could change the checkout. Its other services may be running too.
+  if (site.record.made && ((old && old->state != "stopped") || approved.plan.compose)) {
+    stop(site);
     require_unchanged(site, approved);
   }
   if (initialize(site, approved.plan)) take_new_files(site, approved);
@@ -115,38 +150,48 @@ Container bring_up(Site& site, const std::optional<Container>& old, const StartO
                              site.store(), site.env, true);
   const MountsByService added = added_mounts(site, approved.plan);
   accepted.get();
-  const bool fits =
-      old && site.record.made.value().access == digest_of_access(approved.plan, added);
-  if (!fits || options.rebuild) {
-    if (old && !options.rebuild)
-      site.say("Replacing the container, which was made with other access to the host");
-    return create(site, approved, added, old.has_value(), options.fresh);
+  if (!old || options.rebuild || !can_restart(site, approved, added, options.just_approved)) {
+    const bool has_remains = old || (site.record.made && approved.plan.compose);
+    return create(site, approved, added, has_remains, options.fresh);
   }
   site.say("Starting the container");
   return with_paths_held(site, approved, [&] {
-    return site.own_runtime()->start(site.record.name(), site.sources().progress);
+    return site.own_runtime(approved.plan.compose.has_value())
+        ->start(site.record.name(), site.sources().progress);
   });
 }
 
 }  // namespace
 
 void start(Site& site, const StartOptions& options) {
-  // A folder without a config does not become a project.
-  if (!site.record.made)
+  // A folder without a config does not become a project, and a wrong name is not remembered.
+  if (!site.record.made || options.config_name)
     config_file(site.checkout, options.config_name.value_or(site.record.config_name));
   site.take_turn();
-  site.record.config_name = options.config_name.value_or(site.record.config_name);
+  const std::string name = options.config_name.value_or(site.record.config_name);
+  if (site.record.made && name != site.record.config_name && !options.rebuild) {
+    throw UsageError(
+        "the container was made from another config. To replace it, run: odh rebuild --name " +
+        printable(shell_quote(name)));
+  }
+  site.record.config_name = name;
+  std::optional<Container> container;
   try {
-    std::optional<Container> container = site.inspect();
+    container = site.inspect();
     if (container) adopt(site, *container);
     if (!container || container->state != "running" || options.rebuild) {
       site.context.progress = with_start_log(site.context.progress, site.store());
       container = bring_up(site, container, options);
+      site.record.made.value().checkout_inode = inode_of(site);
     }
-    site.record.made.value().container = container->id;
+    Made& made = site.record.made.value();
+    if (made.checkout_inode != 0 && made.checkout_inode != inode_of(site)) {
+      throw Error("the container still has the folder that was here before." +
+                  rebuild_advice(site));
+    }
+    made.container = container->id;
     site.record.failure.clear();
     site.save();
-    run_lifecycle(site, *container);
   } catch (const Blocked&) {
     throw;
   } catch (const Error& error) {
@@ -154,6 +199,7 @@ void start(Site& site, const StartOptions& options) {
     site.save();
     throw;
   }
+  run_lifecycle(site, *container);
 }
 
 }  // namespace odh::environments

@@ -10,6 +10,7 @@ struct StartOptions {
   bool rebuild = false;
   bool fresh = false;  ///< Without the engine's build cache.
   std::optional<std::string> config_name;
+  bool just_approved = false;  ///< The user has been told that this may replace the container.
 };
 
 /// Has the environment running, with its lifecycle commands done. One that is running already is

@@ -1,7 +1,9 @@
 #include "environments/stop.h"
 
 #include <filesystem>
+#include <future>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "environments/adoption.h"
 #include "environments/gate.h"
@@ -19,61 +21,96 @@ void take_turn_of_known(Site& site) {
   adopt(site, *container);
 }
 
-void bring_commits_home(const Site& site) {
-  const auto container = site.record.made ? site.inspect() : std::nullopt;
-  try {
-    if (container && container->state == "running") Shell(site).exchange_commits();
-  } catch (const Error& error) {
-    // A container must not be able to keep itself from being stopped. Its commits stay in the
-    // store.
-    site.say(std::string("Its commits could not be brought home: ") + error.what());
-  }
+/// Calls `then` once the commits are home, or sooner: a container must not be able to keep itself
+/// from being stopped. What has not come home stays in the store.
+void after_exchange(const Site& site, const std::function<void()>& then) {
+  const auto container = site.inspect();
+  if (!container || container->state != "running") return then();
+  const Site same(site.context, site.checkout);
+  auto exchange = std::async(std::launch::async, [&] {
+    try {
+      Shell(same).exchange_commits();
+    } catch (const Error& error) {
+      same.say(std::string("Its commits could not be brought home: ") + error.what());
+    }
+  });
+  exchange.wait_for(std::chrono::seconds(20));
+  then();
+}
+
+void stop_containers(const Site& site) {
+  site.own_runtime()->stop(site.record.name(), site.sources().progress);
+}
+
+void require_saved(const Site& site) {
+  const std::string unsaved = site.git().unsaved();
+  if (unsaved.empty()) return;
+  throw Error("nothing was removed. " + unsaved + " With the checkout at " +
+              printable(site.record.folder) +
+              ", `odh up` brings it home, and `odh ls` says what holds it back. `odh rm --force` "
+              "drops it.");
 }
 
 /// A container's root leaves files that only a container's root may remove.
-void empty_from_inside(const Site& site) {
+void empty_from_inside(const Site& site, const std::string& image) {
   const runtimes::RuntimePtr runtime = site.own_runtime();
   const runtimes::Workload cleaner{
       .name = site.record.name(),
-      .image = site.record.made.value().image,
+      .image = image,
       .user = "0",
       .entrypoint = {inside::kHelper, "idle"},
       .mounts = {provide_helper(site.context),
-                 {"bind", resolve_path(site.store()).real, "/.odh/store"}}};
+                 {"bind", resolve_path(site.store()).real, "/.odh-store"}}};
   runtime->create(cleaner, {});
-  runtime->exec(cleaner.name, {{inside::kHelper, "empty", "/.odh/store"}, "0"}, {});
+  runtime->exec(cleaner.name, {{inside::kHelper, "empty", "/.odh-store"}, "0"}, {});
   runtime->remove(cleaner.name, false, {});
+}
+
+void remove_store(const Site& site) {
+  std::error_code refused;
+  std::filesystem::remove_all(site.store(), refused);
+  if (!refused) return;
+  try {
+    empty_from_inside(site, site.record.made.value_or(Made()).image);
+    std::filesystem::remove_all(site.store());
+  } catch (const std::exception&) {
+    // A new environment must not start from what is left.
+    const std::string aside = site.store() + ".left-" + std::to_string(unix_time_ms());
+    std::filesystem::rename(site.store(), aside);
+    site.say("The container's root left files in " + aside + ". Remove that folder as root.");
+  }
 }
 
 }  // namespace
 
 void stop(Site& site) {
   take_turn_of_known(site);
-  bring_commits_home(site);
-  if (site.inspect()) site.own_runtime()->stop(site.record.name(), site.sources().progress);
+  if (site.record.made) after_exchange(site, [&] { stop_containers(site); });
 }
 
 void remove(Site& site, bool force, bool with_data) {
   take_turn_of_known(site);
-  const auto require_saved = [&] {
-    const std::string unsaved = force ? "" : site.git().unsaved();
-    if (unsaved.empty()) return;
-    throw Error("nothing was removed. " + unsaved +
-                " Save that, or drop it with `odh rm --force`.");
+  const auto attempt = [&](const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (!force || site.context.progress.stop.stop_requested()) throw;
+      site.say(std::string("Going on, although: ") + error.what());
+    }
   };
   if (site.record.made) {
-    bring_commits_home(site);
-    require_saved();
-    if (site.inspect()) site.own_runtime()->stop(site.record.name(), site.sources().progress);
-    require_saved();
-    site.own_runtime()->remove(site.record.name(), with_data, site.sources().progress);
+    attempt([&] {
+      after_exchange(site, [&] {
+        if (!force) require_saved(site);
+        stop_containers(site);
+      });
+      if (!force) require_saved(site);
+      site.own_runtime()->remove(site.record.name(), with_data, site.sources().progress);
+    });
   }
   stop_waiting(site);
-  site.git().release();
-  std::error_code refused;
-  std::filesystem::remove_all(site.store(), refused);
-  if (refused) empty_from_inside(site);
-  std::filesystem::remove_all(site.store());
+  attempt([&] { site.git().release(); });
+  remove_store(site);
   site.context.registry().remove(site.record.id);
 }
 

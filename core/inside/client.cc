@@ -1,11 +1,12 @@
 #include "inside/client.h"
 
 #include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
+#include <condition_variable>
 #include <csignal>
+#include <thread>
 
 #include "base/channel.h"
 #include "base/clock.h"
@@ -14,13 +15,25 @@
 namespace odh::inside {
 namespace {
 
-/// A container can stop in mid-message, and must not be able to hold its caller for ever.
-void limit_waits(int stream) {
-  const timeval patience{30, 0};
-  for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-    ::setsockopt(stream, SOL_SOCKET, option, &patience, sizeof patience);
+/// Hangs up when stopped, or when the time is up: a container can stall in mid-message.
+class Watchdog {
+ public:
+  Watchdog(int stream, int timeout_ms, const std::stop_token& stop)
+      : on_stop_(stop, [stream] { hang_up(stream); }) {
+    if (timeout_ms < 0) return;
+    timer_ = std::jthread([=](const std::stop_token& done) {
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(timeout_ms),
+                                             [] { return false; });
+      if (!done.stop_requested()) hang_up(stream);
+    });
   }
-}
+
+ private:
+  std::stop_callback<std::function<void()>> on_stop_;
+  std::jthread timer_;
+};
 
 void pass_signal(const Channel& channel, const Caller& caller) {
   const int number = take_signal(caller.signals).number;
@@ -46,25 +59,22 @@ Resize size_of(int terminal) {
 }
 
 bool is_ready(int stream, const std::stop_token& stop) {
-  limit_waits(stream);
-  const std::stop_callback wake(stop, [&] { hang_up(stream); });
+  constexpr int kPatienceMs = 30'000;
+  const Watchdog watchdog(stream, kPatienceMs, stop);
   const auto first = Channel(Fd::copy_of(stream)).receive();
   return first && first->is<Ready>();
 }
 
 int run_command(Fd stream, const Start& start, const Caller& caller) {
   const Channel channel(std::move(stream));
-  const std::stop_callback wake(caller.stop, [&] { hang_up(channel.fd()); });
+  const Watchdog watchdog(channel.fd(), caller.timeout_ms, caller.stop);
   const std::int64_t deadline = steady_ms() + caller.timeout_ms;
   const std::string program = printable(start.argv.at(0));
   channel.send(start);
   if (caller.in < 0) pass_input(channel, -1);
   for (bool may_send = true;;) {
-    const int left = caller.timeout_ms < 0 ? -1 : static_cast<int>(deadline - steady_ms());
-    if (caller.timeout_ms >= 0 && left <= 0)
-      throw Error(program + " took too long in the container");
-    const unsigned ready = wait_any_readable(
-        std::array{channel.fd(), may_send ? caller.in : -1, caller.signals}, left);
+    const unsigned ready =
+        wait_any_readable(std::array{channel.fd(), may_send ? caller.in : -1, caller.signals}, -1);
     if ((ready & 4) != 0) pass_signal(channel, caller);
     if ((ready & 2) != 0) {
       pass_input(channel, caller.in);
@@ -73,6 +83,8 @@ int run_command(Fd stream, const Start& start, const Caller& caller) {
     if ((ready & 1) == 0) continue;
     const auto message = channel.receive();
     if (caller.stop.stop_requested()) throw Error("cancelled");
+    if (caller.timeout_ms >= 0 && steady_ms() >= deadline)
+      throw Error(program + " took too long in the container");
     if (!message) throw Error("the container went away while " + program + " ran. See `odh logs`.");
     if (message->is<Exit>()) return message->as<Exit>().status & 0xFF;
     may_send |= message->is<Taken>();

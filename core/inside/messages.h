@@ -8,9 +8,9 @@
 // What a stream of the link carries for one command. The helper starts with Ready.
 namespace odh::inside {
 
-/// Where every container has the helper.
-inline constexpr const char* kHelperFolder = "/.odh/bin";
-inline constexpr const char* kHelper = "/.odh/bin/odh-inside";
+/// Where every container has the helper. No folder above it could be renamed.
+inline constexpr const char* kHelperFolder = "/.odh-bin";
+inline constexpr const char* kHelper = "/.odh-bin/odh-inside";
 
 struct Ready {
   static constexpr std::uint32_t kType = 1;

@@ -77,10 +77,10 @@ class User:
         pipe = subprocess.PIPE
         defaults = dict(cwd=self.workspace, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
         if self.uid is not None:
-            subprocess.run(
-                ["chown", "-hR", "--from=0", f"{self.uid}:{self.uid}", self.root],
-                capture_output=True,
-            )
+            # What a container's root leaves in odh's folders stays root's.
+            spared = ["-path", "*/opendevhub/environments", "-prune", "-o", "-user", "0"]
+            give = ["-exec", "chown", "-h", f"{self.uid}:{self.uid}", "{}", "+"]
+            subprocess.run(["find", self.root, *spared, *give], capture_output=True)
             defaults.update(user=self.uid, group=self.uid, extra_groups=[])
         process = subprocess.Popen(argv, env=self.env | (env or {}), **defaults | options)
         self.processes.append(process)

@@ -49,11 +49,21 @@ def test_approving_starts_exactly_what_was_reviewed(docker_user):
     approve(user)
     assert capabilities(user) == ["SYS_PTRACE"]
 
-    # A stopped one does not keep access that the config has given up.
+    # A stopped one keeps its files, and so its settings, for as long as those are approved.
+    inside(user, "touch /kept")
     ok(user, "stop")
     describe(user)
-    ok(user, "up")
-    assert capabilities(user) == []
+    assert "odh rebuild" in user.odh("up").stderr and capabilities(user) == ["SYS_PTRACE"]
+    inside(user, "test -e /kept")
+    ok(user, "stop")
+    ok(user, "approvals", "revoke", report(user, "approvals", "list")["approvals"][1]["id"])
+    assert "no longer approved" in user.odh("up").stderr and states(user) == ["stopped"]
+
+    describe(user, capAdd=["SYS_ADMIN"])
+    assert "replaces the container" in user.odh("up").stderr
+    describe(user, capAdd=["SYS_NICE"])
+    approve(user)
+    assert capabilities(user) == ["SYS_NICE"] and waiting(user) == []
 
     describe(user, capAdd=["NET_ADMIN"])
     assert not report(user, "review")["needs_approval"]
@@ -70,6 +80,8 @@ def test_one_review_covers_the_sandbox_and_the_container(docker_user):
     assert "sandbox.allow_write" in keys and len(keys) > 1
     assert approve(docker_user)["started"] == []
     assert not report(docker_user, "review")["needs_approval"]
+    docker_user.write(CONFIG, "{broken")
+    assert "not reviewed" in report(docker_user, "review")["notices"][0]
 
 
 def test_files_that_change_during_the_start(docker_user):
@@ -101,8 +113,15 @@ def test_a_service_cannot_swap_the_source_of_anothers_mount(docker_user):
         "app": service | {"volumes": [".:/work"]},
         "db": service | {"volumes": ["./conf/db:/conf"]},
     }
+    ready = {"test": ["CMD", "test", "-e", "/dev/shm/ready"], "interval": "100ms", "retries": 99}
+    services["db"] |= {
+        "command": "sh -c 'sleep 1; touch /conf/ready /dev/shm/ready; sleep 600'",
+        "healthcheck": ready,
+    }
+    services["app"] |= {"depends_on": {"db": {"condition": "service_healthy"}}}
     user.write("compose.yaml", json.dumps({"services": services}))
     settings = {"dockerComposeFile": "compose.yaml", "service": "app", "workspaceFolder": "/work"}
+    settings["postStartCommand"] = "rm conf/db/ready"
     user.write(".devcontainer.json", json.dumps(settings))
     approve(user)
     ok(user, "up")
@@ -114,6 +133,9 @@ def test_a_service_cannot_swap_the_source_of_anothers_mount(docker_user):
     assert user.engine.cli("ps", "--quiet") == ""
     ok(user, "up")
     assert len(user.engine.cli("ps", "--quiet").split()) == 2
+    user.engine.cli("rm", "--force", report(user, "ls")["environments"][0]["container"])
+    ok(user, "stop")
+    assert user.engine.cli("ps", "--quiet") == ""
     ok(user, "rm")
     assert user.engine.containers() == []
 

@@ -77,7 +77,7 @@ def test_the_server_follows_a_container_that_something_else_restarts(docker_user
     assert inside(user, "ps | grep -c '[i]nside serve'") == "1\n"
     # A container can end its helper, or fill the link with nonsense, and gains nothing by it.
     user.odh("exec", "--", "sh", "-c", "yes nonsense > /proc/$PPID/fd/1")
-    assert inside(user, "echo again") == "again\n"
+    assert inside(user, "echo again; ! mv /.odh-bin /old") == "again\n"
 
 
 def test_a_command_has_the_users_variables(docker_user):

@@ -74,6 +74,12 @@ def test_a_failed_or_cancelled_command_is_taken_up_again(docker_user):
     assert up.wait(20) == 1 and "cancelled" in up.stderr.read()
     wait_until(lambda: "sleep 600" not in inside(user, "ps"))
 
+    (user.workspace / "began").unlink()
+    up = user.start(user.odh_argv("up"))
+    wait_until((user.workspace / "began").exists)
+    ok(user, "stop")
+    assert up.wait(20) == 1
+
     user.write("go", "0")
     assert report(user, "up")["failure"] is None
     assert (user.workspace / "steps").read_text() == "once\n"
@@ -127,9 +133,15 @@ def test_one_of_several_configs_and_a_checkout_that_is_gone(docker_user):
     unclear = user.odh("up", "gone")
     assert unclear.returncode == 2 and "--name" in unclear.stderr
     ok(user, "up", "gone", "--name", "b")
+    assert [user.odh("up", "gone", "--name", name).returncode for name in ("a", "typo")] == [2, 2]
     ok(user, "rebuild", "gone")
     assert inside(user, "echo $WHICH", cwd=user.workspace / "gone/.devcontainer") == "b\n"
+    (user.workspace / "gone").rename(user.workspace / "old")
+    shutil.copytree(user.workspace / "old", user.workspace / "gone")
+    assert "odh rebuild" in user.odh("up", "gone").stderr
     shutil.rmtree(user.workspace / "gone")
+    (user.workspace / "gone").symlink_to("old")
+    assert states(user) == ["running"]
     ok(user, "rm", "gone")
     assert user.engine.containers() == []
 
@@ -143,6 +155,24 @@ def test_rm_clears_what_the_containers_root_left(docker_user):
     ok(user, "rm")
     assert not (user.home / ".local/state/opendevhub/environments" / name).exists()
     assert user.engine.containers() == []
+
+
+def test_rm_works_with_a_damaged_store_and_no_engine(docker_user):
+    user = docker_user
+    describe(user, runArgs=["-e", "D=${localEnv:GIVEN}"])
+    approve(user)
+    name = report(user, "up")["id"]
+    inside(user, "touch /kept")
+    ok(user, "stop")
+    ok(user, "up", env={"GIVEN": "another"})
+    inside(user, "test -e /kept")
+    for record in (user.home / ".local/state/opendevhub/environments" / name).glob("git/arrange*"):
+        record.write_text("damaged")
+    assert "cannot check" in ok(user, "ls")
+    user.env["DOCKER_HOST"] = f"unix://{user.home}/missing"
+    assert states(user) == ["unreachable"] and user.odh("rm").returncode == 1
+    ok(user, "rm", "--force")
+    assert states(user) == []
 
 
 def test_without_an_engine_the_message_has_the_fix(user):

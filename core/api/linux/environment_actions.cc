@@ -4,7 +4,6 @@
 
 #include "base/memory_file.h"
 #include "base/path.h"
-#include "checkouts/executed_files.h"
 #include "environments/answers.h"
 #include "environments/gate.h"
 #include "environments/overview.h"
@@ -83,8 +82,9 @@ Json show(Site& site, const Json& /*arguments*/) {
 }
 
 Json remove_environment(Site& site, const Json& arguments) {
+  Json before = describe(site, true);
   environments::remove(site, is_set(arguments, "force"), is_set(arguments, "volumes"));
-  return Json::Object{};
+  return before;
 }
 
 Json show_review(Site& site, const Json& arguments) {
@@ -126,10 +126,8 @@ Json keep_stopped(Site& site, const Json& /*arguments*/) {
   return Json::Object{};
 }
 
-Json accept_files(Site& site, const Json& /*arguments*/) {
-  if (site.record.made)
-    checkouts::accept_executed_files(site.checkout, site.store(), site.env, false);
-  return describe(site, true);
+Json accept(Site& site, const Json& /*arguments*/) {
+  return accept_files(site);
 }
 
 Json exec(Site& site, const Json& arguments) {

@@ -27,7 +27,7 @@ Json rebuild(Site& site, const Json& arguments);
 Json stop(Site& site, const Json& arguments);
 Json approve(Site& site, const Json& arguments);
 Json keep_stopped(Site& site, const Json& arguments);
-Json accept_files(Site& site, const Json& arguments);
+Json accept(Site& site, const Json& arguments);
 Json exec(Site& site, const Json& arguments);
 
 }  // namespace odh::api::actions

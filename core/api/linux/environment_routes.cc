@@ -90,7 +90,7 @@ Routes EnvironmentRoutes::all() {
           on_site("POST", "/stop", stop),
           on_site("POST", "/approve", approve),
           on_site("POST", "/keep-stopped", keep_stopped),
-          on_site("POST", "/accept", accept_files),
+          on_site("POST", "/accept", actions::accept),
           on_site("POST", "/exec", exec),
           {"POST", "/api/environments/*/cancel", cancel_one}};
 }

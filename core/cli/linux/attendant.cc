@@ -63,6 +63,7 @@ int Attendant::report(const environments::Blocked& blocked, const environments::
     print_lines(describe(review));
   }
   std::fflush(stdout);
+  for (const std::string& notice : review.notices) site.say(notice);
   site.say(std::string("odh: ") + blocked.what() + (asks ? ". To approve these settings:" : "."));
   if (asks)
     site.say("  odh approve " + shell_quote(site.checkout.folder) + " --fingerprint " +

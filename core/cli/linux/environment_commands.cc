@@ -1,6 +1,5 @@
 #include "base/files.h"
 #include "base/path.h"
-#include "checkouts/executed_files.h"
 #include "cli/containers.h"
 #include "cli/linux/attendant.h"
 #include "cli/linux/exec.h"
@@ -56,10 +55,12 @@ void logs(const Invocation& call, const Attendant& /*attendant*/, Site& site) {
   environments::show_logs(site, call.has("--follow"));
 }
 
-void accept(const Invocation& /*call*/, const Attendant& attendant, Site& site) {
-  if (site.record.made)
-    checkouts::accept_executed_files(site.checkout, site.store(), site.env, false);
-  attendant.report(site);
+void accept(const Invocation& call, const Attendant& /*attendant*/, Site& site) {
+  const Json before = accept_files(site);
+  if (call.json) return print_json(before);
+  const std::string lines = notice_lines(before);
+  print_lines(lines.empty() ? "Nothing is flagged."
+                            : "These files are now taken as seen:\n" + lines);
 }
 
 int list(const Invocation& call) {

@@ -28,15 +28,28 @@ class RawTerminal {
   termios before_{};
 };
 
-Fd catch_signals() {
-  sigset_t signals = only_signal(SIGWINCH);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
-    sigaddset(&signals, signal);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return watch_signals(signals);
-}
+/// While it exists, signals are for the command.
+class CaughtSignals {
+ public:
+  CaughtSignals() {
+    sigset_t signals = only_signal(SIGWINCH);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
+      sigaddset(&signals, signal);
+    ::pthread_sigmask(SIG_BLOCK, &signals, &before_);
+    watch_ = watch_signals(signals);
+  }
+  CaughtSignals(const CaughtSignals&) = delete;
+  ~CaughtSignals() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
-int run(environments::Shell& shell, const Invocation& call, int signals) try {
+  int fd() const { return watch_.get(); }
+
+ private:
+  sigset_t before_{};
+  Fd watch_;
+};
+
+int run(environments::Shell& shell, const Invocation& call) try {
+  const CaughtSignals signals;
   inside::Start start = shell.command(call.command);
   std::optional<RawTerminal> raw;
   if (::isatty(0) != 0 && ::isatty(1) != 0) {
@@ -45,7 +58,7 @@ int run(environments::Shell& shell, const Invocation& call, int signals) try {
     start.env.insert(start.env.begin(), "TERM=" + call.env.get("TERM"));
     raw.emplace();
   }
-  return shell.run(start, {.in = 0, .output = write_all, .signals = signals});
+  return shell.run(start, {.in = 0, .output = write_all, .signals = signals.fd()});
 } catch (const SystemError& error) {
   if (error.code() != EPIPE) throw;
   return 128 + SIGPIPE;
@@ -56,12 +69,11 @@ int run(environments::Shell& shell, const Invocation& call, int signals) try {
 int exec_in_environment(const Invocation& call) {
   if (call.command.empty())
     throw UsageError("a command is missing. Write: odh exec [DIR] -- PROG ARG...");
-  const Fd signals = catch_signals();
   Services services(call.locations);
   const environments::Site site = Attendant(call, services).site();
   environments::Shell shell(site);
   shell.exchange_commits();
-  const int status = run(shell, call, signals.get());
+  const int status = run(shell, call);
   try {
     shell.exchange_commits();
   } catch (const Error& error) {

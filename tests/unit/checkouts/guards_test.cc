@@ -73,6 +73,16 @@ git add .gitmodules; git update-index --add nested; git commit -qm nested)");
   EXPECT_EQ(markers(), "nested");
 }
 
+TEST_F(Guards, ABranchOrTagThatAddsASubmoduleIsHeldToo) {
+  start();
+  inside(R"(git branch plain; git switch -qc topic; git init -q vendor/lib
+git -C vendor/lib commit -q --allow-empty -m x; git add vendor/lib 2>/dev/null; git commit -qm lib
+git tag v1; git switch -q main 2>/dev/null)");
+  exchange();
+  EXPECT_EQ(host("git branch; git tag"), "* main\n  plain");
+  EXPECT_THAT(notices(), HasSubstr("adds the submodule vendor/lib"));
+}
+
 TEST_F(Guards, MalformedObjectsStayOutAndHoldNothingElseUp) {
   start();
   const std::string tree = inside(R"(commit good
