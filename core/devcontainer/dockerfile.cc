@@ -3,29 +3,12 @@
 #include <optional>
 
 #include "devcontainer/dockerfile_text.h"
+#include "devcontainer/dockerfile_variables.h"
 #include "devcontainer/names.h"
 #include "devcontainer/shapes.h"
 
 namespace odh::devcontainer {
 namespace {
-
-using Arguments = std::map<std::string, std::string>;
-
-#ifdef __aarch64__
-constexpr const char* kArchitecture = "arm64";
-#else
-constexpr const char* kArchitecture = "amd64";
-#endif
-
-Arguments platform_arguments() {
-  Arguments arguments;
-  for (const std::string side : {"BUILD", "TARGET"}) {
-    arguments[side + "OS"] = "linux";
-    arguments[side + "ARCH"] = kArchitecture;
-    arguments[side + "PLATFORM"] = std::string("linux/") + kArchitecture;
-  }
-  return arguments;
-}
 
 void declare(const Instruction& instruction, const Arguments& given, Arguments& declared) {
   for (const std::string& word : instruction.words) {
@@ -48,9 +31,12 @@ struct Root {
 BaseImage base_image_of(std::string_view dockerfile, const Arguments& arguments,
                         const std::string& target, const std::string& origin) {
   Arguments declared = platform_arguments();
+  for (auto& [name, value] : declared) {
+    if (arguments.contains(name)) value = arguments.at(name);
+  }
   std::map<std::string, Root> stages;
   std::optional<Root> last;
-  for (Instruction& instruction : instructions_of(dockerfile)) {
+  for (Instruction& instruction : instructions_of(dockerfile, usual_dialect(dockerfile))) {
     if (instruction.name == "arg" && !last) declare(instruction, arguments, declared);
     if (instruction.name != "from") continue;
     Strings& words = instruction.words;

@@ -1,14 +1,14 @@
 // What a Dockerfile can reach besides its context, with no flag to allow it.
 #include <algorithm>
 
+#include "devcontainer/dockerfile_text.h"
 #include "devcontainer/names.h"
-#include "review/dockerfile_words.h"
-#include "review/parts.h"
+#include "review/dockerfile_images.h"
 
 namespace odh::review {
 namespace {
 
-constexpr const char* kUnknownImage = "dir:?";
+using devcontainer::Instruction;
 
 bool is_usual_frontend(std::string_view image) {
   if (image.starts_with("docker.io/")) image.remove_prefix(10);
@@ -31,114 +31,110 @@ bool is_private_mount(const std::string& flag) {
   });
 }
 
-/// The arguments that FROM can use, as far as a Dockerfile has been read.
-class Declared {
- public:
-  explicit Declared(const BuildArguments& given) : given_(given) {
-    for (const std::string side : {"BUILD", "TARGET"}) {
-      for (const char* part : {"OS", "ARCH", "PLATFORM"}) values_.set(side + part, "linux");
-    }
+/// Without quotes, and without JSON's brackets and commas. It also splits at what is not ASCII,
+/// since builders do at some of that.
+Strings pieces_of(const std::string& arguments) {
+  std::string plain = " ";
+  bool is_list = false;
+  for (const unsigned char c : arguments) {
+    is_list = is_list || (c == '[' && plain.ends_with(' '));
+    const bool separates = c <= ' ' || c > '~' || (is_list && (c == '[' || c == ']' || c == ','));
+    if (c != '"' && c != '\'') plain += separates ? ' ' : static_cast<char>(c);
   }
-
-  bool is_complete = false;
-
-  void declare(const std::string& word) {
-    const std::string name = word.substr(0, word.find('='));
-    if (is_complete || (name == word && !given_.contains(name))) return;
-    values_.set(
-        name, given_.contains(name) ? given_.at(name).real : filled(word.substr(name.size() + 1)));
-  }
-
-  /// What odh cannot work out, such as ${NAME#PREFIX}, is taken for a path of the host.
-  std::string filled(const std::string& text) const {
-    compose::Reads reads;
-    try {
-      if (text.find_first_of("\\`") != text.npos) return kUnknownImage;
-      return compose::Scope(values_, {}, reads).expand(text).real;
-    } catch (const UsageError&) {
-      return kUnknownImage;
-    }
-  }
-
-  Text image(const std::string& written) const {
-    const bool has_secret = std::ranges::any_of(
-        given_, [](const auto& argument) { return argument.second.real != argument.second.shown; });
-    const std::string real = filled(written);
-    if (real.find(kUnknownImage) != real.npos) return {kUnknownImage, written};
-    return {real, has_secret ? written : real};
-  }
-
- private:
-  const BuildArguments& given_;
-  Environment values_;
-};
-
-void examine_flag(Findings& findings, const std::string& verb, const std::string& flag) {
-  for (const std::string_view field : split(flag, ',')) {
-    const std::size_t from = to_lower(field).find("from=");
-    if (from == field.npos) continue;
-    const std::string image(field.substr(from + 5));
-    const bool is_plain = image.find_first_of("$\\`") == image.npos;
-    examine_image(findings, {is_plain ? image : kUnknownImage, image});
-  }
-  const bool is_safe = flag.starts_with("--mount=")
-                           ? is_private_mount(flag)
-                           : contains({"--network=none", "--network=default"}, flag);
-  if (verb == "run" && !is_safe) findings.add("dockerfile", "RUN " + flag);
+  const auto pieces = split(plain, ' ');
+  return {pieces.begin(), pieces.end()};
 }
 
-void examine_instruction(Findings& findings, const std::string& instruction, char escape,
-                         Declared& declared) {
-  Strings words = words_of(instruction);
-  if (!words.empty() && to_lower(words[0]) == "onbuild") words.erase(words.begin());
-  if (words.size() < 2) return;
-  const std::string verb = to_lower(words[0]);
-  std::size_t at = 1;
-  for (; at < words.size() && words[at].starts_with("--"); ++at) {
-    examine_flag(findings, verb, words[at]);
+/// Whether nothing that a builder could take for an argument follows the piece.
+bool is_last(std::string_view piece, std::string_view arguments) {
+  const std::size_t at = arguments.rfind(piece);
+  return at != arguments.npos &&
+         contains({"", "\"", "\"]", "\" ]"}, arguments.substr(at + piece.size()));
+}
+
+/// With these, builders disagree on whether a line is a comment, goes on, or has one word or two.
+bool has_odd_space(std::string_view line) {
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  if (line.find_first_of("\v\f\r") != line.npos) return true;
+  const std::u32string start = code_points(trim(line).substr(0, 4));
+  return !start.empty() &&
+         ((start[0] >= 0x2000 && start[0] <= 0x200a) ||
+          start.find_first_of(U"\x85\xa0\x1680\x2028\x2029\x202f\x205f\x3000\xfeff") == 0);
+}
+
+/// A plain marker ends an instruction even for a reader that knows no here-documents. Another can
+/// look like a comment or a line that goes on, and so hide what follows.
+void examine_markers(Findings& findings, const Instruction& instruction) {
+  std::vector<devcontainer::Marker> markers = markers_of(instruction);
+  const std::string arguments = join(instruction.words, " ");
+  // Builders may pair the quotes or split the words of these in another way.
+  if (arguments.find("${") != arguments.npos ||
+      std::ranges::any_of(arguments, [](unsigned char c) { return c > '~'; })) {
+    for (std::size_t at = 0; (at = arguments.find("<<", at)) != arguments.npos;) {
+      const std::size_t end = std::min(arguments.find_first_not_of('<', at), arguments.size());
+      const std::size_t next = arguments.find("<<", end);
+      const std::string rest = instruction.name + " " + arguments.substr(at, next - at);
+      const auto found = markers_of(devcontainer::instructions_of(rest, {'\n', false}).at(0));
+      markers.insert(markers.end(), found.begin(), found.end());
+      at = end;
+    }
   }
-  if (verb == "from" && at < words.size()) {
-    examine_image(findings, declared.image(words[at]));
-    declared.is_complete = true;
-  }
-  for (; at < words.size(); ++at) {
-    const std::string& word = words[at];
-    if (verb == "arg") declared.declare(word);
-    const bool is_source = at + 1 < words.size() || !is_last(word, instruction);
-    if (verb == "add" && is_source && may_be_remote(word))
-      findings.add("dockerfile", "ADD " + word);
-    // The end of such a here-document looks like a line that goes on, and would hide the next.
-    if (word.find("<<") != word.npos && word.ends_with(escape)) findings.add("dockerfile", word);
+  for (const devcontainer::Marker& marker : markers) {
+    // The shift in $((1 << 3)) looks like one too.
+    const std::string word = marker.text.substr(0, marker.text.find_last_not_of(");") + 1);
+    if (!devcontainer::is_made_of(word, "_")) findings.add("dockerfile", "<<" + marker.text);
   }
 }
 
-bool has_digest(std::string_view name) {
-  int digits = 0;
-  return std::ranges::any_of(name, [&](unsigned char c) {
-    digits = std::isxdigit(c) ? digits + 1 : 0;
-    return digits == 12;
-  });
+void examine_instruction(Findings& findings, Instruction instruction, DockerfileImages& images) {
+  auto& [verb, words, line] = instruction;
+  // To a builder, the I of ONBUILD has a third case. Its step may run in another Dockerfile.
+  const bool is_deferred = verb.starts_with("onbu") && !words.empty();
+  if (is_deferred) {
+    verb = to_lower(words[0]);
+    words.erase(words.begin());
+  }
+  examine_markers(findings, instruction);
+  const std::string arguments = join(words, " ");
+  const Strings pieces = pieces_of(arguments);
+  std::size_t at = 0;
+  for (; at < pieces.size() && pieces[at].starts_with("--"); ++at) {
+    const std::string& flag = pieces[at];
+    for (const std::string_view field : split(flag, ',')) {
+      const std::size_t from = to_lower(field).find("from=");
+      if (from == field.npos) continue;
+      images.take_from(std::string(field.substr(from + 5)), !is_deferred,
+                       !is_deferred && verb == "copy");
+    }
+    const bool is_safe = flag.starts_with("--mount=")
+                             ? is_private_mount(flag)
+                             : contains({"--network=none", "--network=default"}, flag);
+    if (verb == "run" && !is_safe) findings.add("dockerfile", "RUN " + flag);
+  }
+  for (; verb == "add" && at < pieces.size(); ++at) {
+    const bool is_source = at + 1 < pieces.size() || !is_last(pieces[at], arguments);
+    if (is_source && may_be_remote(pieces[at])) findings.add("dockerfile", "ADD " + pieces[at]);
+  }
+  if (verb == "arg") {
+    for (const std::string& word : words) images.declare(word);
+  } else if (verb == "from") {
+    // A builder may find the image inside a flag that is not plain.
+    std::erase_if(words, [](const std::string& word) {
+      return word.starts_with("--") && devcontainer::is_made_of(word, "-_=/.:+,${}\"'");
+    });
+    if (!words.empty() && words[0].starts_with("--")) findings.add("image", arguments);
+    images.start_stage(words);
+  }
 }
 
 }  // namespace
 
-void examine_image(Findings& findings, const Text& reference) {
-  std::string_view name = reference.real;
-  for (const std::string_view prefix : {"docker://", "localhost/", "docker.io/", "library/"}) {
-    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-  }
-  const bool is_built = (name.starts_with("odh-") || name.starts_with("vsc-")) && has_digest(name);
-  if (is_built || devcontainer::names_a_file(reference.real))
-    findings.add("image", reference.shown);
-}
-
 void examine_dockerfile(Findings& findings, const std::string& text,
                         const BuildArguments& arguments) {
   const std::string clean = compose::clean_text(text);
-  std::string escapes = "\\";
   for (const std::string_view line : split(clean, '\n')) {
-    if (directive(line, "escape") == "`") escapes = "\\`";
-    const std::string frontend = directive(line, "syntax");
+    if (has_odd_space(line)) findings.add("dockerfile", "odd space: " + std::string(line));
+    const std::string frontend = devcontainer::directive(line, "syntax");
     if (!frontend.empty() && !is_usual_frontend(frontend)) {
       findings.add("dockerfile", "# syntax=" + frontend);
     }
@@ -151,10 +147,10 @@ void examine_dockerfile(Findings& findings, const std::string& text,
   if (chosen != arguments.end() && !is_usual_frontend(chosen->second.real)) {
     findings.add("dockerfile", "# syntax=" + chosen->second.shown);
   }
-  for (const char escape : escapes) {
-    Declared declared(arguments);
-    for (const std::string& instruction : instructions_in(clean, escape)) {
-      examine_instruction(findings, instruction, escape, declared);
+  for (const devcontainer::Dialect& dialect : devcontainer::possible_dialects(clean)) {
+    DockerfileImages images(findings, arguments);
+    for (Instruction& instruction : instructions_of(clean, dialect)) {
+      examine_instruction(findings, std::move(instruction), images);
     }
   }
 }

@@ -30,7 +30,7 @@ void examine_volume_options(Findings& findings, const Text& options, const std::
 void examine_fields(Findings& findings, const Text& fields, const std::string& setting);
 void examine_security_option(Findings& findings, const Text& option, const std::string& setting);
 
-// In dockerfile.cc.
+// In dockerfile_images.cc.
 /// Asks if the image is another environment's, or a path of the host.
 void examine_image(Findings& findings, const Text& reference);
 

@@ -29,6 +29,7 @@ TEST(Dockerfile, FindsTheBaseImage) {
       {"FROM a:$TARGETOS", "a:linux"},
       {"FROM a\nRUN python <<'END'\nfrom b import c\nEND\nCOPY <<-X /x\n\tFROM d\n\tX", "a"},
       {"FROM a\nRUN echo \"<<X\" <<<b\nFROM c", "c"},
+      {"FROM a\nRUN echo $((1 << 3))\nFROM c", "c"},
       {"FROM scratch", ""},
   };
   for (const auto& [text, expected] : cases) EXPECT_EQ(base(text), expected) << text;

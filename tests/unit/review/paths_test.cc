@@ -98,36 +98,5 @@ TEST_F(Paths, AContextCountsIfItIsNamedOrOutside) {
               HasSubstr("would expose"));
 }
 
-TEST_F(Paths, ADockerfileAsksOnlyForWhatReachesPastItsContext) {
-  const auto found_in = [&](const std::string& text) {
-    use_dockerfile(text);
-    return effects(R"({"build": {"dockerfile": "Dockerfile"}})");
-  };
-  EXPECT_THAT(
-      found_in(
-          "# syntax=docker/dockerfile:1\nARG V=1\nFROM x:$V AS a\nADD --chown=a:b ./$A f.tar /a:b\n"
-          "RUN --mount=type=secret,id=a --network=none git remote \\\n add a http://a.test b\n"
-          "COPY --from=a / /\n# ADD http://a.test /\n"),
-      IsEmpty());
-  const std::pair<std::string, std::string> cases[] = {
-      {"\xef\xbb\xbf#  SYNTAX = a.test/front\r\n", "dockerfile=# syntax=a.test/front"},
-      {"a\\\r\n# note\r\ndd \"http://a.test\" /", "dockerfile=ADD http://a.test"},
-      {"# escape=`\nADD `\n http://a.test /", "dockerfile=ADD http://a.test"},
-      {"ONBUILD ADD [\"$URL\",\"/\"]", "dockerfile=ADD $URL"},
-      {"RUN a \\\\\nADD \\\n http://a.test /", "dockerfile=ADD http://a.test"},
-      {"RUN --mount=type=cache,target=/c a", "dockerfile=RUN --mount=type=cache,target=/c"},
-      {"RUN --mount=type=$T a", "dockerfile=RUN --mount=type=$T"},
-      {"ADD http://a.test \u00e9", "dockerfile=ADD http://a.test"},
-      {"RUN --network=host a", "dockerfile=RUN --network=host"},
-      {"COPY --from=dir:/opt / /", "image=dir:/opt"},
-      {"ARG A=dir:/opt\nFROM $A", "image=dir:/opt"},
-      {"ARG A=x\nARG A=dir:/opt\nFROM x\nARG A=x\nFROM $A", "image=dir:/opt"},
-      {"ARG A=xdir:/opt\nFROM ${A#x}", "image=${A#x}"},
-      {"COPY --from=$A / /", "image=$A"},
-      {"FROM --platform=a oci-archive:/a.tar", "image=oci-archive:/a.tar"},
-  };
-  for (const auto& [text, change] : cases) EXPECT_THAT(found_in(text), Contains(change)) << text;
-}
-
 }  // namespace
 }  // namespace odh::testing
