@@ -1,12 +1,11 @@
 #include "review/scripts.h"
 
-#include <glob.h>
-
 #include <algorithm>
 #include <climits>
 
 #include "base/path.h"
 #include "devcontainer/values.h"
+#include "review/globs.h"
 #include "review/programs.h"
 #include "review/shell_words.h"
 
@@ -15,27 +14,6 @@ namespace {
 
 constexpr std::size_t kMostFiles = 500, kMostFolders = 64, kMostSteps = 300'000;
 constexpr int kDeepestNesting = 6;
-
-[[noreturn]] void refuse_size() {
-  throw UsageError(
-      "a command for the host uses too much of the repository to review. Move that work into the "
-      "container.");
-}
-
-/// `pattern` as it is, and what it matches, if that exists.
-Strings matches_of(const std::string& pattern, const std::string& folder) {
-  Strings paths{anchored(pattern, folder)};
-  if (pattern.find_first_of("*?[{") == pattern.npos) return paths;
-  std::string plain_folder;
-  for (const char c : folder) plain_folder += c == '/' ? std::string{c} : std::string{'\\', c};
-  glob_t found{};
-  const std::string whole = is_absolute(pattern) ? pattern : plain_folder + "/" + pattern;
-  if (::glob(whole.c_str(), GLOB_BRACE, nullptr, &found) == 0) {
-    paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  }
-  ::globfree(&found);
-  return paths;
-}
 
 class Scripts {
  public:
@@ -65,6 +43,7 @@ class Scripts {
       if (at > 0 && words[at - 1] == "-m") name(words[at] + ".py", Arguments::run, depth);
       if (words[0] == "node") name(words[at] + "{.js,/index.js}", Arguments::read, depth);
     }
+    if (use == Arguments::read) follow_inline_programs(words);
     for (const std::string& word : use == Arguments::read ? words : Strings{}) {
       for (const std::string& pattern : implied_by(name_of(word))) find(pattern, Arguments::read);
       if (contains(implied_by(name_of(word)), "package.json")) follow_package_scripts(words);
@@ -72,6 +51,26 @@ class Scripts {
   }
 
  private:
+  /// What a program imports that has no file: after -c, -e or -m, or in a here-document.
+  void follow_inline_programs(const Strings& words) {
+    const auto follow_imports = [&](const std::string& kind, const std::string& program) {
+      for (const std::string& module : modules_named_in(kind, program))
+        find(module, Arguments::read);
+    };
+    if (words.size() > 1 && contains({"import", "from"}, words[0])) {
+      follow_imports(".py", join(words, " "));
+    }
+    std::string kind;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      if (!kind.empty()) follow_imports(kind, words[at]);
+      if (kind == ".py" && words[at - 1] == "-m") {
+        follow_imports(kind, "import " + words[at] + " " + words[at] + ".__main__");
+      }
+      if (name_of(words[at]).starts_with("python")) kind = ".py";
+      if (name_of(words[at]) == "node") kind = ".js";
+    }
+  }
+
   void follow_package_scripts(const Strings& words) {
     for (const std::string& key : package_scripts_for(words)) {
       while (const auto script = package_scripts_.extract(key)) follow(script.mapped(), 0);
@@ -110,8 +109,8 @@ class Scripts {
   void find(const std::string& pattern, Arguments use) {
     const std::string home = findings_.plan.variables.host.home();
     for (const std::string& folder : std::set(folders_)) {
-      for (const std::string& path :
-           matches_of(pattern.starts_with("~/") ? home + pattern.substr(1) : pattern, folder)) {
+      for (const std::string& path : globs_.matches_of(
+               pattern.starts_with("~/") ? home + pattern.substr(1) : pattern, folder)) {
         visit(path, use);
       }
     }
@@ -166,6 +165,7 @@ class Scripts {
   std::set<std::pair<std::string, std::string>>
       variables_;  ///< With every value that each is given.
   std::multimap<std::string, std::string> package_scripts_;  ///< Those not followed yet.
+  Globs globs_;
   std::size_t steps_ = 0;
 };
 

@@ -69,6 +69,30 @@ TEST_F(HostFiles, SoIsWhatItCallsInTurn) {
                                    "./package.json", "./prepare.js", "./helper.js"));
 }
 
+TEST_F(HostFiles, AProgramWithoutAFileHasItsImportsFollowed) {
+  write("json.py");
+  write("unused.py");
+  for (const char* command : {"python3 -c 'import json'", "env python -uc 'from json import a'",
+                              "python3 - <<E\nimport os, json\nE", "python3 -m json"}) {
+    EXPECT_THAT(files_of(command), ElementsAre("./json.py")) << command;
+  }
+  write("lib/index.js");
+  EXPECT_THAT(files_of("node -e 'require(\"./lib\")'"), ElementsAre("./lib/index.js"));
+}
+
+TEST_F(HostFiles, BracesAndWildcardsAreFollowedUpToALimit) {
+  for (const char* name : {"a/x.sh", "b/y.sh", "b/.z.sh", "c/x.sh"}) write(name);
+  EXPECT_THAT(files_of("cat {a,{b,d}}/*.sh{,}"), ElementsAre("./a/x.sh", "./b/y.sh"));
+  std::string braces = "cat ", wildcards = "cat ";
+  for (int round = 0; round < 40; ++round) {
+    braces += "{a,b}";
+    wildcards += "*/../";
+  }
+  for (const std::string& command : {braces, wildcards + "none"}) {
+    EXPECT_THAT(refusal("{\"initializeCommand\": \"" + command + "\"}"), HasSubstr("too much"));
+  }
+}
+
 TEST_F(HostFiles, WhatACommandOnlyWritesDoesNotAskAgain) {
   const std::string command =
       "HERE=\"$(cd \"$(dirname \"$0\")\" && pwd)\"; LOG=$HERE/log; date >$(pwd)/log; date >> "
