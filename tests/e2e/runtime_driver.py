@@ -23,7 +23,8 @@ class Driver:
         process = self.start(function, **request)
         out, err = process.communicate(timeout=120)
         assert process.returncode == 1, out + err
-        return err.partition("error: ")[2]
+        self.progress, _, error = err.partition("error: ")
+        return error
 
     def workload(self, name="one", **settings):
         return {"name": name, "image": self.user.engine.busybox, "command": WAITING} | settings

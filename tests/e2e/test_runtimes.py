@@ -101,7 +101,7 @@ def test_build_arguments_keep_their_meaning_and_cannot_steer_the_client(engine_u
     dockerfile = """\ufeff# escape=\\
         ARG BASE=absent
         ARG KEPT=global
-        FROM ${BASE}
+        FROM ${BASE}${UNUSED}
         RUN test -z "$LINES" && test "$no_proxy" = example.invalid
         arg LINES="a default"
         ARG \\
@@ -114,13 +114,17 @@ def test_build_arguments_keep_their_meaning_and_cannot_steer_the_client(engine_u
         "\n        ", "\r\n"
     )
     arguments = {"BASE": engine.busybox, "LINES": "one\ntwo", "LD_PRELOAD": "/absent.so"}
-    arguments |= {"no_proxy": "example.invalid", "UNUSED": ""}
+    arguments |= {"no_proxy": "example.invalid", "UNUSED": "-undeclared"}
     build = dict(tag="odh-test:1", context=str(engine_user.workspace))
     image = run("build", **build, dockerfile=dockerfile, arguments=arguments, cache_from=["x:1"])
     assert image["labels"]["seen"] == "/absent.so global"
     assert "cannot be preloaded" not in run.progress
+    again = run("build", **build, dockerfile=dockerfile, arguments=arguments)
+    assert again["id"] == image["id"]
     failing = f"FROM {engine.busybox}\nRUN echo the-$((1 + 1))nd; false"
-    assert "the-2nd" in run.error("build", **build, dockerfile=failing)
+    error = run.error("build", **build, dockerfile=failing)
+    assert "false" in error and "the-2nd" not in error and "\\x0d" not in error
+    assert "the-2nd" in run.progress
     if engine.name == "podman":
         archive = engine.home / "saved.tar"
         engine.cli("save", "--output", archive, engine.busybox)

@@ -14,13 +14,11 @@ namespace {
 
 constexpr std::size_t kTail = 1500;
 
-void run_or_throw(const sdk::Host& host, const odh_cancel* cancel, const std::string& task,
-                  const sdk::Process& process, const std::string& said) {
-  const int status = sdk::run(host, process, cancel);
+void require_success(int status, const std::string& task, const sdk::Process& process,
+                     const std::string& cause) {
   require(status == 0,
           "cannot " + task + ": " +
-              (said.empty() ? process.argv[0] + " exited with " + std::to_string(status)
-                            : last_lines(said)));
+              (cause.empty() ? process.argv[0] + " exited with " + std::to_string(status) : cause));
 }
 
 }  // namespace
@@ -44,7 +42,8 @@ void run_client(const sdk::Host& host, const sdk::RuntimeCall& call, const std::
     said += text;
     if (said.size() > 4 * kTail) said.erase(0, said.size() - 2 * kTail);
   };
-  run_or_throw(host, call.cancel(), task, process, said);
+  const int status = sdk::run(host, process, call.cancel());
+  require_success(status, task, process, last_error(said));
 }
 
 std::string ask_client(const sdk::Host& host, const odh_cancel* cancel, const std::string& task,
@@ -52,7 +51,8 @@ std::string ask_client(const sdk::Host& host, const odh_cancel* cancel, const st
   std::string out, said;
   process.on_out = [&](std::string_view text) { out += text; };
   process.on_err = [&](std::string_view text) { said += text; };
-  run_or_throw(host, cancel, task, process, said);
+  const int status = sdk::run(host, process, cancel);
+  require_success(status, task, process, last_lines(said));
   return out;
 }
 
@@ -108,11 +108,20 @@ std::string read_text(const std::string& path) {
 std::string last_lines(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
   if (text.size() > kTail) text.remove_prefix(text.size() - kTail);
-  std::size_t start = text.size();
-  for (int lines = 0; lines < 6 && start != std::string_view::npos && start > 0; ++lines) {
-    start = text.rfind('\n', start - 1);
+  std::string lines;
+  for (int count = 0; count < 6 && !text.empty(); ++count) {
+    const std::size_t start = text.find_last_of("\r\n") + 1;
+    lines.insert(0, std::string(text.substr(start)) + (count == 0 ? "" : "\n"));
+    text = text.substr(0, start);
+    text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
   }
-  return std::string(text.substr(start + 1 > text.size() ? 0 : start + 1));
+  return lines;
+}
+
+std::string last_error(std::string_view text) {
+  const std::string lines = "\n" + last_lines(text);
+  const std::size_t start = std::max(lines.rfind("\nError") + 1, lines.rfind("\nERROR") + 1);
+  return lines.substr(start > 0 ? start : lines.rfind('\n') + 1);
 }
 
 }  // namespace odh::runtime

@@ -17,7 +17,7 @@ class Unavailable : public std::runtime_error {
 /// Answers a probe with what `examine` returns, or with the Unavailable that it throws.
 void answer_probe(const sdk::RuntimeCall& call, const std::function<json::object()>& examine);
 
-/// Runs an engine's client to its end. What it prints is progress. Throws with its last lines if
+/// Runs an engine's client to its end. What it prints is progress. Throws with its last error if
 /// it fails.
 void run_client(const sdk::Host& host, const sdk::RuntimeCall& call, const std::string& task,
                 sdk::Process process);
@@ -43,5 +43,7 @@ std::string read_text(const std::string& path);
 
 /// The end of what a program printed, for a message.
 std::string last_lines(std::string_view text);
+/// Of those, the last line, or all from the last that reports an error.
+std::string last_error(std::string_view text);
 
 }  // namespace odh::runtime

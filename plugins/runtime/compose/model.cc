@@ -57,7 +57,7 @@ json::object mount_entry(const Mount& mount, json::object& model) {
       {"type", mount.type}, {"target", written(mount.target)}, {"read_only", mount.read_only}};
   if (!mount.source.empty()) entry["source"] = written(mount.source);
   if (mount.type == "volume" && !mount.source.empty()) {
-    model["volumes"].as_object().emplace(mount.source, json::object{{"name", mount.source}});
+    object_at(model, "volumes").emplace(mount.source, json::object{});
   }
   for (const std::string& option : mount.options) {
     const std::string key = option.substr(0, option.find('='));
@@ -115,6 +115,31 @@ void add_workload(const Workload& workload, const json::value& engine, json::obj
   }
 }
 
+std::string full_name(std::string image) {
+  for (const std::string_view prefix : {"docker.io/", "library/"}) {
+    if (image.starts_with(prefix)) image.erase(0, prefix.size());
+  }
+  return image.find(':', image.rfind('/') + 1) == image.npos ? image + ":latest" : image;
+}
+
+/// The main service's build never gets the names that the model gives it, since those are the whole
+/// engine's. So the services that use one of them are given the image itself.
+void share_image(json::object& all, const std::string& main, const std::string& project,
+                 const std::string& image) {
+  const json::value& built = all.at(main);
+  if (member(built, "build").is_null()) return;
+  Strings names = strings_of(member(built, "build"), "tags");
+  names.push_back(text_of(built, "image").empty() ? project + "-" + main : text_of(built, "image"));
+  for (std::string& name : names) name = full_name(name);
+  for (auto& it : all) {
+    json::object& service = it.value().as_object();
+    if (service.contains("build") || !is_among(full_name(text_of(it.value(), "image")), names))
+      continue;
+    service["image"] = image;
+    service["pull_policy"] = "never";
+  }
+}
+
 void refuse(const json::object& part, const Strings& keys) {
   for (const std::string& key : keys) {
     require(!part.contains(key), "the Compose model still has " + in_quotes(key) +
@@ -164,14 +189,17 @@ json::object final_model(const Workload& workload, const json::value& services,
   json::object model = frozen(member(services, "model")).as_object();
   refuse(model, {"include"});
   model["name"] = workload.name;
-  label_private(object_at(model, "networks"), workload.name);
-  label_private(object_at(model, "volumes"), workload.name);
+  // Adding a member to the model would move `all`.
+  object_at(model, "volumes");
   const std::string main = text_of(services, "main");
   json::object& all = object_at(model, "services");
   require(all.contains(main), "the Compose files have no service " + in_quotes(main));
+  share_image(all, main, workload.name, text_of(engine, "image"));
   add_workload(workload, engine, object_at(all, main));
   add_mounts(workload, object_at(all, main), model);
   for (auto& it : all) seal_service(it.value().as_object(), workload.name, it.key() == main);
+  label_private(object_at(model, "networks"), workload.name);
+  label_private(object_at(model, "volumes"), workload.name);
   return model;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <random>
 
 #include "common/words.h"
 
@@ -19,6 +20,12 @@ bool is_switch(const std::string& name) {
 bool is_proxy(const std::string& name) {
   return is_among(boost::to_lower_copy(name),
                   {"http_proxy", "https_proxy", "ftp_proxy", "no_proxy", "all_proxy"});
+}
+
+/// FROM can use these without their being declared.
+bool is_platform(const std::string& name) {
+  return is_among(name, {"BUILDOS", "BUILDARCH", "BUILDVARIANT", "BUILDPLATFORM", "TARGETOS",
+                         "TARGETARCH", "TARGETVARIANT", "TARGETPLATFORM"});
 }
 
 bool is_comment(const std::string& line) {
@@ -89,9 +96,19 @@ void skip_here_documents(const Strings& words, Line& line, Line end) {
   }
 }
 
+/// Has each use of one of `names` read the variable `unset` in its place.
+void hide_uses(std::string& word, const Variables& names, const std::string& unset) {
+  for (std::size_t at = 0; (at = word.find('$', at)) != word.npos;) {
+    at += word[at + 1] == '{' ? 2 : 1;
+    std::size_t length = 0;
+    while (is_made_of(word.substr(at + length, 1), "_")) ++length;
+    if (names.contains(word.substr(at, length))) word.replace(at, length, unset);
+  }
+}
+
 /// `declarations` has each argument's name with its new default.
 std::string redeclare(std::string_view dockerfile, const Variables& declarations,
-                      const std::string& preamble) {
+                      const std::string& preamble, const std::string& unset) {
   if (dockerfile.starts_with("\xEF\xBB\xBF")) dockerfile.remove_prefix(3);
   Strings lines;
   boost::split(lines, dockerfile, boost::is_any_of("\n"));
@@ -104,22 +121,30 @@ std::string redeclare(std::string_view dockerfile, const Variables& declarations
   copy_from(lines.begin());
   result += preamble;
 
+  // The preamble declares them all, but FROM must see only those that the Dockerfile does.
+  Variables undeclared = declarations;
+  std::erase_if(undeclared, [](const auto& it) { return is_platform(it.first); });
   for (bool in_stage = false; line != lines.end();) {
     const Line first = line;
-    Strings words = words_of(read_instruction(line, lines.end(), escape), escape);
-    const std::string keyword = words.empty() ? "" : boost::to_upper_copy(words[0]);
-    if (keyword == "ARG") {
-      for (auto word = words.begin() + 1; word != words.end(); ++word) {
-        const auto found = declarations.find(word->substr(0, word->find('=')));
-        // In a stage, an argument without a default takes the one from before the first FROM.
-        if (found != declarations.end()) *word = in_stage ? found->first : found->second;
-      }
-      result += std::string(line - first - 1, '\n') + boost::join(words, " ") + "\n";
-      continue;
+    const Strings written = words_of(read_instruction(line, lines.end(), escape), escape);
+    const std::string keyword = written.empty() ? "" : boost::to_upper_copy(written[0]);
+    Strings words = written;
+    for (std::size_t at = 1; at < words.size(); ++at) {
+      std::string& word = words[at];
+      if (keyword == "FROM" || (keyword == "ARG" && !in_stage)) hide_uses(word, undeclared, unset);
+      const auto found = declarations.find(word.substr(0, word.find('=')));
+      if (keyword != "ARG" || found == declarations.end()) continue;
+      // In a stage, an argument without a default takes the one from before the first FROM.
+      word = in_stage ? found->first : found->second;
+      if (!in_stage) undeclared.erase(found->first);
     }
     if (is_among(keyword, {"RUN", "COPY", "ADD", "ONBUILD"}))
       skip_here_documents(words, line, lines.end());
-    copy_from(first);
+    if (words == written) {
+      copy_from(first);
+    } else {
+      result += std::string(line - first - 1, '\n') + boost::join(words, " ") + "\n";
+    }
     if (keyword != "FROM") continue;
     in_stage = true;
     for (const auto& [name, declaration] : declarations) {
@@ -135,6 +160,9 @@ HiddenArguments hide_arguments(std::string_view dockerfile, const Variables& arg
   HiddenArguments hidden;
   Variables declarations;
   std::string preamble;
+  // A Dockerfile that knew these names could read a value under one, unseen by its review.
+  std::random_device random;
+  const std::string prefix = "ODH_" + std::to_string(random()) + std::to_string(random()) + "_";
   for (const auto& [name, value] : arguments) {
     require(is_made_of(name, "_.-") && !name.starts_with('-'),
             in_quotes(name) + " cannot name a build argument. Use letters, digits and _.");
@@ -142,14 +170,15 @@ HiddenArguments hide_arguments(std::string_view dockerfile, const Variables& arg
       hidden.flags.push_back("--build-arg=" + name + "=" + value);
       continue;
     }
-    const std::string carrier = "ODH_ARGUMENT_" + std::to_string(declarations.size());
+    const std::string carrier = prefix + std::to_string(declarations.size());
     hidden.flags.push_back("--build-arg=" + carrier);
     hidden.variables[carrier] = value;
     declarations[name] = name + "=\"${" + carrier + "}\"";
     preamble += "ARG " + carrier + "\nARG " + declarations[name] + "\n";
   }
-  hidden.dockerfile = declarations.empty() ? std::string(dockerfile)
-                                           : redeclare(dockerfile, declarations, preamble);
+  hidden.dockerfile = declarations.empty()
+                          ? std::string(dockerfile)
+                          : redeclare(dockerfile, declarations, preamble, prefix + "UNSET");
   return hidden;
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "common/client.h"
 #include "compose/model.h"
 #include "engine/build_arguments.h"
 #include "engine/create_forms.h"
@@ -48,16 +49,32 @@ TEST(BuildArguments, OnlyInstructionsChange) {
       hide_arguments("#syntax = x\n# escape=`\nFROM y\nRUN a `\n ARG A=kept\n" + documents +
                          "ARG B='A=1 2' `\n A=\"3 4\"",
                      {{"A", "secret"}, {"BUILDKIT_INLINE_CACHE", "1"}});
-  EXPECT_EQ(hidden.dockerfile,
-            "#syntax = x\n# escape=`\nARG ODH_ARGUMENT_0\nARG A=\"${ODH_ARGUMENT_0}\"\n"
-            "FROM y\nRUN a `\n ARG A=kept\n" +
-                documents + "\nARG B='A=1 2' A\n");
+  const std::string carrier = hidden.variables.begin()->first;
+  EXPECT_EQ(hidden.dockerfile, "#syntax = x\n# escape=`\nARG " + carrier + "\nARG A=\"${" +
+                                   carrier + "}\"\nFROM y\nRUN a `\n ARG A=kept\n" + documents +
+                                   "\nARG B='A=1 2' A\n");
   EXPECT_THAT(hidden.flags,
-              ElementsAre("--build-arg=ODH_ARGUMENT_0", "--build-arg=BUILDKIT_INLINE_CACHE=1"));
-  EXPECT_EQ(hidden.variables, (Variables{{"ODH_ARGUMENT_0", "secret"}}));
+              ElementsAre("--build-arg=" + carrier, "--build-arg=BUILDKIT_INLINE_CACHE=1"));
+  EXPECT_EQ(hidden.variables, (Variables{{carrier, "secret"}}));
+  EXPECT_FALSE(hide_arguments("", {{"A", ""}}).variables.contains(carrier));
   EXPECT_EQ(hide_arguments("ARG A=1 \\", {}).dockerfile, "ARG A=1 \\");
   EXPECT_THAT(hide_arguments("FROM y\nARG A=1 \\", {{"A", ""}}).dockerfile, EndsWith("ARG A\n"));
   EXPECT_THROW(hide_arguments("", {{"A\nRUN x", ""}}), std::runtime_error);
+}
+
+TEST(BuildArguments, FromSeesOnlyThoseThatAreDeclared) {
+  const HiddenArguments hidden =
+      hide_arguments("ARG C=$B\nARG B\nFROM ${A:-x}$B$AB\nARG A\nFROM $A", {{"A", ""}, {"B", ""}});
+  EXPECT_THAT(hidden.dockerfile,
+              ::testing::ContainsRegex("\nARG C=[$]ODH_[0-9]+_UNSET\nARG B=[^\n]*\n"
+                                       "FROM [$][{]ODH_[0-9]+_UNSET:-x[}][$]B[$]AB\nARG A\n"
+                                       "FROM [$]ODH_[0-9]+_UNSET\n"));
+}
+
+TEST(Clients, AFailureRepeatsOnlyItsError) {
+  EXPECT_EQ(last_error("Step 1\r\r\nout\r\nit returned 1\r\n"), "it returned 1");
+  EXPECT_EQ(last_error("Error: old\nout\rERROR: two:\r\n * one\n"), "ERROR: two:\n * one");
+  EXPECT_EQ(last_error(""), "");
 }
 
 json::value services_with(const std::string& app) {
@@ -75,6 +92,24 @@ TEST(ComposeModels, NothingIsLeftToLookUp) {
               HasSubstr(R"({"A":"$$a $${B}","OWN":"$$a"})"));
   EXPECT_THROW(finished(R"("env_file": [".env"])"), std::runtime_error);
   EXPECT_THROW(finished(R"("extends": {"file": "x"})"), std::runtime_error);
+}
+
+TEST(ComposeModels, ServicesThatNameTheMainBuildGetItsImage) {
+  const json::value model =
+      final_model(workload_with(""), json::parse(R"({"main": "app", "model": {"services": {
+        "app": {"build": {}, "image": "mine"}, "worker": {"image": "docker.io/library/mine:latest"},
+        "older": {"image": "mine:1"}, "own": {"build": {}, "image": "mine"}}}})"),
+                  json::parse(R"({"image": "built"})"));
+  for (const auto& [name, image] :
+       Variables{{"app", "built"}, {"worker", "built"}, {"older", "mine:1"}, {"own", "mine"}}) {
+    EXPECT_EQ(text_of(model.at("services").at(name), "image"), image) << name;
+  }
+}
+
+TEST(ComposeModels, AnAddedVolumeIsTheProjectsOwn) {
+  const json::object model =
+      final_model(workload_with(mount_with(R"("source": "nm")")), services_with(""), {});
+  EXPECT_THAT(json::serialize(model.at("volumes")), ::testing::StartsWith(R"({"nm":{"labels":)"));
 }
 
 TEST(ComposeModels, TheMainServiceStartsWhateverItsProfile) {
