@@ -2,7 +2,7 @@ if(NOT LINUX)
   return()
 endif()
 
-odh_layer(compose USES checkouts devcontainer)
+odh_layer(compose USES checkouts devcontainer features)
 
 find_library(YAML_LIBRARY yaml REQUIRED)
 add_executable(odh-yaml yaml/main.cc)

@@ -1,13 +1,10 @@
 #include "compose/host_path.h"
 
-#include <fcntl.h>
-
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 
 #include "base/error.h"
 #include "base/path.h"
+#include "features/held_path.h"
 
 namespace odh::compose {
 namespace {
@@ -49,25 +46,16 @@ std::string dotted(const std::string& path, const std::string& folder) {
 
 std::optional<std::string> read_resolved(const ResolvedPath& path, const std::string& shown,
                                          std::size_t limit) {
-  const auto refusal = [&](const std::string& why) {
-    return UsageError("cannot read " + printable(shown) + ": " + why);
-  };
   if (path.type == FileType::missing) return std::nullopt;
-  if (path.type != FileType::file) throw refusal("it is not a regular file. Replace it with one.");
-  const Fd held(::open(path.real.c_str(), O_PATH | O_CLOEXEC));
-  const std::string handle = "/proc/self/fd/" + std::to_string(held.get());
-  // An editor's save replaces the file, which is no reason to fail.
-  const std::string reached = read_link(handle).value_or("");
-  if (reached != path.real && reached != path.real + " (deleted)") {
-    throw refusal("it was moved while odh looked at it. Try again.");
-  }
   try {
-    return read_file(handle, limit);
-  } catch (const SystemError& error) {
-    throw refusal(std::string(std::strerror(error.code())) + ". Make it readable.");
-  } catch (const Error&) {
-    throw refusal("it is not a regular file of at most " + std::to_string(limit) +
-                  " bytes. Shorten it.");
+    const auto held = features::HeldPath::of(path.real);
+    // An editor's save replaces the file, which is no reason to fail.
+    if (!held || !contains({path.real, path.real + " (deleted)"}, held->real())) {
+      throw Error("it was moved while odh looked at it. Try again.");
+    }
+    return held->read(limit);
+  } catch (const Error& error) {
+    throw UsageError("cannot read " + printable(shown) + ": " + error.what());
   }
 }
 

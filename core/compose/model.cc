@@ -6,8 +6,6 @@
 namespace odh::compose {
 namespace {
 
-using devcontainer::variables_at;
-
 /// The folder that a named volume binds, or "".
 std::string bound_by(const Json& model, const std::string& volume) {
   const Json* const volumes = model.find("volumes");
@@ -21,49 +19,6 @@ std::string bound_by(const Json& model, const std::string& volume) {
 Json plain(Json model) {
   change_strings(model, [](const std::string& text) { return replace_all(text, "$$", "$"); });
   return model;
-}
-
-std::optional<runtimes::Build> main_build(const Project& project) {
-  const Json model = plain(project.services.model);
-  const std::string& main = project.services.main;
-  const Json* const written = model.at("services").at(main).find("build");
-  if (!written) return std::nullopt;
-  runtimes::Build build;
-  build.context = text_at(*written, "context");
-  if (is_remote_context(build.context)) {
-    throw UsageError("the service " + printable(main) + " has a remote build context, whose " +
-                     "base image odh cannot review. Use a folder, or an image that is built.");
-  }
-  build.dockerfile = text_at(*written, "dockerfile_inline");
-  build.target = text_at(*written, "target");
-  for (const auto& [name, value] : members_at(*written, "args")) {
-    if (value.is_string()) build.arguments[name] = value.as_string();
-  }
-  build.labels = variables_at(*written, "labels");
-  build.cache_from = devcontainer::texts_at(*written, "cache_from");
-  Strings& options = build.engine_options;
-  if (const std::string network = text_at(*written, "network"); !network.empty()) {
-    options.push_back("--network=" + network);
-  }
-  for (const Json& host : items_at(*written, "extra_hosts")) {
-    options.push_back("--add-host=" + replace_all(host.as_string(), "=", ":"));
-  }
-  for (const auto& [name, context] : variables_at(*written, "additional_contexts")) {
-    options.push_back("--build-context=" + name + "=" + context);
-  }
-  for (const Json& key : items_at(*written, "ssh")) {
-    options.push_back("--ssh=" + key.as_string());
-  }
-  for (const Json& secret : items_at(*written, "secrets")) {
-    const std::string source = text_at(secret, "source"), target = text_at(secret, "target");
-    const std::string file = text_at(model.at("secrets").at(source), "file");
-    if (file.empty()) {
-      throw UsageError("the build of the service " + printable(main) + " takes the secret " +
-                       printable(source) + " from a variable. Give the secret a file instead.");
-    }
-    options.push_back("--secret=id=" + (target.empty() ? source : target) + ",src=" + file);
-  }
-  return build;
 }
 
 std::map<std::string, std::vector<runtimes::Mount>> binds_of(const Json& written) {
@@ -81,6 +36,22 @@ std::map<std::string, std::vector<runtimes::Mount>> binds_of(const Json& written
     }
   }
   return binds;
+}
+
+Strings folders_to_make(const Json& written) {
+  const Json model = plain(written);
+  Strings folders;
+  for (const auto& [name, service] : members_at(model, "services")) {
+    for (const Json& volume : items_at(service, "volumes")) {
+      // The short form has `bind`, where newer versions of Compose leave out a true value.
+      const Json* const bind = volume.find("bind");
+      if (text_at(volume, "type") == "bind" && bind &&
+          devcontainer::flag_at(*bind, "create_host_path", true)) {
+        folders.push_back(text_at(volume, "source"));
+      }
+    }
+  }
+  return folders;
 }
 
 }  // namespace odh::compose

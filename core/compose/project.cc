@@ -152,6 +152,7 @@ Project load(const checkouts::Checkout& checkout, const Strings& files, const st
   for (auto& [service, settings] : member(model, "services")->as_object()) {
     inline_dockerfile(service, settings, project, reading);
   }
+  require_plain_builds(model);
   change_strings(model, escaped);
   project.services.main = main;
   project.services.started = started;

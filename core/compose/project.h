@@ -45,8 +45,16 @@ Project load(const checkouts::Checkout& checkout, const Strings& files, const st
 /// A model with each "$" once.
 Json plain(Json model);
 
+/// Throws UsageError if a build has a text that would add a field to the builder's flag for it.
+void require_plain_builds(const Json& model);
+
 /// The main service's own build, if it has one. Its tag is empty.
 std::optional<runtimes::Build> main_build(const Project& project);
+/// A notice for each of its settings that main_build leaves out.
+Strings ignored_build_settings(const Project& project);
+
+/// The bind sources that Compose would have the engine make, if they are missing.
+Strings folders_to_make(const Json& written);
 
 /// Every service's bind mounts, by service. A volume that binds a folder counts as one.
 std::map<std::string, std::vector<runtimes::Mount>> binds_of(const Json& written);

@@ -1,5 +1,9 @@
 #include "plans/checkout_files.h"
 
+#include <sys/stat.h>
+
+#include <cerrno>
+
 #include "base/path.h"
 #include "devcontainer/shapes.h"
 #include "features/held_path.h"
@@ -27,6 +31,27 @@ std::string real_path(const std::string& path, const std::string& shown) {
     devcontainer::refuse_at(shown, 0, "it leads through too many links. Name the path itself.");
   }
   return real;
+}
+
+void make_folder_within(const std::string& path, const std::string& root,
+                        const std::string& shown) {
+  if (!is_within(path, root) || file_type(path) != FileType::missing) return;
+  const std::string relative(relative_to(path, root));
+  if (to_lower("/" + relative + "/").find("/.git/") != std::string::npos) return;
+  try {
+    auto folder = features::HeldPath::of(root);
+    for (const std::string_view name : split(relative, '/')) {
+      if (!folder || folder->type() != FileType::folder) {
+        throw Error("a file or a link is in its way. Remove that, or the mount.");
+      }
+      if (::mkdir(join_path(folder->handle(), name).c_str(), 0777) != 0 && errno != EEXIST) {
+        throw_errno("it cannot be created");
+      }
+      folder = folder->entry(std::string(name));
+    }
+  } catch (const Error& error) {
+    devcontainer::refuse_at(shown, 0, error.what());
+  }
 }
 
 Lockfile read_lockfile(const std::string& config_file, const std::string& root) {

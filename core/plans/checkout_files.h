@@ -5,7 +5,7 @@
 
 #include "plans/plan.h"
 
-// Reading what a checkout names. Each function throws UsageError that starts with `shown`.
+// The files that a checkout names. Each function throws UsageError that starts with `shown`.
 namespace odh::plans {
 
 struct File {
@@ -18,6 +18,10 @@ std::optional<File> read_within(const std::string& path, const std::string& root
 
 /// Free of links, though its end may not exist yet.
 std::string real_path(const std::string& path, const std::string& shown);
+
+/// Makes the missing folders of a real path, through no link. It leaves alone a path that is not
+/// within `root`, or is git's.
+void make_folder_within(const std::string& path, const std::string& root, const std::string& shown);
 
 Lockfile read_lockfile(const std::string& config_file, const std::string& root);
 

@@ -67,9 +67,13 @@ void ImageSteps::extend(const std::string& kind, const std::string& steps, const
     }
     const features::Cache::Stage context(features::Cache::of(sources_.locations));
     write_context(context.path());
+    // Without it, a builder would look for the base in a registry, for its own platform.
+    Strings platform = plan_.build ? plan_.build->engine_options : Strings{};
+    std::erase_if(platform, [](const std::string& it) { return !it.starts_with("--platform="); });
     built = runtime_.build({.tag = tag,
                             .context = context.path(),
                             .dockerfile = "FROM " + name_ + "\n" + body,
+                            .engine_options = platform,
                             .fresh = fresh_,
                             .folder = context.path()},
                            sources_.progress);

@@ -105,6 +105,9 @@ void settle_layers(Plan& plan) {
     }
   }
   plan.notices = ignored_settings(plan.layers.back().written, plan.layers.back().name);
+  for (std::string& notice : plan.compose ? ignored_build_settings(*plan.compose) : Strings{}) {
+    plan.notices.push_back(std::move(notice));
+  }
   for (const Feature& feature : plan.features) {
     if (feature.folder.empty()) {
       plan.notices.push_back(feature.failure());

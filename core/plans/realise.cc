@@ -6,6 +6,7 @@
 #include "devcontainer/documents.h"
 #include "devcontainer/values.h"
 #include "plans/base.h"
+#include "plans/checkout_files.h"
 #include "plans/images.h"
 #include "plans/layers.h"
 #include "plans/user_ids.h"
@@ -102,6 +103,9 @@ runtimes::Workload realise(const Plan& plan, const std::string& name, const Stri
       .folder = plan.checkout.folder};
   if (plan.compose) {
     workload.services = plan.compose->services;
+    for (const std::string& folder : compose::folders_to_make(plan.compose->services.model)) {
+      make_folder_within(folder, plan.checkout.root, "the source of a mount");
+    }
   } else {
     workload.ports = published_ports(merged);
     workload.engine_arguments = texts_at(merged, "runArgs");

@@ -49,8 +49,13 @@ def settings_of(user, container):
     found = user.engine.inspect(container)
     host, config = found["HostConfig"], found["Config"]
     keys = ["Privileged", "Init", "SecurityOpt", "PortBindings", "ExtraHosts"]
+    project = config["Labels"].get("com.docker.compose.project")
+
+    def source_of(mount):
+        return mount.get("Name", mount["Source"]).replace(f"{project}_", "PROJECT_")
+
     mounts = {
-        mount["Destination"]: (mount.get("Name", mount["Source"]).rpartition("_")[2], mount["RW"])
+        mount["Destination"]: (source_of(mount), mount["RW"])
         for mount in found["Mounts"]
         if not mount["Destination"].startswith("/.odh")
     }
@@ -144,6 +149,7 @@ def test_compose(docker_user, labelled):
     assert user.engine.compose
     service = {
         "build": {"context": ".", "args": {"BASE": labelled}},
+        "image": "localhost/shared-build",
         "user": "dev",
         "command": [
             "sh",
@@ -155,7 +161,9 @@ def test_compose(docker_user, labelled):
         "volumes": ["..:/code"],
     }
     user.write(".devcontainer/Dockerfile", "ARG BASE\nFROM $BASE\n")
-    user.write(".devcontainer/compose.yml", json.dumps({"services": {"app": service}}))
+    worker = {"image": service["image"], "pull_policy": "never", "command": ["true"]}
+    services = {"app": service, "worker": worker}
+    user.write(".devcontainer/compose.yml", json.dumps({"services": services}))
     write_feature(user, ".devcontainer/local", entrypoint="echo feature >>/tmp/entered")
     write_config(
         user,
@@ -167,6 +175,24 @@ def test_compose(docker_user, labelled):
     )
     assert assert_same_merge(user)["entrypoints"]
     assert "feature\nown\n" in assert_same_container(user)
+
+
+def test_a_compose_service_that_only_names_an_image(docker_user, labelled):
+    user = docker_user
+    assert user.engine.compose
+    service = {"image": labelled, "command": ["sleep", "999"], "volumes": ["../data/pg:/pg"]}
+    user.write(".devcontainer/compose.yml", json.dumps({"services": {"app": service}}))
+    write_config(
+        user,
+        dockerComposeFile="compose.yml",
+        service="app",
+        workspaceFolder="/",
+        mounts=["source=nm,target=/nm,type=volume"],
+        updateRemoteUserUID=False,
+    )
+    assert assert_same_merge(user)["remoteUser"] == "dev"
+    assert "\nlabel\n" in assert_same_container(user)
+    assert (user.workspace / "data/pg").stat().st_uid == user.workspace.stat().st_uid
 
 
 def test_features_of_each_kind(docker_user):

@@ -57,6 +57,36 @@ volumes: {plain: {}, bound: {driver_opts: {o: bind, type: none, device: ./link}}
                           FieldsAre("bind", folder + "/real", "/b", Strings{})));
 }
 
+TEST_F(Loading, ABuildsSettingsArePassedOnOrNamed) {
+  write("Dockerfile", "FROM x\n");
+  write("compose.yml", R"(
+services:
+  app:
+    platform: linux/arm64
+    build: {context: ., pull: true, no_cache: true, shm_size: 1kb, ulimits: {nofile: 9}}
+    volumes: ["./short:/s", {type: bind, source: ./long, target: /l},
+              {type: bind, source: ./not, target: /n, bind: {create_host_path: false}}]
+)");
+  const compose::Project project = load();
+  EXPECT_THAT(compose::main_build(project).value().engine_options,
+              ElementsAre("--platform=linux/arm64", "--pull", "--no-cache", "--shm-size=1024"));
+  EXPECT_THAT(compose::ignored_build_settings(project), ElementsAre(HasSubstr("build.ulimits")));
+  EXPECT_THAT(compose::folders_to_make(project.services.model), ElementsAre(folder + "/short"));
+}
+
+TEST_F(Loading, NoTextOfABuildBecomesAnotherField) {
+  write("Dockerfile", "FROM x\n");
+  const auto use = [&](const std::string& build, const std::string& file = "key") {
+    write("compose.yml", "{services: {app: {image: x}, side: {build: {context: ., " + build +
+                             "}}}, secrets: {s: {file: '" + file + "'}}}");
+    return refusal();
+  };
+  EXPECT_EQ(use("secrets: [{source: s, target: a}], additional_contexts: {a: .}"), "it loaded");
+  EXPECT_THAT(use("secrets: [{source: s, target: 'a,env=B'}]"), HasSubstr("would split it"));
+  EXPECT_THAT(use("secrets: [s]", "a,env=B"), HasSubstr("would split it"));
+  EXPECT_THAT(use("additional_contexts: {'a=/etc': .}"), HasSubstr("would split it"));
+}
+
 TEST_F(Loading, NamesTheHostsVariablesWhetherOrNotTheyAreSet) {
   env.set("DIR", "/srv/private");
   env.set("TOKEN", "private");
@@ -120,7 +150,7 @@ TEST_F(Loading, SaysWhatIsWrongWithAFile) {
       {"include: [!!binary eA==]", "a tag other than"},
       {"a: &a [*a]", "too large or too deep"},
       {aliases, "too large or too deep"},
-      {std::string(600'000, '#'), "at most"},
+      {std::string(600'000, '#'), "larger than"},
       {"include: [compose.yml]", "in a circle"},
       {"services: {app: {image: '${A'}}", "no valid variable"},
       {"services: {app: {image: '${A:?set it}'}}", "A is required (set it)"},

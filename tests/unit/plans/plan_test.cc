@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "base/spawn.h"
+#include "plans/checkout_files.h"
 #include "plans/realise.h"
 #include "plans/user_ids.h"
 #include "recording_runtime.h"
@@ -59,6 +60,20 @@ TEST_F(Plans, FindsEachStandardLocation) {
     EXPECT_EQ(find_config(checkout.folder, ""), path);
   }
   EXPECT_EQ(find_config(checkout.folder, "one"), one);
+}
+
+TEST_F(Plans, MakesFoldersOnlyInTheCheckoutAndThroughNoLink) {
+  const auto make = [&](const std::string& name) {
+    make_folder_within(scratch.path(name), checkout.root, "it");
+    return fs::exists(scratch.path(name));
+  };
+  scratch.write("app/file");
+  fs::create_symlink(scratch.path(), scratch.path("app/link"));
+  EXPECT_TRUE(make("app/data/pg"));
+  EXPECT_FALSE(make("beside"));
+  EXPECT_FALSE(make("app/sub/.git/hooks"));
+  EXPECT_THAT(refusal_of([&] { make("app/link/beside"); }), HasSubstr("in its way"));
+  EXPECT_FALSE(fs::exists(scratch.path("beside")));
 }
 
 TEST_F(Plans, ReadsOnlyRegularFilesOfTheCheckout) {
