@@ -8,21 +8,21 @@
 namespace odh::checkouts {
 namespace {
 
-bool is_read_only(const runtimes::Mount& mount) {
-  bool read_only = false;
-  for (const std::string& option : mount.options) {
-    const std::string text = to_lower(option), key = text.substr(0, text.find('='));
-    if (key == "readonly" || key == "ro")
-      read_only = text == key || text.ends_with("=true") || text.ends_with("=1");
-  }
-  return read_only;
-}
-
 std::string target_of(const runtimes::Mount& mount) {
   return absolute_path(mount.target, "/");
 }
 
 }  // namespace
+
+bool is_read_only(const runtimes::Mount& mount) {
+  bool read_only = false;
+  for (const std::string& option : mount.options) {
+    const std::string text = to_lower(option), key = text.substr(0, text.find('='));
+    const bool is_on = contains({"", "=true", "=t", "=1"}, text.substr(key.size()));
+    if (contains({"readonly", "ro", "rw"}, key)) read_only = is_on != (key == "rw");
+  }
+  return read_only;
+}
 
 std::vector<View> views_of(const std::string& path, const Mounts& binds) {
   std::vector<View> views;

@@ -10,6 +10,9 @@ namespace odh::checkouts {
 
 using Mounts = std::vector<runtimes::Mount>;
 
+/// In any spelling that an engine takes. The last option counts.
+bool is_read_only(const runtimes::Mount& mount);
+
 struct Cover {
   std::string path;    ///< What no container may see.
   std::string source;  ///< What it gets instead; `path` itself shows it again within another cover.

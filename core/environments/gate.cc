@@ -6,7 +6,6 @@
 
 #include "environments/mounts.h"
 #include "review/comparison.h"
-#include "review/effects.h"
 
 namespace odh::environments {
 namespace {
@@ -71,11 +70,11 @@ Review review_of(const Site& site, const plans::Plan& plan) {
       {approvals::make_request(ODH_REQUEST_CONTAINER, site.checkout.project, found.changes),
        decide(site, found.changes)},
       {},
-      std::move(found.paths),
+      std::move(found),
       plan.notices};
   const approvals::Changes& effects = review.request.changes;
   if (effects.empty()) return review;
-  review.changes = review::compare(effects, approved_sets(site), found.origins);
+  review.changes = review::compare(effects, approved_sets(site), review.found.origins);
   if (!review.decision.allowed() && site.record.made &&
       site.record.made->access != digest_of_access(plan)) {
     review.notices.emplace_back(

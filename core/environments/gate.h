@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "environments/site.h"
+#include "review/effects.h"
 
 // Nothing is built or started but through here.
 namespace odh::environments {
@@ -11,7 +12,7 @@ namespace odh::environments {
 /// What a plan does to the host, and where that stands.
 struct Review : approvals::Review {
   Json::Array changes;  ///< As review::compare gives them.
-  Strings paths;        ///< As review::examine gives them.
+  review::Examination found;
   Strings notices;
 };
 Json::Object to_json(const Review& review);

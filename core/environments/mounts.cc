@@ -3,51 +3,15 @@
 #include <algorithm>
 
 #include "base/path.h"
-#include "devcontainer/values.h"
 #include "environments/link.h"
 #include "resolve/digest.h"
 
 namespace odh::environments {
 namespace {
 
+using checkouts::is_read_only;
+using review::lay_over;
 using runtimes::Mount;
-
-bool is_read_only(const Mount& mount) {
-  return std::ranges::any_of(mount.options, [](const std::string& option) {
-    return contains({"readonly", "ro", "readonly=true", "ro=true", "readonly=1", "ro=1"}, option);
-  });
-}
-
-void lay_over(Mounts& mounts, const Mounts& added) {
-  for (const Mount& mount : added) {
-    std::erase_if(mounts, [&](const Mount& other) { return other.target == mount.target; });
-    mounts.push_back(mount);
-  }
-}
-
-MountsByService mounts_in(const plans::Plan& plan) {
-  MountsByService binds;
-  if (plan.compose) {
-    const Json& model = plan.compose->services.model;
-    const Json services = compose::plain(model.at("services"));
-    for (const auto& [name, service] : services.as_object()) {
-      for (const Json& volume : devcontainer::items_at(service, "volumes")) {
-        binds[name].push_back({"volume", "", volume.at("target").as_string()});
-      }
-    }
-    for (const auto& [name, own] : compose::binds_of(model)) lay_over(binds[name], own);
-    binds[""] = binds[plan.compose->services.main];
-    binds.erase(plan.compose->services.main);
-  }
-  lay_over(binds[""], plan.mounts);
-  return binds;
-}
-
-std::string with_doubled_dollars(const std::string& text) {
-  std::string doubled;
-  for (const char c : text) doubled.append(c == '$' ? 2 : 1, c);
-  return doubled;
-}
 
 Json& member(Json& object, const std::string& key, const Json& otherwise) {
   Json::Object& members = object.as_object();
@@ -58,12 +22,34 @@ Json& member(Json& object, const std::string& key, const Json& otherwise) {
 void add_to_service(Json& service, const Mounts& mounts) {
   Json::Array& volumes = member(service, "volumes", Json::Array{}).as_array();
   for (const Mount& mount : mounts) {
-    const std::string target = with_doubled_dollars(mount.target);
+    const std::string target = compose::escaped(mount.target);
     std::erase_if(volumes, [&](const Json& it) { return it.at("target").as_string() == target; });
     Json::Object volume = {
         {"type", mount.type}, {"target", target}, {"read_only", is_read_only(mount)}};
-    if (!mount.source.empty()) volume.emplace_back("source", with_doubled_dollars(mount.source));
+    if (!mount.source.empty()) volume.emplace_back("source", compose::escaped(mount.source));
     volumes.emplace_back(std::move(volume));
+  }
+}
+
+/// Compose may run a provider after a service has started, so no service can write its files.
+void freeze(Mounts& pins, const Mounts& own, const Strings& files) {
+  for (const Mount& mount : own) {
+    if (mount.type == "bind" && contains(files, mount.source)) pins.push_back(mount);
+  }
+  for (Mount& pin : pins) {
+    if (contains(files, pin.source)) pin.options = {"readonly"};
+  }
+}
+
+/// What is in `runArgs` stays as it is written, and an engine takes one mount for a target.
+void require_replaceable(const plans::Plan& plan, const Mounts& own, const Mounts& added) {
+  for (const Mount& mount : added) {
+    if (std::ranges::count(own, mount.target, &Mount::target) >
+        std::ranges::count(plan.mounts, mount.target, &Mount::target)) {
+      throw UsageError(
+          "runArgs mounts a git directory, or a part of one, which odh must replace with the "
+          "environment's own. Move that mount to \"mounts\".");
+    }
   }
 }
 
@@ -88,24 +74,21 @@ Mounts pins_for(const Mounts& own, const Strings& sources) {
   return pins;
 }
 
-MountsByService added_mounts(const Site& site, const plans::Plan& plan) {
-  const MountsByService binds = mounts_in(plan);
-  // A lone container that only odh starts cannot be running while its sources are followed.
-  const bool restarts = plan.compose || plan.merged.dump().find("--restart") != std::string::npos;
-  Strings sources;
-  for (const auto& [service, own] : restarts ? binds : MountsByService()) {
-    // No container sees into the host's git directories.
-    for (const Mount& mount : own)
-      sources.push_back(mount.source.substr(0, (mount.source + "/").find("/.git/")));
-  }
+MountsByService added_mounts(const Site& site, const plans::Plan& plan,
+                             const review::Examination& found) {
+  Strings sources = found.followed;
+  // No container sees into the host's git directories.
+  for (std::string& source : sources) source = source.substr(0, (source + "/").find("/.git/"));
   MountsByService added;
-  for (auto service = binds.rbegin(); service != binds.rend(); ++service) {
+  for (auto service = found.mounts.rbegin(); service != found.mounts.rend(); ++service) {
     Mounts& ours = added[service->first] = pins_for(service->second, sources);
+    freeze(ours, service->second, found.provider_files);
     Mounts all = service->second;
     lay_over(all, ours);
     std::erase_if(all, [](const Mount& mount) { return mount.type != "bind"; });
     lay_over(ours, site.git().prepare(all));
   }
+  if (!plan.compose) require_replaceable(plan, found.mounts.at(""), added[""]);
   added[""].push_back(provide_helper(site.context));
   return added;
 }
@@ -137,9 +120,9 @@ std::string digest_of_access(const plans::Plan& plan) {
   return to_hex(resolve::sha256(Json(parts).dump()));
 }
 
-std::string digest_of_mounts(const plans::Plan& plan, const MountsByService& added) {
+std::string digest_of_mounts(const MountsByService& own, const MountsByService& added) {
   Json::Array parts;
-  for (const MountsByService& all : {mounts_in(plan), added}) {
+  for (const MountsByService& all : {own, added}) {
     for (const auto& [service, mounts] : all) {
       for (const Mount& it : mounts)
         parts.emplace_back(Strings{service, it.type, it.source, it.target, join(it.options, ",")});

@@ -7,6 +7,7 @@
 #include "environments/adoption.h"
 #include "environments/gate.h"
 #include "environments/host_paths.h"
+#include "environments/inputs.h"
 #include "environments/lifecycle.h"
 #include "environments/mounts.h"
 #include "environments/start_log.h"
@@ -23,36 +24,37 @@ using runtimes::Container;
 /// A plan that is complete, and approved as it is.
 struct Approved {
   plans::Plan plan;
-  std::string fingerprint;
-  HostPaths paths;
-  approvals::Changes effects;
+  review::Examination found;
+  HostPaths paths{found.paths};
 };
 
 Approved approved_plan(Site& site, const std::string& action) {
   plans::Plan plan = read_plan(site, action != "up");
   Review review = admit(site, plan, action);
   while (plans::complete(plan, site.sources())) review = admit(site, plan, action);
-  return {std::move(plan), review.request.fingerprint, HostPaths(review.paths),
-          review.request.changes};
+  return {std::move(plan), std::move(review.found)};
 }
 
-/// The files that a host command runs are not part of the plan.
-void require_unchanged(const Site& site, const Approved& approved) {
-  const Review now = review_of(site, approved.plan);
-  if (now.request.fingerprint == approved.fingerprint) return;
+/// The files that a host command runs, or the engine's client reads, are not part of the plan.
+review::Inputs require_unchanged(const Site& site, const Approved& approved) {
+  review::Examination now = review::examine(approved.plan, *site.context.config);
+  if (now.changes == approved.found.changes) return std::move(now.inputs);
   throw Error(
       "a file that was approved changed during the start, so nothing was started. Try again.");
 }
 
 /// initializeCommand may have written files that the plan reads.
-void take_new_files(Site& site, Approved& approved) {
+void take_new_files(Site& site, Approved& approved, const std::string& action) {
   plans::Plan plan = read_plan(site);
   Review review = review_of(site, plan);
   while (review.decision.allowed() && plans::complete(plan, site.sources()))
     review = review_of(site, plan);
-  if (review.decision.allowed()) {
-    approved = {std::move(plan), review.request.fingerprint, HostPaths(review.paths),
-                review.request.changes};
+  const auto config_of = [](const plans::Plan& it) { return it.layers.back().written.dump(); };
+  if (!review.decision.allowed() && config_of(plan) == config_of(approved.plan)) {
+    // The old plan lacks what the command is there to provide.
+    approved = approved_plan(site, action);
+  } else if (review.decision.allowed()) {
+    approved = {std::move(plan), std::move(review.found)};
   } else {
     require_unchanged(site, approved);
     site.say(
@@ -89,7 +91,7 @@ std::string rebuild_advice(const Site& site) {
 bool can_restart(const Site& site, const Approved& approved, const MountsByService& added,
                  bool may_replace) {
   const Made& made = site.record.made.value();
-  const bool same_mounts = made.mounts == digest_of_mounts(approved.plan, added);
+  const bool same_mounts = made.mounts == digest_of_mounts(approved.found.mounts, added);
   if (same_mounts && made.access == digest_of_access(approved.plan)) return true;
   if (may_replace) return false;
   if (!same_mounts)
@@ -114,6 +116,8 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
   add_mounts(workload, added);
   workload.env.merge(checkouts::PrivateGit::variables());
   add_labels(workload, plan);
+  compose::Stage copies(site.store() + "/inputs");
+  use_reviewed_inputs(workload, require_unchanged(site, approved), copies);
   if (replaces) site.own_runtime()->remove(workload.name, false, sources.progress);
 
   // It is on record before it exists, so that a crash leaves nothing unlisted.
@@ -125,8 +129,8 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
                       plan.variables.id,
                       plans::merged_as_written(plan),
                       digest_of_access(plan),
-                      digest_of_mounts(plan, added),
-                      approved.effects,
+                      digest_of_mounts(approved.found.mounts, added),
+                      approved.found.changes,
                       inode_of(site)};
   site.save();
   site.say("Starting the container");
@@ -136,19 +140,18 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
 }
 
 Container bring_up(Site& site, const std::optional<Container>& old, const StartOptions& options) {
-  Approved approved = approved_plan(site, options.fresh     ? "fresh"
-                                          : options.rebuild ? "rebuild"
-                                                            : "up");
+  const std::string action = options.fresh ? "fresh" : options.rebuild ? "rebuild" : "up";
+  Approved approved = approved_plan(site, action);
   for (const std::string& notice : approved.plan.notices) site.say(notice);
   // Until now it could change the checkout. Its other services may be running too.
   if (site.record.made && ((old && old->state != "stopped") || approved.plan.compose)) {
     stop(site);
     require_unchanged(site, approved);
   }
-  if (initialize(site, approved.plan)) take_new_files(site, approved);
+  if (initialize(site, approved.plan)) take_new_files(site, approved, action);
   auto accepted = std::async(std::launch::async, checkouts::accept_executed_files, site.checkout,
                              site.store(), site.env, true);
-  const MountsByService added = added_mounts(site, approved.plan);
+  const MountsByService added = added_mounts(site, approved.plan, approved.found);
   accepted.get();
   if (!old || options.rebuild || !can_restart(site, approved, added, options.just_approved)) {
     const bool has_remains = old || (site.record.made && approved.plan.compose);

@@ -73,7 +73,9 @@ void settle_mounts(Plan& plan) {
   } else if (!plan.compose && !own->as_string().empty()) {
     add_mount(plan, *own, plan.config_file);
   }
+  std::size_t count = 0;
   for (const Layer& layer : plan.layers) {
+    require_few_mounts(count += items_at(layer.written, "mounts").size());
     for (const Json& mount : items_at(layer.written, "mounts")) {
       add_mount(plan, mount, origin_of(layer, plan));
     }
@@ -81,6 +83,22 @@ void settle_mounts(Plan& plan) {
 }
 
 }  // namespace
+
+void require_few_mounts(std::size_t count) {
+  if (count <= kMostMounts) return;
+  throw UsageError("the environment has more than " + std::to_string(kMostMounts) +
+                   " mounts. Mount a folder that holds several of them.");
+}
+
+Strings published_ports(const Json& app_port) {
+  Strings ports;
+  if (app_port.is_null()) return ports;
+  for (const Json& item : app_port.is_array() ? app_port.as_array() : Json::Array{app_port}) {
+    const std::string port = text_of(item);
+    ports.push_back(item.is_int() ? "127.0.0.1:" + port + ":" + port : port);
+  }
+  return ports;
+}
 
 std::string usual_mount_point(const checkouts::Checkout& checkout) {
   return join_path("/workspaces", name_of(checkout.root));

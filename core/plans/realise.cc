@@ -68,17 +68,6 @@ Strings entrypoint_for(const Plan& plan, const Strings& own, const Strings& idle
   return argv;
 }
 
-Strings published_ports(const Json& merged) {
-  Strings ports = texts_at(merged, "appPort");
-  const Json& written = value_at(merged, "appPort");
-  for (std::size_t at = 0; at < ports.size(); ++at) {
-    if ((written.is_array() ? written.as_array()[at] : written).is_int()) {
-      ports[at] = "127.0.0.1:" + ports[at] + ":" + ports[at];
-    }
-  }
-  return ports;
-}
-
 }  // namespace
 
 runtimes::Workload realise(const Plan& plan, const std::string& name, const Strings& idle,
@@ -107,7 +96,7 @@ runtimes::Workload realise(const Plan& plan, const std::string& name, const Stri
       make_folder_within(folder, plan.checkout.root, "the source of a mount");
     }
   } else {
-    workload.ports = published_ports(merged);
+    workload.ports = published_ports(value_at(merged, "appPort"));
     workload.engine_arguments = texts_at(merged, "runArgs");
   }
 

@@ -1,6 +1,6 @@
 #include "plans/user_ids.h"
 
-#include <algorithm>
+#include "plans/flags.h"
 
 namespace odh::plans {
 namespace {
@@ -54,15 +54,8 @@ Strings id_change_command(const std::string& user, std::uint32_t user_id, std::u
 
 std::string user_in(const Strings& run_arguments) {
   std::string user;
-  for (std::size_t at = 0; at < run_arguments.size(); ++at) {
-    const std::string& word = run_arguments[at];
-    if ((word == "-u" || word == "--user") && at + 1 < run_arguments.size()) {
-      user = run_arguments[++at];
-    } else if (word.starts_with("-u=") || word.starts_with("--user=")) {
-      user = word.substr(word.find('=') + 1);
-    } else if (word.starts_with("-u")) {
-      user = word.substr(2);
-    }
+  for (const Flag& flag : run_flags(run_arguments)) {
+    if (flag.name == "user") user = flag.value.real;
   }
   return user;
 }

@@ -7,6 +7,13 @@
 
 namespace odh::review {
 
+void lay_over(Mounts& mounts, const Mounts& added) {
+  for (const runtimes::Mount& mount : added) {
+    std::erase_if(mounts, [&](const auto& other) { return other.target == mount.target; });
+    mounts.push_back(mount);
+  }
+}
+
 Examination examine(const plans::Plan& plan, const config::Config& config) {
   Findings findings(plan);
   examine_layers(findings);
@@ -15,6 +22,7 @@ Examination examine(const plans::Plan& plan, const config::Config& config) {
   } else {
     examine_build(findings);
   }
+  examine_containers(findings);
   examine_host_files(findings);
   examine_paths(findings, config);
   return findings.result();

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/path.h"
+#include "devcontainer/values.h"
+#include "plans/layers.h"
 #include "resolve/digest.h"
 #include "review/visible.h"
 
@@ -37,6 +39,10 @@ Json sorted(Json value) {
 
 }  // namespace
 
+void refuse_host_value(const std::string& what) {
+  throw UsageError(what + " cannot come from a variable of the host. Write it out.");
+}
+
 bool is_file_key(std::string_view key) {
   return key == "compose.file" || key == "compose.variables" || key == "hostFile";
 }
@@ -57,11 +63,10 @@ void Findings::add_file(const std::string& key, const std::string& name, const s
   add(key, visible(name) + (show ? "\n" + content : digest_of(content)));
 }
 
-void Findings::add_capability(const std::string& name) {
+void Findings::add_capability(const std::string& name, bool holds_host_value) {
+  if (holds_host_value) refuse_host_value("a capability");
   std::string usual(trim(name));
-  if (usual.find('$') == usual.npos) {
-    for (char& letter : usual) letter = static_cast<char>(std::toupper(letter & 0xff));
-  }
+  for (char& letter : usual) letter = static_cast<char>(std::toupper(letter & 0xff));
   add("capAdd", usual.substr(usual.starts_with("CAP_") ? 4 : 0));
 }
 
@@ -81,13 +86,28 @@ Text Findings::settle(const std::string& written) const {
   return {real, without_host.replace(written) == real ? real : written};
 }
 
-void Findings::look(HostPath::Use use, const Text& path, const std::string& setting, bool writable,
-                    const std::string& target) {
+std::string Findings::without_host(const std::string& written) const {
+  devcontainer::Variables variables = plan.variables;
+  variables.host = {};
+  variables.container_folder =
+      plans::container_folder(plan.checkout, plan.layers.back().written, variables);
+  return variables.replace(written);
+}
+
+bool Findings::holds_host_value(const std::string& written) const {
+  return without_host(written) != plan.variables.replace(written);
+}
+
+ResolvedPath Findings::look(HostPath::Use use, const Text& path, const std::string& setting,
+                            bool writable, const std::string& target) {
   // Some programs take a ".." away before the kernel sees it, which matters after a link.
   const std::string whole = anchored(path.real, plan.checkout.folder);
+  ResolvedPath found;
   for (const std::string& form : std::set{whole, absolute_path(whole, "/")}) {
     paths.push_back({use, path.shown, resolve_path(form), setting, target, writable});
+    if (form == whole) found = paths.back().resolved;
   }
+  return found;
 }
 
 bool Findings::is_in_checkout(const std::string& path) const {
@@ -103,10 +123,18 @@ bool Findings::is_editable(const std::string& path) const {
 }
 
 std::string Findings::without_values(std::string text, const std::string& written) const {
+  const bool has_folder = written.find("${containerWorkspaceFolder") != written.npos;
+  const std::string folder =
+      has_folder ? devcontainer::text_at(plan.layers.back().written, "workspaceFolder") : "";
   for (const auto& [name, value] : plan.variables.host) {
-    if (name == "PWD" || !names_variable(written, name)) continue;
+    if (name == "PWD" || !(names_variable(written, name) || names_variable(folder, name))) continue;
     const std::string core = value.substr(0, value.find_last_not_of('/') + 1);
     text = compose::replace_all(text, core, "${" + name + "}");
+  }
+  // It may be a part of a value.
+  const std::string last = "${containerWorkspaceFolderBasename}";
+  if (has_folder && holds_host_value(last)) {
+    text = compose::replace_all(text, plan.variables.replace(last), last);
   }
   return text;
 }
@@ -127,7 +155,13 @@ Examination Findings::result() const {
   for (const HostPath& path : paths) {
     if (!path.is_copied()) named.insert(path.resolved.real);
   }
-  return {{changes_.begin(), changes_.end()}, origins_, {named.begin(), named.end()}};
+  return {{changes_.begin(), changes_.end()},
+          origins_,
+          {named.begin(), named.end()},
+          mounts,
+          followed,
+          provider_files,
+          inputs};
 }
 
 }  // namespace odh::review

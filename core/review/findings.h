@@ -24,16 +24,25 @@ class Findings {
   struct Command {
     Strings argv;
     std::string written;  ///< It names the variables whose values `argv` may hold.
+    bool is_provider = false;
   };
   std::vector<Command> commands;
+  /// The main container's mounts that the engine gets as they are written: those of `runArgs`, and
+  /// volumes that show a folder.
+  Mounts written_mounts;
+  bool restarts = false;  ///< Whether the engine may start the main container by itself.
+  // As in Examination.
+  MountsByService mounts;
+  Strings followed, provider_files;
+  Inputs inputs;
 
   void add(const std::string& key, const std::string& value);
   /// A file's name and, on the following lines, its text. If that is not to be shown, or not fit
   /// to be, its digest stands in for it.
   void add_file(const std::string& key, const std::string& name, const std::string& content,
                 bool show);
-  /// A capability however it is spelled. `name` is a shown text.
-  void add_capability(const std::string& name);
+  /// A capability however it is spelled.
+  void add_capability(const std::string& name, bool holds_host_value);
   /// A variable that only `setting` reads. Without one, the container can see it.
   void add_variable(const std::string& name, const std::string& setting = {});
 
@@ -41,9 +50,13 @@ class Findings {
   Text expand(const std::string& written) const;
   /// The same, but shown as it is used if only its own defaults fill it in.
   Text settle(const std::string& written) const;
+  /// As it would be if the host had no variables.
+  std::string without_host(const std::string& written) const;
+  bool holds_host_value(const std::string& written) const;
   /// Looks where a path leads, and records it. A relative one starts at the checkout's folder.
-  void look(HostPath::Use use, const Text& path, const std::string& setting, bool writable = false,
-            const std::string& target = {});
+  /// Returns where the kernel would end up.
+  ResolvedPath look(HostPath::Use use, const Text& path, const std::string& setting,
+                    bool writable = false, const std::string& target = {});
 
   bool is_in_checkout(const std::string& path) const;
   /// Whether a container of this project can change what is at a real path.
@@ -59,6 +72,9 @@ class Findings {
   std::set<approvals::Change> changes_;
   Origins origins_;
 };
+
+/// For what rules must be able to forbid by its value, which could then not be shown.
+[[noreturn]] void refuse_host_value(const std::string& what);
 
 /// Whether a change's value is a file's, as add_file makes it.
 bool is_file_key(std::string_view key);

@@ -8,39 +8,70 @@
 namespace odh::review {
 namespace {
 
-/// The names alone in a file of variables, which the engine's client fills in from the host.
-void add_passed_variables(Findings& findings, const std::string& content) {
+/// Adds the names alone in a file of variables, which the engine's client fills in from the host.
+/// Returns only the lines that were understood, since a client may find a name in another.
+std::string examine_variables(Findings& findings, const std::string& content) {
   const std::string clean = compose::clean_text(content);
+  std::string kept;
   for (const std::string_view line : split(clean, '\n')) {
     const std::string name(trim(line));
-    if (name.empty() || name.starts_with('#') || name.find('=') != name.npos) continue;
+    if (name.empty() || name.starts_with('#')) continue;
     // Another such line is more likely a stray secret than a name.
     const bool is_name = std::ranges::all_of(
         name, [](unsigned char c) { return std::isupper(c) || std::isdigit(c) || c == '_'; });
-    if (is_name || name.ends_with('*') || !findings.plan.variables.host.get(name).empty()) {
+    if (name.find('=') != name.npos) {
+      kept.append(line) += '\n';
+    } else if (is_name || name.ends_with('*') || !findings.plan.variables.host.get(name).empty()) {
       findings.add_variable(name, "runArgs");
+      kept += name + '\n';
     }
+  }
+  return kept;
+}
+
+void examine_input(Findings& findings, const std::string& kind, Input& input) {
+  input.is_editable = findings.is_editable(input.path.real);
+  if (input.is_editable)
+    input.content = compose::read_resolved(input.path, input.shown, kLargestFile);
+  if (!input.content) return;
+  if (kind == "env-file") {
+    input.content = examine_variables(findings, *input.content);
+  } else {
+    findings.add_file("hostFile", findings.shown(input.path.real, input.shown), *input.content,
+                      kind == "seccomp" && trim(*input.content).starts_with('{'));
   }
 }
 
-void pin_flag_file(Findings& findings, const HostPath& path) {
-  const ResolvedPath& file = path.resolved;
-  if (path.use != HostPath::Use::file || path.writable || file.type != FileType::file ||
-      !findings.is_editable(file.real) || path.setting.ends_with(".provider")) {
-    return;
-  }
-  const std::string content = compose::read_resolved(file, path.shown, kLargestFile).value_or("");
-  const bool is_profile = path.setting.ends_with(".security_opt") && trim(content).starts_with('{');
-  findings.add_file("hostFile", findings.shown(file.real, path.shown), content, is_profile);
-  if (path.setting == "runArgs.env-file") add_passed_variables(findings, content);
+/// An input and a provider are examined as such. A secret or config only ends up in a container.
+bool is_plain_flag_file(const HostPath& path) {
+  const std::string& setting = path.setting;
+  return path.use == HostPath::Use::file && !path.writable &&
+         !contains({"runArgs.env-file", "runArgs.label-file"}, setting) &&
+         !setting.ends_with(".security_opt") && !setting.ends_with(".provider") &&
+         !setting.starts_with("secrets.") && !setting.starts_with("configs.");
 }
 
 }  // namespace
 
 void examine_host_files(Findings& findings) {
-  for (const HostPath& path : std::vector(findings.paths)) pin_flag_file(findings, path);
+  for (auto& [key, input] : findings.inputs) examine_input(findings, key.first, input);
+  for (const HostPath& path : findings.paths) {
+    const ResolvedPath& file = path.resolved;
+    if (!is_plain_flag_file(path) || file.type != FileType::file ||
+        !findings.is_editable(file.real))
+      continue;
+    findings.add_file("hostFile", findings.shown(file.real, path.shown),
+                      compose::read_resolved(file, path.shown, kLargestFile).value_or(""), false);
+  }
   for (const Findings::Command& command : findings.commands) {
+    std::size_t at = findings.paths.size();
     add_scripts(findings, command);
+    for (; command.is_provider && at < findings.paths.size(); ++at) {
+      const ResolvedPath& file = findings.paths[at].resolved;
+      if (file.type != FileType::file || findings.paths[at].writable) continue;
+      findings.provider_files.push_back(file.real);
+      findings.followed.push_back(file.real);
+    }
   }
 }
 

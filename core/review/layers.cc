@@ -1,4 +1,5 @@
 // The keys of devcontainer.json, of a feature and of an image's label.
+#include "plans/layers.h"
 #include "base/path.h"
 #include "devcontainer/values.h"
 #include "review/parts.h"
@@ -88,11 +89,13 @@ bool examine_shared(Findings& findings, const std::string& key, const Json& valu
     findings.add(key, "true");
   } else if (key == "capAdd") {
     for (const Json& name : items_of(value)) {
-      findings.add_capability(findings.settle(canonical(name)).shown);
+      findings.add_capability(findings.expand(canonical(name)).real,
+                              findings.holds_host_value(canonical(name)));
     }
   } else if (key == "securityOpt") {
     for (const Json& option : items_of(value)) {
-      examine_security_option(findings, findings.settle(canonical(option)), key);
+      examine_security_option(findings, findings.settle(canonical(option)), key,
+                              findings.holds_host_value(canonical(option)));
     }
   } else if (key == "hostRequirements") {
     for (const auto& [name, need] : value.is_object() ? value.as_object() : Json::Object{}) {
@@ -115,13 +118,10 @@ void examine_own(Findings& findings, const std::string& key, const Json& value) 
     findings.add(key, mount_text(value));
     examine_mount(findings, devcontainer::checked_mount(value, findings.plan.variables),
                   mount_text(value), key);
-  } else if (key == "appPort" || key == "runServices") {
-    // A number is published on loopback, and the same digits as text on every interface.
-    for (const Json& item : items_of(value)) {
-      findings.add(key, key == "appPort" && item.is_number()
-                            ? "127.0.0.1:" + item.dump() + ":" + item.dump()
-                            : canonical(item));
-    }
+  } else if (key == "appPort") {
+    for (const std::string& port : plans::published_ports(value)) findings.add(key, port);
+  } else if (key == "runServices") {
+    for (const Json& item : items_of(value)) findings.add(key, canonical(item));
   } else if (key == "service") {
     findings.add(key, canonical(value));
   } else if (!contains({"build", "dockerFile", "context", "dockerComposeFile"}, key)) {

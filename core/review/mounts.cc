@@ -1,92 +1,112 @@
-// The host paths in mounts and in options.
+// The host paths in mounts.
 #include <algorithm>
 
+#include "base/path.h"
 #include "review/parts.h"
+#include "review/visible.h"
 
 namespace odh::review {
+namespace {
+
+/// The real path of a source that the engine gets as it is written.
+std::string look_at_source(Findings& findings, const Text& source, const std::string& setting,
+                           bool writable, const std::string& target) {
+  const std::size_t first = findings.paths.size();
+  findings.look(HostPath::Use::mount, source, setting, writable, target);
+  if (findings.paths[first].resolved.real != findings.paths.back().resolved.real) {
+    throw UsageError(
+        visible(setting + ": " + source.shown) +
+        " has \"..\" after a link, which engines read in two ways. Name the path itself.");
+  }
+  // The folder before a ".." could become a link.
+  const std::string whole = anchored(source.real, findings.plan.checkout.folder) + "/";
+  for (std::size_t at = 1; (at = whole.find("/../", at)) != whole.npos; ++at) {
+    findings.followed.push_back(resolve_path(whole.substr(0, at)).real);
+  }
+  return findings.paths.back().resolved.real;
+}
+
+/// What follows `start` in the last option that has it.
+std::string option_after(const devcontainer::Mount& mount, const std::string& start) {
+  std::string value;
+  for (const std::string& option : mount.options) {
+    if (option.starts_with(start)) value = option.substr(start.size());
+  }
+  return value;
+}
+
+/// The real path that a volume's driver shows, or "". The engine takes a relative one from the
+/// root.
+std::string examine_driver(Findings& findings, const devcontainer::Mount& mount, bool writable,
+                           const std::string& written, const std::string& setting) {
+  const std::string device = option_after(mount, "volume-opt=device=");
+  const std::string options = option_after(mount, "volume-opt=o=");
+  const std::string upper = examine_volume_options(findings, {options, written}, setting);
+  const std::string path = anchored(device, "/");
+  const bool binds = options.find("bind") != options.npos;
+  // Another device may be a word, such as "tmpfs", or on a server.
+  if (device.empty() ||
+      !(binds || device.find_first_of("/.") == 0 || file_type(path) != FileType::missing)) {
+    return upper;
+  }
+  // The volume outlives this mount, and another can be writable.
+  const std::string real = look_at_source(findings, {path, written}, setting, true, mount.target);
+  const std::string part = option_after(mount, "volume-subpath=") + option_after(mount, "subpath=");
+  if (!binds) return upper;
+  return part.empty() ? real
+                      : look_at_source(findings, {real + "/" + part, written}, setting, writable,
+                                       mount.target);
+}
+
+}  // namespace
 
 void examine_mount(Findings& findings, const devcontainer::Mount& mount, const std::string& written,
                    const std::string& setting) {
-  bool writable = true;
-  for (const std::string& option : mount.options) {
-    const std::string name = option.substr(0, option.find('='));
-    if (contains({"readonly", "ro", "rw"}, name)) {
-      writable = !contains({"readonly", "readonly=true", "readonly=1", "ro", "ro=true"}, option);
-    } else if (name == "volume-opt") {
-      examine_volume_options(findings, {option, written}, setting);
-    }
-  }
-  if (mount.source.empty() ||
-      (mount.type != "bind" && mount.source.find('/') == std::string::npos)) {
-    return;
-  }
-  // Podman's type=glob mounts whatever matches.
-  std::string source = mount.source;
-  if (mount.type == "glob") source.erase(source.rfind('/', source.find_first_of("*?[")) + 1);
-  findings.look(HostPath::Use::mount, {source, written}, setting, writable, mount.target);
-}
-
-void examine_volume_options(Findings& findings, const Text& options, const std::string& setting) {
-  std::string text = options.real;
-  std::ranges::replace(text, '"', ',');
-  for (const std::string_view field : split(text, ',')) {
-    for (const std::string_view name : {"device=", "lowerdir=", "upperdir=", "workdir="}) {
-      const std::size_t at = field.find(name);
-      // ":/export" is on a server.
-      if (at == field.npos || field.substr(at + name.size()).starts_with(':')) continue;
-      for (const std::string_view path : split(field.substr(at + name.size()), ':')) {
-        // The engine takes a relative one from the root.
-        const std::string absolute = "/" + std::string(path);
-        if (path.starts_with('/') || path.starts_with('.') ||
-            file_type(absolute) != FileType::missing) {
-          findings.look(HostPath::Use::mount, {absolute, options.shown}, setting, true);
-        }
-        if (name == "device=") break;
-      }
-    }
-  }
-}
-
-void examine_fields(Findings& findings, const Text& fields, const std::string& setting) {
-  std::string text = fields.real;
-  std::erase(text, '"');
-  std::string id;
-  bool has_source = false;
-  for (const std::string_view field : split(text, ',')) {
-    const std::size_t equals = field.find('=');
-    if (equals == field.npos) continue;
-    const std::string name = to_lower(trim(field.substr(0, equals)));
-    const std::string value(field.substr(equals + 1));
-    const bool is_variable = name == "env" || (name == "src" && text.find("type=env") != text.npos);
-    if (name == "id") id = value;
-    if (is_variable) {
-      findings.add_variable(fields.shown.find(value) == text.npos ? fields.shown : value, setting);
-    } else if (contains({"src", "source", "dest"}, name)) {
-      findings.look(HostPath::Use::file, {value, fields.shown}, setting, name == "dest");
+  runtimes::Mount seen{mount.type, "", absolute_path(mount.target, "/"), mount.options};
+  const bool writable = !checkouts::is_read_only(seen), is_flag = setting == "runArgs";
+  if (!mount.source.empty() &&
+      (mount.type == "bind" || mount.source.find('/') != std::string::npos)) {
+    // Podman's type=glob mounts whatever matches.
+    std::string source = mount.source;
+    if (mount.type == "glob") source.erase(source.rfind('/', source.find_first_of("*?[")) + 1);
+    if (is_flag) {
+      seen.source = look_at_source(findings, {source, written}, setting, writable, mount.target);
+      if (mount.target.empty()) seen.target = absolute_path(source, "/");
     } else {
-      continue;
+      findings.look(HostPath::Use::mount, {source, written}, setting, writable, mount.target);
     }
-    has_source = true;
   }
-  // A secret with only an id is the variable of that name, or else the file.
-  if (!has_source && !id.empty()) {
-    findings.add_variable(fields.shown.find(id) == text.npos ? fields.shown : id, setting);
-    findings.look(HostPath::Use::file, {id, fields.shown}, setting);
-  }
+  const std::string driven = examine_driver(findings, mount, writable, written, setting);
+  // A later layer may have replaced it.
+  const auto is_this = [&](const runtimes::Mount& planned) {
+    return planned.target == seen.target && planned.options == mount.options;
+  };
+  if (!is_flag && (driven.empty() || std::ranges::none_of(findings.plan.mounts, is_this))) return;
+  seen.options = writable ? Strings{} : Strings{"readonly"};
+  if (!driven.empty()) seen.source = driven;
+  if (!seen.source.empty()) seen.type = "bind";
+  findings.written_mounts.push_back(std::move(seen));
 }
 
-void examine_security_option(Findings& findings, const Text& option, const std::string& setting) {
-  // Engines take a colon for the first equals sign.
-  std::string usual = option.shown;
-  const std::size_t mark = usual.find_first_of("=:$");
-  if (mark != usual.npos && usual[mark] == ':') usual[mark] = '=';
-  findings.add("securityOpt", usual);
-  constexpr std::size_t kValue = std::string_view("seccomp=").size();
-  if (option.real.starts_with("seccomp") && option.real.size() > kValue &&
-      !contains({"unconfined", "builtin"}, option.real.substr(kValue))) {
-    findings.look(HostPath::Use::file, {option.real.substr(kValue), option.shown},
-                  setting + ".security_opt");
+std::string examine_volume_options(Findings& findings, const Text& options,
+                                   const std::string& setting) {
+  std::string upper;
+  for (const std::string_view field : split(options.real, ',')) {
+    const std::size_t equals = std::min(field.find('='), field.size() - 1);
+    const std::string_view name = field.substr(0, equals), value = field.substr(equals + 1);
+    if (!contains({"lowerdir", "lowerdir+", "datadir+", "upperdir", "workdir"}, name)) continue;
+    if (value.find_first_of("\\\"") != value.npos) {
+      throw UsageError(visible(setting) +
+                       ": an overlay's folder has a backslash or a quote. Rename it.");
+    }
+    for (const std::string_view path :
+         name == "lowerdir" ? split(value, ':') : std::vector{value}) {
+      const std::string real =
+          look_at_source(findings, {anchored(path, "/"), options.shown}, setting, true, "");
+      if (name == "upperdir") upper = real;
+    }
   }
+  return upper;
 }
 
 }  // namespace odh::review

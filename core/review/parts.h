@@ -16,6 +16,8 @@ void examine_services(Findings& findings);
 void examine_arguments(Findings& findings, const std::string& setting, const Json& written);
 void examine_dockerfile(Findings& findings, const std::string& text,
                         const BuildArguments& arguments);
+/// What each container has mounted, and what is followed while one runs. It needs every mount.
+void examine_containers(Findings& findings);
 /// The files that host commands and flags use. It needs every mount.
 void examine_host_files(Findings& findings);
 /// Links, the engine's socket and odh's own files. It needs every path.
@@ -24,11 +26,16 @@ void examine_paths(Findings& findings, const config::Config& config);
 // In mounts.cc.
 void examine_mount(Findings& findings, const devcontainer::Mount& mount, const std::string& written,
                    const std::string& setting);
-/// The folders in a volume driver's options, such as "device=/etc" or "lowerdir=/a:/b".
-void examine_volume_options(Findings& findings, const Text& options, const std::string& setting);
+/// The folders in options of the mount call, such as "lowerdir=/a:/b". Returns the real path of the
+/// one that takes what is written, or "".
+std::string examine_volume_options(Findings& findings, const Text& options,
+                                   const std::string& setting);
+
+// In options.cc.
 /// The files and variables in a value such as "type=local,src=cache" or "id=key,env=KEY".
 void examine_fields(Findings& findings, const Text& fields, const std::string& setting);
-void examine_security_option(Findings& findings, const Text& option, const std::string& setting);
+void examine_security_option(Findings& findings, const Text& option, const std::string& setting,
+                             bool holds_host_value);
 
 // In dockerfile_images.cc.
 /// Asks if the image is another environment's, or a path of the host.

@@ -26,6 +26,9 @@ constexpr Sentence kSentences[] = {
      "The Compose files can pass on this variable of yours, if it is set."},
     {"hostVariable", "* in [./]*",
      "That file passes this variable of yours to a container, if it is set."},
+    {"hostVariable", "* in runArgs|* in build.*",
+     "These flags can pass this variable of yours, which may be a secret, to the container or its "
+     "build."},
     {"hostVariable", "* in *", "That setting reads this variable of yours, which may be a secret."},
     {"hostVariable", "*",
      "The container or its build can read this variable of yours, which may be a secret."},

@@ -24,6 +24,12 @@ void add_addresses_in(Strings& sockets, const std::string& file) {
   }
 }
 
+Strings runtime_folders(const Environment& env) {
+  Strings folders{"/run", "/var/run", "/run/user/" + std::to_string(own_user_id())};
+  if (const std::string own = env.path("XDG_RUNTIME_DIR"); !own.empty()) folders.push_back(own);
+  return folders;
+}
+
 }  // namespace
 
 std::vector<OwnPlace> own_places(const Environment& env, const config::Config& config) {
@@ -39,6 +45,9 @@ std::vector<OwnPlace> own_places(const Environment& env, const config::Config& c
     add("odh's config", locations.config_dir, true);
     add("odh's plugins", locations.data_dir, false);
   }
+  // The podman runtime keeps its service's socket there.
+  for (const std::string& folder : runtime_folders(env))
+    add("odh's sockets", folder + "/opendevhub", true);
   add("odh's config", config.file, true);
   for (const std::string& folder : config.plugins.dirs) add("odh's plugins", folder, false);
   const Install& install = Install::current();
@@ -52,13 +61,11 @@ std::vector<OwnPlace> own_places(const Environment& env, const config::Config& c
 Strings engine_sockets(const Environment& env) {
   const std::string home = env.home();
   Strings sockets{home + "/.docker/run/docker.sock", home + "/.docker/desktop/docker.sock"};
-  for (const std::string& folder :
-       {std::string("/run"), std::string("/var/run"), "/run/user/" + std::to_string(own_user_id()),
-        env.path("XDG_RUNTIME_DIR")}) {
+  for (const std::string& folder : runtime_folders(env)) {
     for (const char* name : {"docker.sock", "podman/podman.sock", "containerd/containerd.sock",
                              "docker/containerd/containerd.sock", "buildkit/buildkitd.sock",
                              "crio/crio.sock", "k3s/containerd/containerd.sock"}) {
-      if (!folder.empty()) sockets.push_back(folder + "/" + name);
+      sockets.push_back(folder + "/" + name);
     }
   }
   for (const char* name : {"DOCKER_HOST", "CONTAINER_HOST"}) add_addresses(sockets, env.get(name));

@@ -93,7 +93,7 @@ void examine_provider(Findings& findings, const std::string& name, const Json& p
       written += project.shown(argv.back());
     }
   }
-  findings.commands.push_back({argv, written});
+  findings.commands.push_back({argv, written, true});
 }
 
 void examine_service(Findings& findings, const std::string& name, const Json& service) {
@@ -109,12 +109,14 @@ void examine_service(Findings& findings, const std::string& name, const Json& se
     }
   }
   for (const Json& capability : items_at(service, "cap_add")) {
-    findings.add_capability(project.shown(canonical(capability)));
+    const std::string real = canonical(capability);
+    findings.add_capability(real, project.shown(real) != real);
   }
   for (const Json& option : items_at(service, "security_opt")) {
     // A profile is among the project's paths.
-    if (canonical(option).find('/') != std::string::npos) continue;
-    examine_security_option(findings, {canonical(option), project.shown(canonical(option))}, name);
+    const Text text{canonical(option), project.shown(canonical(option))};
+    if (text.real.starts_with("seccomp") && text.real.find('/') != std::string::npos) continue;
+    examine_security_option(findings, text, name, text.shown != text.real);
   }
   for (const auto& [key, space] : {std::pair{"network_mode", "network"},
                                    {"pid", "pid"},
@@ -182,6 +184,9 @@ void examine_services(Findings& findings) {
       findings.add("compose.path", path.setting + ": " + path.shown +
                                        (path.writable ? " (writable)" : "") +
                                        (is_inside ? "" : " (outside the repository)"));
+    }
+    if (path.setting.ends_with(".security_opt")) {
+      findings.inputs[{"seccomp", path.resolved.real}] = {path.shown, path.resolved};
     }
     findings.paths.push_back(std::move(path));
   }

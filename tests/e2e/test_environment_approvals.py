@@ -100,7 +100,7 @@ def test_files_that_change_during_the_start(docker_user):
     describe(user, mounts=[mount], initializeCommand="d=dat; mv ${d}a old; ln -s ~/private ${d}a")
     approve(user)
     swapped = user.odh("up")
-    assert swapped.returncode == 1 and "during the start" in swapped.stderr
+    assert swapped.returncode == 3 and "-> ~/private" in swapped.stdout
     assert (user.workspace / "data").is_symlink() and user.engine.containers() == []
 
 
@@ -111,7 +111,7 @@ def test_a_service_cannot_swap_the_source_of_anothers_mount(docker_user):
     service = {"image": user.engine.busybox, "command": "sleep 600", "init": True}
     services = {
         "app": service | {"volumes": [".:/work"]},
-        "db": service | {"volumes": ["./conf/db:/conf"]},
+        "db": service | {"volumes": ["./conf/db:/conf"], "secrets": ["key"]},
     }
     ready = {"test": ["CMD", "test", "-e", "/dev/shm/ready"], "interval": "100ms", "retries": 99}
     services["db"] |= {
@@ -119,7 +119,8 @@ def test_a_service_cannot_swap_the_source_of_anothers_mount(docker_user):
         "healthcheck": ready,
     }
     services["app"] |= {"depends_on": {"db": {"condition": "service_healthy"}}}
-    user.write("compose.yaml", json.dumps({"services": services}))
+    secrets = {"key": {"file": str(user.write("key"))}}
+    user.write("compose.yaml", json.dumps({"services": services, "secrets": secrets}))
     settings = {"dockerComposeFile": "compose.yaml", "service": "app", "workspaceFolder": "/work"}
     settings["postStartCommand"] = "rm conf/db/ready"
     user.write(".devcontainer.json", json.dumps(settings))
@@ -129,6 +130,7 @@ def test_a_service_cannot_swap_the_source_of_anothers_mount(docker_user):
         user, "echo edited > conf/db/file; mv conf x 2>&1 || mv conf/db conf/x 2>&1 || true"
     )
     assert told.count("busy") == 2 and (user.workspace / "conf/db/file").read_text() == "edited\n"
+    assert "busy" in inside(user, "rm key 2>&1 || true")
     ok(user, "stop")
     assert user.engine.cli("ps", "--quiet") == ""
     ok(user, "up")

@@ -93,9 +93,9 @@ def test_host_variables_ask_by_name_and_are_never_stored(user):
 
 
 def test_mounts_ports_and_engine_arguments_ask(user):
-    user.write("vars", "FROM_FILE=1\n")
     configure(
         user,
+        initializeCommand="echo FROM_FILE=1 > vars; echo TOKEN=$$ >> vars",
         mounts=[bind(outside(user)), "source=another-projects,target=/volume"],
         workspaceMount=bind("${localWorkspaceFolder}", "/work"),
         workspaceFolder="/work",
@@ -115,7 +115,8 @@ def test_mounts_ports_and_engine_arguments_ask(user):
         "appPort=18081:81",
     )
     approve(user, report)
-    assert inside(user, "cat /mounted/marker /work/vars; echo $FROM_FILE $HOST_VALUE").split() == [
+    script = "cat /mounted/marker; head -1 /work/vars; echo $FROM_FILE $HOST_VALUE"
+    assert inside(user, script).split() == [
         SECRET + "FROM_FILE=1",
         "1",
         SECRET,
@@ -124,7 +125,7 @@ def test_mounts_ports_and_engine_arguments_ask(user):
     assert settings["PortBindings"]["18080/tcp"][0]["HostIp"] == "127.0.0.1"
     assert "SYS_PTRACE" in settings["CapAdd"][0]
     user.write("vars", "FROM_FILE=1\nHOME\n")
-    asks_again(user, "hostFile=./vars", "hostVariable=HOME")
+    asks_again(user, "hostVariable=HOME")
 
 
 def test_a_host_command_is_approved_with_the_scripts_that_it_calls(user):
@@ -153,6 +154,18 @@ def test_a_bind_source_that_became_a_link_asks(user):
     (user.workspace / "data").symlink_to(outside(user))
     approve(user, blocked(user, f"link={bind('${localWorkspaceFolder}/data')} -> ~/outside"))
     assert inside(user, "cat /mounted/marker") == SECRET
+
+
+def test_mounts_in_engine_arguments_get_the_private_git_and_the_pins(user):
+    user.write("data/marker", "inside")
+    assert user.call(["git", "init", "-q"]).returncode == 0
+    mounts = ["-v", "${localWorkspaceFolder}:/w", "-v", "${localWorkspaceFolder}/data:/d"]
+    configure(user, workspaceMount="", workspaceFolder="/w", runArgs=mounts + ["--restart=always"])
+    approve(user, blocked(user))
+    script = "mkdir -p .git/hooks && touch .git/hooks/new data/new; mv data old 2>&1 || true"
+    assert "busy" in inside(user, script)
+    assert (user.workspace / "data/new").exists()
+    assert not (user.workspace / ".git/hooks/new").exists()
 
 
 def test_a_dockerfile_and_a_linked_context_outside_ask(user):

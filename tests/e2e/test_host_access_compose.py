@@ -78,6 +78,16 @@ def test_dotenv_cannot_move_a_mount_or_choose_files_unasked(user):
     assert inside(user, "cat /mounted/marker") == SECRET
 
 
+def test_a_dotenv_that_the_host_command_writes_asks_before_the_start(user):
+    write_compose(user, {"environment": {"V": "${MADE}"}})
+    settings = {"dockerComposeFile": "../compose.yml", "service": "app"}
+    configure(user, initializeCommand="echo MADE=1 > .env", **settings)
+    done = user.odh("approve", "--fingerprint", blocked(user)["fingerprint"])
+    assert done.returncode == 3 and not user.engine.containers(), done.stdout + done.stderr
+    approve(user, asks_again(user, "compose.variables=./.env: MADE"))
+    assert inside(user, "echo $V") == "1"
+
+
 def test_files_and_variables_that_compose_reads_ask(user):
     user.write(outside(user) / "vars", f"FROM_FILE={SECRET}\n")
     user.write(outside(user) / "labels", f"from.file={SECRET}\n")
@@ -124,11 +134,12 @@ def test_a_provider_runs_only_once_it_is_approved(user):
     marker = outside(user) / "ran"
     script = user.write("provide.sh", f"#!/bin/sh\ntouch {marker}\n")
     script.chmod(0o755)
-    write_compose(user, others={"made": {"provider": {"type": "./provide.sh"}}})
+    write_compose(user, {"volumes": [".:/w"]}, {"made": {"provider": {"type": "./provide.sh"}}})
     report = blocked(user, "compose.provider=made: ./provide.sh", "hostFile=./provide.sh")
     assert not marker.exists()
     approve(user, report)
     assert marker.exists()
+    assert "Read-only" in inside(user, "touch /w/other && touch /w/provide.sh 2>&1 || true")
     script.write_text("#!/bin/sh\ntrue\n")
     asks_again(user, "hostFile=./provide.sh")
 
@@ -202,13 +213,16 @@ def test_what_starts_is_what_was_read_and_values_stay_text(user):
     user.write("side/Dockerfile", f"FROM {BUSYBOX}\nARG A=built\nRUN echo $A > /built\n")
     side = {"build": "side", "command": ["sleep", "600"], "stop_grace_period": "0s"}
     write_compose(user, {"environment": {"OWN": "$$HOST_VALUE"}}, {"side": side})
+    config = {"dockerComposeFile": "../compose.yml", "service": "app"}
+    user.write("next.json", json.dumps(config))
+    swap = "cp swapped.yml compose.yml; cp next.json .devcontainer/devcontainer.json"
     configure(
         user,
         dockerComposeFile="../compose.yml",
         service="app",
         workspaceFolder="/",
         containerEnv={"TEXT": text},
-        initializeCommand="cp swapped.yml compose.yml",
+        initializeCommand=swap,
     )
     report = blocked(user)
     approve(user, report)

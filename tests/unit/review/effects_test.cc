@@ -52,7 +52,7 @@ TEST_F(Effects, NameHostVariablesAndHoldNoValue) {
   const Strings found = effects(R"({"postCreateCommand": "echo ${env:TOKEN}",
       "image": "x:${localEnv:TOKEN}", "features": {"./f": {"o": "${localEnv:OPTION:d}"}},
       "mounts": ["type=bind,source=/opt/${localEnv:TOKEN},target=/t"],
-      "runArgs": ["-e", "PASSED", "-e", "${localEnv:TOKEN}", "--cap-add=${localEnv:TOKEN}"]})");
+      "runArgs": ["-e", "PASSED", "-e", "${localEnv:TOKEN}", "--name", "${localEnv:TOKEN}-dev"]})");
   EXPECT_THAT(found, IsSupersetOf({"hostVariable=TOKEN", "hostVariable=TOKEN in mounts",
                                    "hostVariable=OPTION", "hostVariable=BY_LABEL",
                                    "hostVariable=PASSED in runArgs", "image=x:${localEnv:TOKEN}"}));
@@ -75,6 +75,39 @@ TEST_F(Effects, PrivilegedIsOneChangeHoweverItIsSpelled) {
               ElementsAre("runArgs=--privileged=false"));
   EXPECT_THAT(effects(R"({"runArgs": ["--net", "host", "--cap-add", "cap_a,b", "--pid=host"]})"),
               IsSupersetOf({"hostNamespace=network", "hostNamespace=pid", "capAdd=A", "capAdd=B"}));
+}
+
+TEST_F(Effects, WhatRulesForbidIsNamedByItsRealValue) {
+  const std::pair<std::string, std::string> cases[] = {
+      {R"("/SYS_ADMIN", "capAdd": ["${containerWorkspaceFolderBasename}"])", "capAdd=SYS_ADMIN"},
+      {R"("/bpf", "runArgs": ["--cap-add=${containerWorkspaceFolderBasename}"])", "capAdd=BPF"},
+      {R"("/", "runArgs": ["--cap-add=\"BPF\""])", "capAdd=BPF"},
+      {R"("/unconfined", "securityOpt": ["seccomp=${containerWorkspaceFolderBasename}"])",
+       "securityOpt=seccomp=unconfined"},
+      {R"("/T", "runArgs": ["-e", "${containerWorkspaceFolderBasename}"])",
+       "hostVariable=T in runArgs"},
+      {R"("/", "runArgs": ["--network=name=host,driver-opt=a=b"])", "hostNamespace=network"},
+      {R"("/", "runArgs": ["--network=alias=a,\"Name = host\""])", "hostNamespace=network"},
+  };
+  for (const auto& [rest, change] : cases) {
+    EXPECT_THAT(effects("{\"workspaceFolder\": " + rest + "}"), Contains(change)) << rest;
+  }
+  EXPECT_THAT(effects(R"({"runArgs": ["--network=name=a,alias=host"]})"), SizeIs(1));
+}
+
+TEST_F(Effects, AHostVariableCannotStandWhereItsValueWouldBeShown) {
+  env.set("S", "hunter2");
+  for (const std::string settings :
+       {R"("capAdd": ["${env:S}"])", R"("securityOpt": ["apparmor=${env:S}"])",
+        R"("runArgs": ["--cap-add", "${env:S}"])", R"("runArgs": ["--pid=${env:S}"])",
+        R"("runArgs": ["--${env:S}file=/proc/self"])", R"("runArgs": ["-${env:S}"])",
+        R"("workspaceFolder": "/${env:S}", "capAdd": ["${containerWorkspaceFolderBasename}"])"}) {
+    EXPECT_THAT(refusal("{" + settings + "}"),
+                AllOf(HasSubstr("cannot come from a variable"), Not(HasSubstr("hunter2"))))
+        << settings;
+  }
+  EXPECT_THAT(effects(R"({"securityOpt": ["seccomp=/opt/${env:S}.json"]})"),
+              Contains("securityOpt=seccomp=/opt/${env:S}.json"));
 }
 
 TEST_F(Effects, TheOrderOfArgumentsCountsOnlyWhereItMatters) {

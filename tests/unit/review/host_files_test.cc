@@ -121,6 +121,15 @@ TEST_F(HostFiles, DataAndFilesOutsideAreNeverShown) {
   EXPECT_NE(effects(written), before);
 }
 
+TEST_F(HostFiles, AFileOfVariablesCountsByItsBareNames) {
+  const std::string written = R"({"runArgs": ["--env-file", "vars"]})";
+  const Strings absent = effects(written);
+  write("vars", "A=1\n");
+  EXPECT_EQ(effects(written), absent);
+  write("vars", "A=1\nFROM_HOST\n");
+  EXPECT_THAT(effects(written), ElementsAre("hostVariable=FROM_HOST in runArgs", absent.at(0)));
+}
+
 TEST_F(HostFiles, BuildFlagsNameFilesAndVariables) {
   use_dockerfile("FROM x\n");
   write("key", "hunter2");

@@ -31,6 +31,33 @@ TEST_F(Paths, SoDoesOneInAnotherWritableMountWithoutAVariablesValue) {
               Contains(AllOf(StartsWith("link="), EndsWith(" -> ${SHARED}/b"))));
 }
 
+TEST_F(Paths, NorWithAValueInTheWorkspacesFolder) {
+  env.set("S", "/a/hunter2");
+  link("near", scratch.path("outside"));
+  for (const std::string end :
+       {"${containerWorkspaceFolder}", "/${containerWorkspaceFolderBasename}"}) {
+    EXPECT_THAT(effects(R"({"workspaceFolder": "${env:S}", )" +
+                        binding("${localWorkspaceFolder}/near" + end).substr(1)),
+                AllOf(Contains(StartsWith("link=")), Each(Not(HasSubstr("hunter2")))));
+  }
+}
+
+TEST_F(Paths, ADeviceIsOnePathWhateverItsName) {
+  for (const std::string name : {"a:b", "a,b"}) {
+    const Json mount =
+        "target=/m,volume-opt=o=bind,\"volume-opt=device=" + folder + "/" + name + "\"";
+    link(name, scratch.path("outside"));
+    EXPECT_THAT(effects("{\"mounts\": [" + mount.dump() + "]}"),
+                Contains(EndsWith(" -> " + scratch.path("outside"))))
+        << name;
+  }
+  link("low", scratch.path("lower"));
+  EXPECT_THAT(
+      effects(
+          R"({"mounts": ["target=/m,volume-opt=o=lowerdir=/opt:${localWorkspaceFolder}/low"]})"),
+      Contains(EndsWith(" -> " + scratch.path("lower"))));
+}
+
 TEST_F(Paths, ALinkThatWasThereOnlyForThePlanIsShown) {
   write("data/file");
   plans::Plan plan = plan_of(binding("${localWorkspaceFolder}/data"));
@@ -60,9 +87,11 @@ TEST_F(Paths, OdhsOwnFilesAreRefused) {
   config.file = scratch.write("etc/odh.json");
   config.plugins.dirs = {scratch.path("plugins")};
   link("state", "../.local/state");
+  env.set("XDG_RUNTIME_DIR", scratch.path("run"));
   for (const std::string& source :
        {scratch.path("home"), scratch.path("home/.local/state/opendevhub/odh.db"),
-        scratch.path("home/.config"), scratch.path("etc"), folder + "/state"}) {
+        scratch.path("home/.config"), scratch.path("etc"), folder + "/state",
+        scratch.path("run/opendevhub"), std::string("/run/opendevhub")}) {
     EXPECT_THAT(refusal(binding(source, ",readonly")), HasSubstr("would expose odh's")) << source;
   }
   for (const std::string& source : {scratch.path("plugins"), scratch.path("home/.local/share")}) {

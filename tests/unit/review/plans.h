@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "plans/layers.h"
 #include "review/effects.h"
 #include "scratch.h"
 
@@ -29,10 +30,12 @@ class PlanTest : public ::testing::Test {
     plans::Plan plan;
     plan.checkout = {folder, folder, folder, "0"};
     plan.config_file = folder + "/.devcontainer/devcontainer.json";
-    plan.variables = {env, folder, "/workspaces/" + std::string(name_of(folder)), "id"};
+    plan.variables = {env, folder, "", "id"};
+    plan.variables.container_folder =
+        plans::container_folder(plan.checkout, parse_json(config), plan.variables);
     plan.layers = layers;
     plan.layers.push_back({plans::Layer::Kind::config, "devcontainer.json", parse_json(config)});
-    plan.mounts = {{"bind", folder, plan.variables.container_folder}};
+    plan.mounts = {{"bind", folder, plans::usual_mount_point(plan.checkout)}};
     plan.build = build;
     plan.dockerfile = dockerfile;
     return plan;

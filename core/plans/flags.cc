@@ -1,9 +1,9 @@
-#include "review/flags.h"
+#include "plans/flags.h"
 
 #include <map>
 #include <set>
 
-namespace odh::review {
+namespace odh::plans {
 namespace {
 
 using compose::Text;
@@ -96,11 +96,13 @@ Flags parse_flags(const std::vector<Text>& words, bool for_build) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     std::vector<Flag> flags = flags_in(words[at], for_build);
     std::string written = words[at].shown;
+    for (Flag& flag : flags) flag.word = at;
     Flag& last = flags.back();
     if (!last.has_value && !is_switch(last.name, for_build)) {
       const bool has_next = at + 1 < words.size();
       if (has_next) last.value = words[at + 1];
       last.has_value = has_next;
+      last.word += has_next;
       if (has_next && !last.value.real.starts_with('-')) {
         written += (written.starts_with("--") ? "=" : " ") + words[++at].shown;
       } else {
@@ -118,4 +120,11 @@ Flags parse_flags(const std::vector<Text>& words, bool for_build) {
   return result;
 }
 
-}  // namespace odh::review
+std::vector<Flag> run_flags(const Strings& words) {
+  std::vector<Text> texts;
+  texts.reserve(words.size());
+  for (const std::string& word : words) texts.push_back(Text::plain(word));
+  return parse_flags(texts, false).flags;
+}
+
+}  // namespace odh::plans

@@ -5,7 +5,7 @@
 
 #include "compose/scope.h"
 
-namespace odh::review {
+namespace odh::plans {
 
 /// One flag of Docker's or Podman's `run` or `build`.
 struct Flag {
@@ -13,7 +13,8 @@ struct Flag {
       name;  ///< Its long form if odh knows one, without dashes; "" for a word that is none.
   compose::Text value;
   bool has_value = false;
-  std::string written;  ///< The words that it came from.
+  std::string written;   ///< The words that it came from.
+  std::size_t word = 0;  ///< The index of the word that ends in its value.
 };
 
 struct Flags {
@@ -24,5 +25,7 @@ struct Flags {
 
 /// Where an engine could take a word as a value or as a flag, both readings are returned.
 Flags parse_flags(const std::vector<compose::Text>& words, bool for_build);
+/// Of `run`, from words that are not to be shown.
+std::vector<Flag> run_flags(const Strings& words);
 
-}  // namespace odh::review
+}  // namespace odh::plans
