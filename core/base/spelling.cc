@@ -32,7 +32,7 @@ bool is_ambiguous_on_windows(std::string_view written) {
       });
 }
 
-std::string plain_on_macos(std::string path) {
+std::string plain_on_macos(const std::string& path) {
   constexpr std::string_view kDataVolume[] = {"system", "volumes", "data"};
   const auto same = [](std::string_view name, std::string_view wanted) {
     return folded(name, System::macos) == wanted;
@@ -56,7 +56,7 @@ std::string plain_on_macos(std::string path) {
 std::string plain_spelling(std::string_view path, System system) {
   std::string whole = absolute_path(path, "/", system);
   if (system == System::gnu_linux) return whole;
-  if (system == System::macos) return plain_on_macos(std::move(whole));
+  if (system == System::macos) return plain_on_macos(whole);
   const std::string_view root = root_of(whole, system);
   // A share has no spelling on the disk to go by.
   std::string out = root.starts_with("//") ? to_lower(root) : std::string(root);

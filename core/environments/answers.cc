@@ -25,6 +25,7 @@ Json::Array approve_and_resume(const Site& site, const std::string& fingerprint)
   std::vector<Record> waited = context.registry().unblock(fingerprint);
   // This checkout's start may have been blocked by the settings as they were then.
   if (!contains({"", fingerprint}, site.record.blocked_on)) waited.push_back(site.record);
+  starts.reserve(waited.size());
   for (const Record& record : waited) {
     starts.push_back(std::async(std::launch::async, [&context, record] {
       Site waiting(context, record);

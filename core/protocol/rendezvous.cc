@@ -7,7 +7,7 @@ namespace odh::protocol {
 
 std::string identity() {
   const std::string core = Install::current().libexec_dir() + "/odh-core" + kProgramSuffix;
-  const std::string build = core + ":" + std::to_string(stamp_of(core).changed_ns) + ":";
+  std::string build = core + ":" + std::to_string(stamp_of(core).changed_ns) + ":";
   if (kSystem != System::gnu_linux) return build;
   return build + read_link("/proc/self/ns/mnt").value_or("") +
          read_link("/proc/self/ns/net").value_or("");

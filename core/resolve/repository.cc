@@ -60,7 +60,8 @@ void GitConfig::read(const std::string& file, const std::string& home, int depth
   constexpr int kDeepestInclude = 10;  // As in git.
   constexpr std::size_t kMostIncludes = 100;
   const std::string text = read_file(file, policy::kMaxGitConfigBytes).value_or("");
-  if ((bytes += text.size()) > 2 * policy::kMaxGitConfigBytes)
+  bytes += text.size();
+  if (bytes > 2 * policy::kMaxGitConfigBytes)
     throw Error("cannot read " + file + ": with what includes it, it is too large");
   auto parsed = policy::parse_git_config(text);
   if (!parsed) throw Error("cannot read " + file + " as git settings");

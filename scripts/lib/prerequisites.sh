@@ -4,9 +4,9 @@
 # Prints "PACKAGE CHECK ARGUMENT..." for each need of a group, with the system's package names.
 needs() {
   local group=$1 system=$2
-  local boost=libboost1.81-dev chromium=chromium python=3.11
+  local boost=libboost1.81-dev chromium=chromium python=3.11 tidy=clang-tidy-22
   if [[ $system == ubuntu-* ]]; then
-    boost=libboost-dev chromium=chromium-browser python=3.12
+    boost=libboost-dev chromium=chromium-browser python=3.12 tidy=clang-tidy-19
   fi
   case $group in
     build) cat <<END
@@ -64,7 +64,7 @@ END
     lint) cat <<END
 git on_path git
 clang-format-19 on_path clang-format-19
-clang-tidy-19 on_path clang-tidy-19
+$tidy on_path $tidy
 shellcheck on_path shellcheck
 black on_path black
 flake8 on_path flake8

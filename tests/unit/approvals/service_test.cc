@@ -30,7 +30,9 @@ class Approvals : public ::testing::Test {
   }
 
   std::vector<Question> await_questions(std::size_t count) {
-    for (int i = 0; i < 10'000 && person.questions.waiting().size() != count; ++i)
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+    while (std::chrono::steady_clock::now() < deadline &&
+           person.questions.waiting().size() != count)
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     EXPECT_EQ(person.questions.waiting().size(), count);
     return person.questions.waiting();
@@ -100,9 +102,15 @@ TEST_F(Approvals, NoAnswerIsADenialAndIsLogged) {
 
 TEST_F(Approvals, QuestionsAreBoundedAndEndWithTheirRun) {
   AskHost run = new_run();
-  for (std::size_t i = 0; i < HostAskers::kMaxPendingPerRun; ++i) ask(run, "h" + std::to_string(i));
+  std::list<decltype(ask(run))> answers;
+  for (std::size_t i = 0; i < HostAskers::kMaxPendingPerRun; ++i)
+    answers.push_back(ask(run, "h" + std::to_string(i)));
   EXPECT_THAT(ask(run).get().second, HasSubstr("too many"));
   await_questions(HostAskers::kMaxPendingPerRun);
+  for (auto& answer : answers) {
+    EXPECT_EQ(answer.wait_for(std::chrono::seconds(0)), std::future_status::timeout)
+        << answer.get().second;
+  }
   run = nullptr;
   await_questions(0);
 }
