@@ -41,7 +41,7 @@ std::string examine_driver(Findings& findings, const devcontainer::Mount& mount,
                            const std::string& written, const std::string& setting) {
   const std::string device = option_after(mount, "volume-opt=device=");
   const std::string options = option_after(mount, "volume-opt=o=");
-  const std::string upper = examine_volume_options(findings, {options, written}, setting);
+  std::string upper = examine_volume_options(findings, {options, written}, setting);
   const std::string path = anchored(device, "/");
   const bool binds = options.find("bind") != options.npos;
   // Another device may be a word, such as "tmpfs", or on a server.
