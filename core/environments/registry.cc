@@ -109,12 +109,19 @@ std::vector<Record> Registry::all() {
   return records;
 }
 
-void Registry::save(const Record& record) {
-  database_.execute(
-      "UPDATE environments SET config_name = ?, made = ?, blocked_action = ?, blocked_on = ?,"
-      " failure = ? WHERE id = ?",
-      {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
-       record.failure, record.id});
+void Registry::save(Record record) {
+  database_.transaction([&] {
+    const std::optional<Made> stored = find(record.id).value_or(Record()).made;
+    if (stored && record.made && stored->container == record.made->container) {
+      record.made->steps_done = stored->steps_done;
+      record.made->started = stored->started;
+    }
+    database_.execute(
+        "UPDATE environments SET config_name = ?, made = ?, blocked_action = ?, blocked_on = ?,"
+        " failure = ? WHERE id = ?",
+        {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
+         record.failure, record.id});
+  });
 }
 
 void Registry::save_progress(const Record& record) {

@@ -57,8 +57,9 @@ class Registry {
   Record add(const checkouts::Checkout& checkout);
   std::optional<Record> find(const std::string& id);
   std::vector<Record> all();
-  /// Only for whoever holds the environment's turn.
-  void save(const Record& record);
+  /// Only for whoever holds the environment's turn. What another odh has recorded of the same
+  /// container's lifecycle commands stays.
+  void save(Record record);
   /// Saves `made` and `failure`, unless the container has been replaced meanwhile.
   void save_progress(const Record& record);
   void remove(const std::string& id);

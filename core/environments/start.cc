@@ -182,8 +182,7 @@ void start(Site& site, const StartOptions& options) {
   try {
     container = site.inspect();
     if (container) adopt(site, *container);
-    const bool starts = !container || container->state != "running" || options.rebuild;
-    if (starts) {
+    if (!container || container->state != "running" || options.rebuild) {
       site.context.progress = with_start_log(site.context.progress, site.store());
       container = bring_up(site, container, options);
       site.record.made.value().checkout_inode = inode_of(site);
@@ -193,12 +192,9 @@ void start(Site& site, const StartOptions& options) {
       throw Error("the container still has the folder that was here before." +
                   rebuild_advice(site));
     }
-    // Otherwise another odh may be recording the lifecycle commands that it has run.
-    if (starts || made.container != container->id || !site.record.failure.empty()) {
-      made.container = container->id;
-      site.record.failure.clear();
-      site.save();
-    }
+    made.container = container->id;
+    site.record.failure.clear();
+    site.save();
   } catch (const Blocked&) {
     throw;
   } catch (const Error& error) {
