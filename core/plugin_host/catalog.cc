@@ -1,6 +1,7 @@
 #include "plugin_host/catalog.h"
 
 #include <algorithm>
+#include <mutex>
 #include <thread>
 
 #include "base/path.h"
@@ -24,6 +25,10 @@ void add_folder(const std::string& folder, const char* source, PluginFiles& file
 }
 
 Inspection inspect(const PluginFile& file, const Install& install, Memory& memory) {
+  if (auto known = memory.inspection(file.path, file.stamp)) return std::move(*known);
+  // Threads that meet a new file together would each start a process for it.
+  static std::mutex inspecting;
+  const std::lock_guard lock(inspecting);
   if (auto known = memory.inspection(file.path, file.stamp)) return std::move(*known);
   // Once the stamp has settled, any edit after the bytes are read changes it.
   for (int waits = 0; waits < 5 && !file.stamp.settled(); ++waits) {

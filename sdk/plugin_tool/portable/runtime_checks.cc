@@ -6,6 +6,7 @@ IsolatedChecks runtime_checks() {
   return {};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): on Linux it is changed.
 void run_runtime_checks(Candidate /*plugin*/, const std::string& /*image*/,
                         const std::string& /*engine*/, Findings& findings) {
   findings.push_back({"probe", Finding::Status::failed, "odh uses runtimes only on Linux",
