@@ -66,6 +66,11 @@ Desk::Tools Desk::file_tools() {
   return latest_;
 }
 
+Desk::Tools Desk::recent_file_tools() {
+  constexpr std::int64_t kFreshMs = 100;
+  return latest_ && steady_ms() < latest_at_ + kFreshMs ? latest_ : file_tools();
+}
+
 Json Desk::start() {
   Strings notices = agent_.notices();
   try {
@@ -142,7 +147,7 @@ Json Desk::before(const Json& message) {
 }
 
 std::string Desk::filtered(const ToolCall& call, const std::string& output) {
-  const Tools tools = file_tools();
+  const Tools tools = recent_file_tools();
   if (!tools) return output;
   const std::string asked = accesses_of(call, bases()).back().path;
   const bool is_folder = resolve_path(asked).type == FileType::folder;
@@ -174,10 +179,7 @@ Json Desk::after(const Json& message) {
 
 Json Desk::permission(const Json& message) {
   const std::string& action = message.at("action").as_string();
-  // It comes right after `before`, whose policy is then as good as new.
-  constexpr std::int64_t kFreshMs = 50;
-  const bool is_fresh = latest_ && !holds_.empty() && steady_ms() < latest_at_ + kFreshMs;
-  if (const Tools tools = is_fresh ? latest_ : file_tools()) {
+  if (const Tools tools = recent_file_tools()) {
     for (const std::string& path : message.at("resources").as_strings()) {
       require(*tools, action,
               {action == "read" ? read : write, absolute_path(path, agent_.instance.directory)});

@@ -35,6 +35,9 @@ class Desk {
   using Tools = std::shared_ptr<const FileTools>;
   /// The policy of this moment; null while the sandbox is switched off.
   Tools file_tools();
+  /// The same for a later step of a call, which reuses that of `before` if it has just been
+  /// resolved.
+  Tools recent_file_tools();
   runs::Terms terms();
   Bases bases() const;
   void require(const FileTools& tools, const std::string& tool, const Access& access);

@@ -71,7 +71,11 @@ Config interpret(const File& file, const SrtSettings& srt, const Environment& en
                  const std::string& cwd, Expansions& expansions) {
   const Json document = parse_document(file.text, file.source);
   Config config = resolve(document, file.source, env);
-  if (document.find("sandbox") && srt.source.file == srt_settings_file(file.source.home)) {
+  // Accepting what a backend cannot do must not drop the rules that it can.
+  const Json* section = document.find("sandbox");
+  const bool displaces = section != nullptr &&
+                         !(section->find("accept_unenforced") && section->as_object().size() == 1);
+  if (displaces && srt.source.file == srt_settings_file(file.source.home)) {
     config.notices.push_back(srt.source.file + " is not used, because " + config.file +
                              " has a sandbox section.");
   } else if (!srt.source.file.empty()) {

@@ -36,13 +36,14 @@ struct Request {
   bool second_try = false;  ///< The last launch failed: trust nothing that was remembered.
   /// The socket of an agent's own server, which then sets the terms. No other server is asked.
   std::string agent;
-  bool of_agent = false;   ///< odh chose its scope.
-  bool by_shell = false;   ///< argv[0] stands for whichever shell the agent's user chose.
-  std::string mcp_server;  ///< The name of the one that this is.
-  Strings declared;        ///< Variables for the command alone, which play no part in its policy.
+  bool of_agent = false;          ///< odh chose its scope.
+  bool never_unconfined = false;  ///< It has left another sandbox for odh's.
+  bool by_shell = false;          ///< argv[0] stands for whichever shell the agent's user chose.
+  std::string mcp_server;         ///< The name of the one that this is.
+  Strings declared;  ///< Variables for the command alone, which play no part in its policy.
   void fields(auto& visit) {
     visit(argv, env, cwd, config, backend, workspace, scope, terminal, timeout_ms, pid, second_try,
-          agent, of_agent, by_shell, mcp_server, declared);
+          agent, of_agent, never_unconfined, by_shell, mcp_server, declared);
   }
 };
 

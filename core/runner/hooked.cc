@@ -40,7 +40,8 @@ std::optional<Options> hooked_options(Strings args) {
   protocol::Request request{.argv = shell_argv(script),
                             .workspace = conversation.workspace(),
                             .scope = conversation.scope,
-                            .of_agent = true};
+                            .of_agent = true,
+                            .never_unconfined = agent == "codex"};
   if (request.workspace.empty()) {
     throw Error(
         "odh's hook has not seen this conversation, so the command did not run. Restart the "

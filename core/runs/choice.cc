@@ -79,7 +79,7 @@ void Choice::make(plugin_host::Host& plugins, resolve::Resolver& resolver,
       make_own_folders(inputs.locations);
       files = resolver.resolve(inputs);
     }
-    gaps = needs_of(inputs, *files, request);
+    gaps = needs_of(inputs, *files, request, profile);
     std::erase_if(gaps, [&](const Need& need) {
       return declares(need.name.c_str()) || (profile && need.kind == Need::Kind::basic_default);
     });

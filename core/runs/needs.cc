@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "config/host_pattern.h"
+#include "config/srt_settings.h"
 
 namespace odh::runs {
 namespace {
@@ -13,11 +14,17 @@ namespace {
 using Needs = std::vector<Need>;
 using enum Need::Kind;
 
-void add_settings(Needs& needs, const config::Sandbox& settings) {
+/// Whether text that says where a rule is from names the `waived` file, if there is one.
+bool is_from(const std::string& text, const std::string& waived) {
+  return !waived.empty() && text.find(waived) != std::string::npos;
+}
+
+void add_settings(Needs& needs, const config::Sandbox& settings, const std::string& waived) {
   const auto written = [&](const char* name, const std::string& key,
                            const config::Entries& entries) {
-    const auto first = std::ranges::find_if(entries, [](const config::Entry& it) {
-      return !it.origin.starts_with("default") && !it.value.starts_with('!');
+    const auto first = std::ranges::find_if(entries, [&](const config::Entry& it) {
+      return !is_from(it.origin, waived) && !it.origin.starts_with("default") &&
+             !it.value.starts_with('!');
     });
     if (first == entries.end()) return;
     needs.push_back({name, "sandbox." + key + " \"" + first->value + "\" (" + first->origin + ")"});
@@ -31,7 +38,7 @@ void add_settings(Needs& needs, const config::Sandbox& settings) {
   written(ODH_ENFORCES_READS, "deny_read", settings.deny_read);
   written(ODH_ENFORCES_NETWORK, "domains", settings.domains);
   written(ODH_ENFORCES_NETWORK, "deny_domains", settings.deny_domains);
-  set(ODH_ENFORCES_NETWORK, "domains, which is empty", settings.domains.empty());
+  set(ODH_ENFORCES_NETWORK, "domains, which is empty", settings.domains.empty() && waived.empty());
   written(ODH_ENFORCES_DENY_WORKSPACE_PATTERNS, "deny_workspace_patterns",
           settings.deny_workspace_patterns);
   written(ODH_ENFORCES_DENY_BINARIES, "deny_binaries", settings.deny_binaries);
@@ -57,14 +64,15 @@ bool could_be_made(std::string path, const resolve::FilePolicy& files) {
 }
 
 /// The denials that no naming of a backend waives, in the places where they are hard to keep.
-void add_denials(Needs& needs, const resolve::Inputs& inputs, const resolve::FilePolicy& files) {
+void add_denials(Needs& needs, const resolve::Inputs& inputs, const resolve::FilePolicy& files,
+                 const std::string& waived) {
   const policy::FileRules& rules = files.judge.rules();
   const bool holds_home = is_within(resolve_path(inputs.locations.home).real, inputs.workspace);
   for (const policy::PathEntry& entry : rules.paths) {
     if (entry.effect < policy::Effect::deny_write) continue;
     const std::string& rule = rules.reasons[entry.reason].rule;
-    const bool written =
-        rule.starts_with("sandbox.") && rule.find("\" (default: ") == std::string::npos;
+    const bool written = !is_from(rule, waived) && rule.starts_with("sandbox.") &&
+                         rule.find("\" (default: ") == std::string::npos;
     const bool inside = is_within(entry.path, inputs.workspace);
     if (!written && !entry.locked && !(holds_home && inside)) continue;
     const char* name = inside ? ODH_ENFORCES_WORKSPACE_DENIALS : nullptr;
@@ -80,7 +88,7 @@ void add_denials(Needs& needs, const resolve::Inputs& inputs, const resolve::Fil
 }  // namespace
 
 Needs needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
-               const protocol::Request& request) {
+               const protocol::Request& request, bool with_profile) {
   Needs needs = {
       {ODH_ENFORCES_WRITES, "confined writes (default)", basic_default},
       {ODH_ENFORCES_READS, "the hidden home folder and credentials (default)", basic_default},
@@ -91,8 +99,12 @@ Needs needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
       {ODH_ENFORCES_WORKSPACE_PROTECTION,
        "read-only git hooks and agents' settings, present or not (default)", workspace_default},
   };
-  add_settings(needs, inputs.settings);
-  add_denials(needs, inputs, files);
+  // srt's own file is a profile too, and the one that the user names takes its place.
+  const std::string& imported = inputs.config.imported;
+  const std::string waived =
+      with_profile && imported == config::srt_settings_file(inputs.locations.home) ? imported : "";
+  add_settings(needs, inputs.settings, waived);
+  add_denials(needs, inputs, files, waived);
   if (!request.scope.empty()) {
     // An agent's scope is odh's idea, and confines nothing.
     needs.push_back(request.of_agent ? Need{ODH_ENFORCES_SCOPE,

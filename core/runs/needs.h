@@ -22,6 +22,6 @@ struct Need {
 };
 
 std::vector<Need> needs_of(const resolve::Inputs& inputs, const resolve::FilePolicy& files,
-                           const protocol::Request& request);
+                           const protocol::Request& request, bool with_profile);
 
 }  // namespace odh::runs

@@ -126,7 +126,7 @@ std::vector<int> Session::namespaces() const {
 }
 
 void Session::refuse(const std::string& reason, bool may_run_unconfined) {
-  unconfined_ = may_run_unconfined && terms_ &&
+  unconfined_ = may_run_unconfined && !request_.never_unconfined && terms_ &&
                 (!terms_->settings->enabled || terms_->settings->run_on_failure);
   detail_ = reason;
   member_.reset();

@@ -56,9 +56,12 @@ bool write_settings(const std::string& path, const std::optional<std::string>& t
   const std::string real = resolve_path(path).real;
   if (!text) return fs::remove(real);
   if (link_count(real) > 1) {
+    const std::string backup = real + ".before-odh";
+    replace_file(backup, read_settings(real).value_or(""));
     std::ofstream file(real, std::ios::binary);
-    if (!(file << *text << std::flush)) throw Error("cannot write " + path + ".");
-    return true;
+    if (!(file << *text << std::flush))
+      throw Error("cannot write " + path + ". Its text is in " + backup + ".");
+    return fs::remove(backup);
   }
   make_folders(std::string(parent_of(real)));
   const fs::perms mode = fs::exists(real) ? fs::status(real).permissions()

@@ -10,6 +10,7 @@
 #include "plugin_host/host.h"
 #include "setup/changes.h"
 #include "setup/hooks.h"
+#include "setup/shell_words.h"
 
 namespace odh::setup {
 namespace {
@@ -85,38 +86,26 @@ CodexTurn codex_turn(const std::string& transcript) {
 }
 
 std::vector<Strings> simple_commands(std::string_view script) {
-  std::vector<Strings> commands(1);
-  bool in_word = false;
-  char quote = 0;
-  const auto word = [&]() -> std::string& {
-    if (!std::exchange(in_word, true)) commands.back().emplace_back();
-    return commands.back().back();
-  };
-  for (std::size_t at = 0; at < script.size(); ++at) {
-    const char c = script[at];
-    if (c == '\\' && quote != '\'' && at + 1 < script.size()) {
-      if (script[++at] != '\n') word() += script[at];
-    } else if (quote == 0 ? c == '\'' || c == '"' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-      word();
-    } else if (quote == 0 && c == '#' && !in_word) {
-      at = std::min(script.find('\n', at), script.size()) - 1;
-    } else if (quote == 0 && std::string_view(" \t;&|()`\n").find(c) != std::string_view::npos) {
-      in_word = false;
-      if (c != ' ' && c != '\t') commands.emplace_back();
-    } else {
-      word() += c;
-    }
-  }
-  // Reserved words and assignments come before the program.
+  std::vector<Strings> commands = shell_words(script);
+  // Reserved words, assignments and programs that only start another come before the program.
   for (Strings& words : commands) {
     words.erase(words.begin(), std::ranges::find_if(words, [](const std::string& it) {
                   return it.find('=') == std::string::npos &&
-                         !contains({"if", "then", "elif", "else", "while", "until", "do", "{", "!"},
+                         !contains({"if", "then", "elif", "else", "while", "until", "do", "{", "!",
+                                    "time", "env", "exec", "command", "nohup"},
                                    it);
                 }));
   }
   std::erase(commands, Strings{});
+  constexpr std::size_t kMostCommands = 10'000;
+  for (std::size_t at = 0; at < commands.size() && commands.size() < kMostCommands; ++at) {
+    const Strings words = commands[at];
+    if (words.size() < 3 || !contains({"sh", "bash", "zsh"}, name_of(words[0])) ||
+        !words[1].ends_with('c'))
+      continue;
+    for (Strings& inner : simple_commands(words[2]))
+      commands.insert(commands.begin() + ++at, std::move(inner));
+  }
   return commands;
 }
 

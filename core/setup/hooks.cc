@@ -106,7 +106,17 @@ Outcome undo_hooks(const Context& context, const std::string& agent) {
   changes.revert();
   // A file from another machine has hooks that the journal does not know of.
   Document& settings = changes.open(hooks_file(context.env, agent));
-  for (const char* event : kEvents) settings.erase({"hooks", event, kOurs});
+  for (const char* event : kEvents) {
+    settings.erase({"hooks", event, kOurs});
+    // The user may have put a hook of their own beside odh's.
+    for (int group = 0; settings.get({"hooks", event, std::to_string(group)}); ++group) {
+      const Path list = {"hooks", event, std::to_string(group), "hooks"};
+      for (int at = 0; const auto hook = settings.get(list + std::to_string(at)); ++at) {
+        if (is_our_hook(Json::Object{{"hooks", Json::Array(1, *hook)}}))
+          settings.erase(list + std::to_string(at--));
+      }
+    }
+  }
   if (settings.text_at(prefix_path()).ends_with(kPrefixEnding)) settings.erase(prefix_path());
   Outcome outcome{changes.save(true)};
   if (agent == "codex" && write_settings(codex_rules_file(context.env), std::nullopt)) {

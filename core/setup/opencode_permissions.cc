@@ -41,6 +41,9 @@ void permit_by_name(Document& document) {
         sandboxed.emplace_back(pattern, action);
       }
     }
+    // A list of the only commands that may run holds in the sandbox too.
+    if (patterns.size() > 1 && is(rules.find("*") ? rules.at("*") : Json(), "deny"))
+      sandboxed = patterns;
   } else if (!is(rules, "deny")) {
     document.set(bash, "ask");
   }
@@ -66,15 +69,17 @@ void permit_by_list(Document& document, const Json::Array& rules) {
   };
   const bool has_own =
       std::ranges::any_of(rules, [](const Json& it) { return text_in(it, "action") == kTool; });
-  std::string next, next_sandboxed;
+  std::string next, next_sandboxed, others;
   for (auto rule = rules.rbegin(); rule != rules.rend(); next = item_step(*rule++)) {
     if (!contains({"shell", "*"}, text_in(*rule, "action"))) continue;
     const std::string resource = text_in(*rule, "resource"), effect = text_in(*rule, "effect");
     if (effect == "allow") add("shell", resource, "ask", next);
+    if (resource == "*" && others.empty())
+      others = effect == "deny" && !next_sandboxed.empty() ? "deny" : "allow";
     if (resource != "*" && !has_own) next_sandboxed = add(kTool, resource, effect, next_sandboxed);
   }
   add("shell", "*", "ask", next);
-  if (!has_own) add(kTool, "*", "allow", next_sandboxed);
+  if (!has_own) add(kTool, "*", others.empty() ? "allow" : others, next_sandboxed);
 }
 
 }  // namespace

@@ -164,6 +164,13 @@ def test_codex(user):
     (read_only,) = codex.run("cat made; touch more; git branch more", flags=("-s", "read-only"))
     assert "it's" in read_only and not list(user.workspace.rglob("more"))
 
+    off = user.write(".odh.json", '{"sandbox": {"enabled": false}}')
+    fingerprint = json.loads(user.odh("review", "--json").stdout)["fingerprint"]
+    assert user.odh("approve", "--fingerprint", fingerprint).returncode == 0
+    (refused,) = codex.run("touch more", flags=("-s", "read-only"))
+    assert "sandbox.enabled" in refused and not (user.workspace / "more").exists()
+    off.unlink()
+
     user.policy(enabled=False)
     (own_sandbox,) = codex.run("cat .env; touch more", flags=("-s", "read-only"))
     assert "hidden-value" in own_sandbox and not (user.workspace / "more").exists()

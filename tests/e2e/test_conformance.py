@@ -89,6 +89,7 @@ def test_a_built_in_sandbox_conforms(author, name):
     path = f"{SRT.parent}:{author.env['PATH']}:{os.environ['PATH']}"
     checks = author.checks("test", built_in(author, name), env={"PATH": path})
     if set(failures(checks)) == {"probe"}:
+        assert not shutil.which(name, path=path), checks["probe"]
         what = f"a working {name} ({checks['probe']['detail']})"
         missing(what) if name in ALWAYS_IN_CI else pytest.skip(f"{what} is missing")
     assert not failures(checks)

@@ -58,6 +58,29 @@ def test_a_backends_own_failure_is_125(wrapper):
 
 
 @using("srt")
+def test_srts_own_failure_is_125(wrapper):
+    assert wrapper.run("exit 1").returncode == 1
+    wrapper.write(wrapper.tools / "bwrap", "#!/bin/sh\necho bwrap is broken >&2; exit 1\n").chmod(
+        0o755
+    )
+    result = wrapper.run("touch ran")
+    assert result.returncode == 125 and not (wrapper.workspace / "ran").exists()
+
+
+@using("srt")
+def test_srts_own_file_works_as_a_profile_and_outlasts_accepting_a_gap(wrapper):
+    wrapper.write("private", "secret")
+    files = {"denyRead": ["./private"], "allowWrite": ["."], "denyWrite": []}
+    settings = {"network": {"allowedDomains": [], "deniedDomains": []}, "filesystem": files}
+    profile = wrapper.write(wrapper.home / ".srt-settings.json", json.dumps(settings))
+    for env in ({}, {"OLS_PROFILE": str(profile)}):
+        assert wrapper.ok("echo fine", env=env) == "fine\n"
+        assert "secret" not in wrapper.refused("cat private", env=env)
+    wrapper.policy(accept_unenforced=["limits"])
+    assert "secret" not in wrapper.refused("cat private")
+
+
+@using("srt")
 def test_srt_confines_files(wrapper):
     wrapper.repository()
     hidden = [".env", "[id]/a.env", "private/key", "../.ssh/id", "../other/file", "../data/no"]

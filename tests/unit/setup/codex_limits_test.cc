@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "scratch.h"
 
 namespace odh::setup {
@@ -12,6 +14,16 @@ TEST(CodexLimits, FindEveryCommandOfAScript) {
                                          {"fi"},           {"h", "$"},     {"i"}};
   EXPECT_EQ(simple_commands("a 'b c' \"\" && X=1 d \"it's;\" # no\nif e f\\ g; fi | h $(i)"),
             expected);
+}
+
+TEST(CodexLimits, SeeACommandWhereverItStands) {
+  for (const char* script :
+       {"cat <<'E' >x\nit's\nE\ngit push", "bash -lc 'true; git push'", "echo \"a $(git push) b\"",
+        "git push>log", "time env A=1 git push", "echo $((1 << 2))\ngit push\n"}) {
+    const std::vector<Strings> found = simple_commands(script);
+    EXPECT_EQ(std::ranges::count(found, Strings{"git", "push"}), 1) << script;
+  }
+  EXPECT_EQ(simple_commands("cat <<E\ngit push\nE"), std::vector<Strings>{{"cat"}});
 }
 
 TEST(CodexLimits, ComeFromTheLatestTurnAndNotFromWhatAToolPrinted) {

@@ -49,6 +49,16 @@ TEST_F(Hooks, LeaveWhatTheUserAddedToANewFile) {
   EXPECT_EQ(text(kFile), R"({"model":"m"})");
 }
 
+TEST_F(Hooks, AreTakenOutOfAGroupThatTheUserJoined) {
+  set_up_hooks(context, "claude");
+  std::string saved = json(kFile).dump();
+  saved.insert(saved.find(R"({"type":"command")"), R"({"command":"mine"},)");
+  home.write(kFile, saved);
+  undo_hooks(context, "claude");
+  EXPECT_NE(text(kFile).find("mine"), std::string::npos);
+  EXPECT_EQ(text(kFile).find("odh"), std::string::npos) << text(kFile);
+}
+
 TEST_F(Hooks, AreWrittenThroughLinksAndKeepTheMode) {
   const std::string real = home.write("dotfiles/settings.json", kOwn);
   const auto mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;

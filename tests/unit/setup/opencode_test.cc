@@ -79,6 +79,8 @@ TEST_F(OpenCode, ToolModeAsksForEscapesAndKeepsTheUsersPatterns) {
             R"({"*":"allow","bash":"ask","bash_sandboxed":"allow"})");
   EXPECT_EQ(in_tool_mode("permission", R"({"bash": "deny"})"),
             R"({"bash":"deny","bash_sandboxed":"allow"})");
+  EXPECT_EQ(in_tool_mode("permission", R"({"bash": {"*": "deny", "git *": "allow"}})"),
+            R"({"bash":{"*":"deny","git *":"ask"},"bash_sandboxed":{"*":"deny","git *":"allow"}})");
   EXPECT_THROW(in_tool_mode("permission", R"({"bash": "ask", "*": "allow"})"), UsageError);
   EXPECT_EQ(in_tool_mode("permission", R"({"bash": "allow", "*": "deny"})"),
             R"({"bash":"ask","*":"deny","bash_sandboxed":"allow"})");
