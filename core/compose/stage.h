@@ -8,8 +8,8 @@
 
 namespace odh::compose {
 
-/// A private folder, with all that Compose gets to read. Host paths are replaced by tokens in it, so
-/// that each can be told from the model, whichever way the files are merged.
+/// A private folder, with all that Compose gets to read. Host paths are replaced by tokens in it,
+/// so that each can be told from the model, whichever way the files are merged.
 class Stage {
  public:
   explicit Stage(const std::string& parent);

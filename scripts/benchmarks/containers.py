@@ -22,7 +22,7 @@ def engine_for(rig: Rig, kind: str) -> Iterator[tuple[Any, Argv]]:
     engines = import_module("engines")
     with engines.Engine(kind) as engine, engine.entered():
         rig.env |= engine.env
-        yield engine, engines.reference_cli()
+        yield engine, engine.reference_cli
 
 
 def project(rig: Rig, name: str, files: int, settings: dict[str, object]) -> Path:

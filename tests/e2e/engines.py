@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import resource
+import shutil
 import socket
 import subprocess
 from functools import cached_property
@@ -23,11 +24,6 @@ def client_plugin(name: str) -> Path:
     folders = ["/usr/libexec/docker/cli-plugins", "/usr/local/lib/docker/cli-plugins"]
     places = [Path(folder, name) for folder in (BUILD / "peers/compose/bin", *folders)]
     return next(filter(Path.exists, places), None) or missing(name)
-
-
-def reference_cli() -> list[str]:
-    script = BUILD / "peers/node_modules/@devcontainers/cli/devcontainer.js"
-    return [need("node"), str(script.resolve()) if script.exists() else missing("devcontainer")]
 
 
 class Engine(Lab):
@@ -215,6 +211,14 @@ class Engine(Lab):
         return str(path)
 
     @cached_property
+    def reference_cli(self) -> list[str]:
+        """A copy, since the checkout may be closed to the engine's users."""
+        package = BUILD / "peers/node_modules/@devcontainers/cli"
+        copy = self.root / "devcontainer-cli"
+        shutil.copytree(package if package.exists() else missing("devcontainer"), copy)
+        return [need("node"), str(copy / "devcontainer.js")]
+
+    @cached_property
     def api(self) -> str:
         """A DOCKER_HOST for this engine."""
         if self.name == "docker":
@@ -247,4 +251,4 @@ class EngineUser(User):
         if args[0] in ("up", "build", "exec", "read-configuration", "run-user-commands"):
             paths = ["--docker-path", self.engine.program]
             args = (args[0], *paths, "--docker-compose-path", self.engine.compose, *args[1:])
-        return self.call([*reference_cli(), *args], env=env, **options)
+        return self.call([*self.engine.reference_cli, *args], env=env, **options)
