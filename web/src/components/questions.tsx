@@ -45,6 +45,12 @@ function QuestionRow({ question }: { question: Question }): JSX.Element {
           <p>{printable(question.kind === "host" ? value : `${key}=${value}`)}</p>
         ))}
       </div>
+      {isStart && (
+        <p class="meta">
+          A container that was made with other settings is replaced, and loses its files outside the
+          workspace and named volumes. <code>odh review</code> explains each setting.
+        </p>
+      )}
       <div class="choices">
         {question.blocking && <ActionButton action={once} label="Allow once" busy="Allowing…" />}
         <ActionButton
