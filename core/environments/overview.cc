@@ -48,7 +48,11 @@ Json describe(const Site& site, bool with_files) {
   return fields;
 }
 
-Json::Array describe_all(const Context& context) {
+Json::Array describe_all(Context context) {
+  // A runtime's programs run on the host, so none may come from a folder that a container writes.
+  for (const Record& record : context.registry().all()) {
+    context.env = Site(context, record).env;
+  }
   try {
     adopt_all(context,
               runtimes::select(context.plugins, *context.config, context.env, false)->list());

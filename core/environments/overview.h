@@ -9,7 +9,7 @@ namespace odh::environments {
 Json describe(const Site& site, bool with_files);
 
 /// Every environment, after adopting any container that has no record.
-Json::Array describe_all(const Context& context);
+Json::Array describe_all(Context context);
 
 /// Takes the flagged files as seen. Returns the environment as it was.
 Json accept_files(const Site& site);

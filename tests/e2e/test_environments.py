@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 
+import pytest
 from environments import approve, describe, inside, links_of, ok, report, states
 from harness import wait_until
 
@@ -173,6 +174,26 @@ def test_rm_works_with_a_damaged_store_and_no_engine(docker_user):
     assert states(user) == ["unreachable"] and user.odh("rm").returncode == 1
     ok(user, "rm", "--force")
     assert states(user) == []
+
+
+@pytest.mark.parametrize("engine", ["podman"], indirect=True)
+@pytest.mark.parametrize("known", [False, True])
+def test_ls_runs_no_engine_from_a_checkout(engine_user, known):
+    user = engine_user
+    if known:
+        describe(user)
+        ok(user, "up")
+    else:
+        assert user.call(["git", "init", "-q"]).returncode == 0
+
+    def ran_from(folder):
+        marker = folder / "ran"
+        user.write(folder / "podman", f"#!/bin/sh\ntouch {marker}; exit 1\n").chmod(0o755)
+        env = {"PATH": f"{folder}:{user.env['PATH']}", "CONTAINER_CONNECTION": "elsewhere"}
+        ok(user, "ls", env=env, cwd=user.home if known else user.workspace)
+        return marker.exists()
+
+    assert not ran_from(user.workspace / ".venv/bin") and ran_from(user.home / "bin")
 
 
 def test_without_an_engine_the_message_has_the_fix(user):
