@@ -15,11 +15,6 @@
 namespace odh::agents {
 namespace {
 
-std::string text_in(const Json& object, const std::string& name) {
-  const Json* value = object.find(name);
-  return value != nullptr && value->is_string() ? value->as_string() : "";
-}
-
 bool any_sets(const std::vector<Document>& documents, const Strings& keys) {
   return std::ranges::any_of(documents, [&](const Document& document) {
     return std::ranges::any_of(keys, [&](auto& key) { return document.json.find(key) != nullptr; });

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "agents/opencode_config.h"
 #include "base/path.h"
 
 namespace odh::agents {
@@ -51,8 +52,7 @@ std::string with_drive(std::string path) {
 }  // namespace
 
 std::string ToolCall::text(std::string_view name) const {
-  const Json* value = args.find(name);
-  return value != nullptr && value->is_string() ? value->as_string() : "";
+  return text_in(args, name);
 }
 
 std::optional<Denial> denial_of_tool(const ToolCall& call, int version) {

@@ -27,11 +27,6 @@ Path operator+(Path path, const std::string& step) {
   return path;
 }
 
-std::string text_in(const Json& object, std::string_view key) {
-  const Json* value = object.find(key);
-  return value && value->is_string() ? value->as_string() : "";
-}
-
 Document::Document(std::string name, std::string text, Recogniser is_ours, std::vector<Edit> edits)
     : name_(std::move(name)), text_(std::move(text)), is_ours_(is_ours), edits_(std::move(edits)) {
   try {

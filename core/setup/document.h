@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "agents/opencode_config.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "setup/json_spans.h"
@@ -17,8 +18,7 @@ inline constexpr const char* kOurs = "@odh";
 std::string item_step(const Json& item);
 Path operator+(Path path, const std::string& step);
 
-/// An object's member if it is a string, else "".
-std::string text_in(const Json& object, std::string_view key);
+using agents::text_in;
 
 /// One change, as it is remembered. The values are JSON text; `before` is "" if there was none.
 struct Edit {
