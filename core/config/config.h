@@ -69,12 +69,27 @@ struct Setting {
   std::vector<std::string> item_origins;  ///< For a list, the same for each item.
 };
 
+/// What the user adds to environments: the `environments` section, or one `project.<name>`.
+struct Personal {
+  std::string path;       ///< Of the project; "" for the section.
+  Json::Object features;  ///< As in devcontainer.json.
+  Strings mounts;
+  std::string dotfiles, dotfiles_install;  ///< A folder or a repository, and its command.
+  Strings setup;                           ///< Shell commands.
+  Strings provider_keys;                   ///< Names of variables, for OpenCode.
+  std::vector<std::uint16_t> host_ports;
+};
+
 struct Config {
   std::string file;  ///< Absolute; empty if there is no config file.
   std::uint16_t port = 7777;
   Plugins plugins;
   Sandbox sandbox;
-  bool forward_ssh_agent = false;      ///< Into environments.
+  bool forward_ssh_agent = false;  ///< Into environments.
+  std::string opencode;            ///< The host's copy for environments; "" looks on PATH.
+  Strings project_roots;           ///< Absolute.
+  Personal personal;
+  std::map<std::string, Personal> projects;  ///< By the name in lower case.
   std::map<std::string, Json> plugin;  ///< `plugin.<name>`: an object that its plugin interprets.
   /// `mcp.<name>`, by the name in lower case: what it sets, as "sandbox." keys and unmasked.
   std::map<std::string, std::vector<Setting>> mcp;

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 
+#include "base/channel.h"
 #include "base/clock.h"
 #include "environments/overview.h"
 #include "environments/shell.h"
@@ -81,13 +82,20 @@ class Supervisor::Keeper {
     const bool runs =
         container && container->state == "running" && container->id == site.record.made->container;
     if (runs && link_ && !link_->is_over()) return;
+    company_.clear();
     offer_.reset();
     link_.reset();
     if (!runs) return;
     linked_at_ = steady_ms();
-    link_ = std::make_unique<Link>(site, "");
+    link_ = std::make_shared<Link>(site, "");
     offer_ =
         runs::listen_for_channels(link_socket(site), std::bind_front(&Link::attach, link_.get()));
+    const Live live{site.record, owner_.context_, [weak = std::weak_ptr(link_)] {
+                      auto [ours, theirs] = socket_pair();
+                      if (const auto link = weak.lock()) link->attach(std::move(theirs));
+                      return std::move(ours);
+                    }};
+    for (const Companion& companion : owner_.companions_) company_.push_back(companion(live));
   }
 
   void publish() {
@@ -104,14 +112,17 @@ class Supervisor::Keeper {
   std::optional<Site> site_;
   std::int64_t seen_ = -1, linked_at_ = 0, published_at_ = 0;
   std::string published_;
-  std::unique_ptr<Link> link_;
+  std::shared_ptr<Link> link_;
   std::shared_ptr<void> offer_;
+  std::vector<std::shared_ptr<void>> company_;
   std::jthread thread_;
 };
 
-Supervisor::Supervisor(std::function<Context()> context, store::EventBus& events)
+Supervisor::Supervisor(std::function<Context()> context, store::EventBus& events,
+                       Companions companions)
     : context_(std::move(context)),
       events_(events),
+      companions_(std::move(companions)),
       changes_(std::make_unique<Changes>()),
       thread_([this](const std::stop_token& stop) { repeat(stop, [&] { look_around(); }); }) {}
 

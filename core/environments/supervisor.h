@@ -5,7 +5,7 @@
 #include <memory>
 #include <thread>
 
-#include "environments/site.h"
+#include "environments/live.h"
 #include "store/event_bus.h"
 
 namespace odh::environments {
@@ -16,7 +16,7 @@ namespace odh::environments {
 class Supervisor {
  public:
   /// `context` may throw Error, for a bad config.
-  Supervisor(std::function<Context()> context, store::EventBus& events);
+  Supervisor(std::function<Context()> context, store::EventBus& events, Companions companions);
   ~Supervisor();
 
  private:
@@ -26,6 +26,7 @@ class Supervisor {
 
   std::function<Context()> context_;
   store::EventBus& events_;
+  const Companions companions_;
   std::unique_ptr<Changes> changes_;
   std::map<std::string, std::unique_ptr<Keeper>> keepers_;  ///< By environment.
   std::map<std::string, std::string> summaries_;            ///< Of their records.

@@ -58,7 +58,7 @@ struct ServedEnvironments::State {
                                        env};
         }),
         routes(context, services.events),
-        supervisor(context, services.events) {}
+        supervisor(context, services.events, {}) {}
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;

@@ -1,0 +1,9 @@
+#include "config/personal.h"
+
+namespace odh::config {
+
+Personal personal_for(const Config& config, const std::string& /*project*/) {
+  return config.personal;
+}
+
+}  // namespace odh::config
