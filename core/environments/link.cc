@@ -18,8 +18,9 @@ Link::Link(const Site& site, const std::string& ssh_agent) {
                                from.write.get(),
                                errors.write.get()};
   if (!ssh_agent.empty()) exec.argv.emplace_back("--ssh-agent");
-  mux_.emplace(inside::Mux::Side::host, std::move(from.read), std::move(to.write),
-               [ssh_agent] { return ssh_agent.empty() ? Fd() : connect_unix(ssh_agent); });
+  mux_.emplace(
+      inside::Mux::Side::host, std::move(from.read), std::move(to.write),
+      [ssh_agent](std::uint32_t) { return ssh_agent.empty() ? Fd() : connect_unix(ssh_agent); });
   // Signals are for the caller's thread.
   const std::uint64_t mask = block_all_signals();
   exec_ = std::jthread([this, exec, runtime = site.own_runtime(), name = site.record.name(),

@@ -15,6 +15,8 @@
 namespace odh::inside {
 namespace {
 
+constexpr int kPatienceMs = 30'000;
+
 /// Hangs up when stopped, or when the time is up: a container can stall in mid-message.
 class Watchdog {
  public:
@@ -59,10 +61,22 @@ Resize size_of(int terminal) {
 }
 
 bool is_ready(int stream, const std::stop_token& stop) {
-  constexpr int kPatienceMs = 30'000;
   const Watchdog watchdog(stream, kPatienceMs, stop);
   const auto first = Channel(Fd::copy_of(stream)).receive();
   return first && first->is<Ready>();
+}
+
+Fd dial(Fd stream, const std::string& host, std::uint16_t port, const std::stop_token& stop) {
+  const Channel channel(Fd::copy_of(stream.get()));
+  const Watchdog watchdog(channel.fd(), kPatienceMs, stop);
+  channel.send(Dial{host, port});
+  const auto outcome = channel.receive() ? channel.receive() : std::nullopt;
+  if (stop.stop_requested()) throw Error("cancelled");
+  if (!outcome || !outcome->is<Outcome>())
+    throw Error("the container does not answer. See `odh logs`.");
+  const std::string problem = outcome->as<Outcome>().problem;
+  if (!problem.empty()) throw Error(printable(problem.substr(0, kLongestProblem)));
+  return stream;
 }
 
 int run_command(Fd stream, const Start& start, const Caller& caller) {

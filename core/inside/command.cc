@@ -146,13 +146,9 @@ class Command {
 
 }  // namespace
 
-std::vector<Fd> serve_command(Fd stream, const Strings& env) {
-  const Channel channel(std::move(stream));
-  channel.send(Ready{});
-  const auto first = channel.receive();
-  if (!first) return {};
+std::vector<Fd> serve_command(const Channel& channel, const Start& start, const Strings& env) {
   try {
-    return Command(channel, first->as<Start>(), env).run();
+    return Command(channel, start, env).run();
   } catch (const Error& error) {
     channel.send(Output{2, std::string("odh: ") + error.what() + "\n"});
     channel.send(Exit{126});

@@ -19,6 +19,7 @@
 #include "base/random.h"
 #include "base/spawn.h"
 #include "inside/command.h"
+#include "inside/connections.h"
 #include "inside/mux.h"
 #include "inside/user_env.h"
 
@@ -51,17 +52,26 @@ void drain() {
   const std::string agent = "/tmp/odh-ssh-" + to_hex(random_bytes(8));
   const Strings env = with_agent ? Strings{"SSH_AUTH_SOCK=" + agent} : Strings{};
   std::shared_mutex running;
-  const auto serve_one = [&](Fd stream) noexcept {
-    const std::shared_lock lock(running);
+  Connections connections;
+  const auto serve_one = [&](Mux* mux, std::uint32_t id, Fd stream) noexcept {
     try {
-      for (const Fd& held : serve_command(std::move(stream), env)) keep_reading(held);
+      const Channel channel(std::move(stream));
+      channel.send(Ready{});
+      const auto first = channel.receive();
+      if (!first) return;
+      if (first->is<Start>()) {
+        const std::shared_lock lock(running);
+        for (const Fd& held : serve_command(channel, first->as<Start>(), env)) keep_reading(held);
+      } else if (Fd socket = connections.serve(channel, *first)) {
+        mux->hand_over(id, Fd::copy_of(channel.fd()), std::move(socket), framed(Outcome{}));
+      }
     } catch (const std::exception& error) {
       std::fprintf(stderr, "%s\n", error.what());
     }
   };
-  Mux mux(Mux::Side::container, Fd(0), Fd(1), [&] {
+  Mux mux(Mux::Side::container, Fd(0), Fd(1), [&](std::uint32_t id) {
     auto [ours, theirs] = socket_pair();
-    std::thread(serve_one, std::move(theirs)).detach();
+    std::thread(serve_one, &mux, id, std::move(theirs)).detach();
     return std::move(ours);
   });
   if (with_agent) {

@@ -4,8 +4,9 @@
 #include <string>
 
 #include "base/text.h"
+#include "base/wire.h"
 
-// What a stream of the link carries for one command. The helper starts with Ready.
+// What a stream of the link carries for one command or connection. The helper starts with Ready.
 namespace odh::inside {
 
 /// Where every container has the helper. No folder above it could be renamed.
@@ -64,5 +65,42 @@ struct Exit {
   int status = 0;
   void fields(auto& visit) { visit(status); }
 };
+
+/// In place of Start. After a good Outcome, and no sooner, the stream is that connection.
+struct Dial {
+  static constexpr std::uint32_t kType = 20;
+  std::string host;  ///< Empty is the loopback.
+  std::uint16_t port = 0;
+  void fields(auto& visit) { visit(host, port); }
+};
+
+/// In place of Start. After a good Outcome, the helper listens on the loopback until the stream
+/// closes.
+struct Listen {
+  static constexpr std::uint32_t kType = 21;
+  std::uint16_t port = 0;
+  void fields(auto& visit) { visit(port); }
+};
+
+/// As Dial, for the next connection to a port of Listen's.
+struct Answer {
+  static constexpr std::uint32_t kType = 22;
+  std::uint16_t port = 0;
+  void fields(auto& visit) { visit(port); }
+};
+
+inline constexpr std::size_t kLongestProblem = 500;
+
+struct Outcome {
+  static constexpr std::uint32_t kType = 23;
+  std::string problem;  ///< Empty if all is well.
+  void fields(auto& visit) { visit(problem); }
+};
+
+/// The bytes that a Channel would send: the type, and the body with its size.
+template <class T>
+std::string framed(const T& message) {
+  return wire::encode(T::kType) + wire::encode(wire::encode(message));
+}
 
 }  // namespace odh::inside

@@ -1,5 +1,6 @@
 #include "inside/mux.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,7 +15,7 @@
 namespace odh::inside {
 
 // NOLINTNEXTLINE(performance-enum-size)
-enum class Mux::Type : std::uint32_t { open = 1, data, credit, close };
+enum class Mux::Type : std::uint32_t { open = 1, data, credit, close, end };
 
 struct Mux::Header {
   std::uint32_t id;
@@ -52,6 +53,13 @@ void Mux::attach(Fd socket) {
   bell_.ring();
 }
 
+void Mux::hand_over(std::uint32_t id, Fd peer, Fd socket, std::string last_words) {
+  const std::lock_guard lock(mutex_);
+  if (!over_)
+    successors_.push_back({id, std::move(peer), std::move(socket), std::move(last_words)});
+  bell_.ring();
+}
+
 void Mux::adopt_attached() {
   bell_.clear();
   const std::lock_guard lock(mutex_);
@@ -61,6 +69,15 @@ void Mux::adopt_attached() {
     streams_[next_id_] = {std::move(socket)};
     send(next_id_, Type::open, 0);
     next_id_ += 2;
+  }
+  for (auto& [id, peer, socket, last_words] : std::exchange(successors_, {})) {
+    const auto found = streams_.find(id);
+    if (found == streams_.end()) continue;
+    Stream& stream = found->second;
+    collect(id, stream);
+    stream.credit -= last_words.size();
+    send(id, Type::data, last_words.size(), last_words);
+    stream.socket = std::move(socket);
   }
 }
 
@@ -74,17 +91,18 @@ void Mux::handle(const Header& header, std::string_view bytes) {
   const auto found = streams_.find(header.id);
   if (header.type == Type::open) {
     require(found == streams_.end() && header.id % 2 != next_id_ % 2);
-    Fd socket = streams_.size() < kMostStreams ? accept_() : Fd();
+    Fd socket = streams_.size() < kMostStreams ? accept_(header.id) : Fd();
     if (!socket) return send(header.id, Type::close, 0);
     set_nonblocking(socket.get());
     streams_[header.id] = {std::move(socket)};
     return;
   }
-  require(header.type > Type::open && header.type <= Type::close);
+  require(header.type > Type::open && header.type <= Type::end);
   if (found == streams_.end()) return;  // It was closed here while this was on its way.
   Stream& stream = found->second;
   stream.unwritten += bytes;
   stream.credit += header.type == Type::credit ? header.size : 0;
+  stream.ended |= header.type == Type::end;
   stream.closed |= header.type == Type::close;
   require(stream.unwritten.size() <= kWindow && stream.credit <= kWindow);
 }
@@ -107,50 +125,63 @@ bool Mux::receive() {
   return true;
 }
 
-bool Mux::pump(std::uint32_t id, Stream& stream, bool readable) {
+void Mux::deliver(std::uint32_t id, Stream& stream) {
   if (!stream.unwritten.empty()) {
     std::ptrdiff_t count = send_some(stream.socket.get(), stream.unwritten);
     // Whoever has gone may have left something to be read.
-    if (count < 0 && !would_wait()) count = std::ssize(stream.unwritten);
-    if (count > 0) {
-      stream.unwritten.erase(0, count);
-      send(id, Type::credit, count);
-    }
+    if (count < 0) count = would_wait() ? 0 : std::ssize(stream.unwritten);
+    stream.unwritten.erase(0, count);
+    stream.owed += count;
+    if (stream.owed >= kWindow / 4) send(id, Type::credit, std::exchange(stream.owed, 0));
   }
-  if (stream.closed) return !stream.unwritten.empty();
-  if (!readable || stream.credit == 0 || unsent_.size() >= kBacklog) return true;
+  if (stream.ended && stream.unwritten.empty() && !std::exchange(stream.shut, true)) {
+    end_sending(stream.socket.get());
+  }
+}
+
+bool Mux::may_collect(const Stream& stream) const {
+  return stream.credit > 0 && !stream.drained && !stream.closed && unsent_.size() < kBacklog;
+}
+
+bool Mux::collect(std::uint32_t id, Stream& stream) {
   char buffer[kLargestFrame];
   const std::ptrdiff_t count =
       receive_some(stream.socket.get(), {buffer, std::min(sizeof buffer, stream.credit)});
-  if (count < 0 && would_wait()) return true;
-  if (count <= 0) {
-    send(id, Type::close, 0);
-    return false;
-  }
+  if (count < 0) return would_wait();
+  stream.drained = count == 0;
   stream.credit -= count;
-  send(id, Type::data, count, {buffer, static_cast<std::size_t>(count)});
+  send(id, stream.drained ? Type::end : Type::data, count, {buffer, buffer + count});
   return true;
 }
 
+bool Mux::pump(std::uint32_t id, Stream& stream, int events) {
+  deliver(id, stream);
+  if (stream.closed) return !stream.unwritten.empty();
+  const bool broken = (events & ~POLLOUT) != 0 && may_collect(stream) && !collect(id, stream);
+  if (!broken && !(stream.drained && (events & (POLLHUP | POLLERR)) != 0)) return true;
+  send(id, Type::close, 0);
+  return false;
+}
+
 bool Mux::turn() {
-  const auto wanting = [](int fd, bool read, bool write) {
-    return Polled{read || write ? fd : -1, read, write};
-  };
-  std::vector<Polled> polled = {
-      {bell_.fd()}, {in_.get()}, wanting(out_.get(), false, !unsent_.empty())};
+  std::vector<pollfd> polled = {
+      {bell_.fd(), POLLIN}, {in_.get(), POLLIN}, {unsent_.empty() ? -1 : out_.get(), POLLOUT}};
   std::vector<std::uint32_t> ids;
   for (const auto& [id, stream] : streams_) {
-    const bool reads = stream.credit > 0 && !stream.closed && unsent_.size() < kBacklog;
-    polled.push_back(wanting(stream.socket.get(), reads, !stream.unwritten.empty()));
+    const int events =
+        (may_collect(stream) ? POLLIN : 0) | (stream.unwritten.empty() ? 0 : POLLOUT);
+    // With no events, poll still tells of a hang-up.
+    polled.push_back(
+        {events != 0 || stream.drained ? stream.socket.get() : -1, static_cast<short>(events)});
     ids.push_back(id);
   }
-  poll_sockets(polled, -1);
-  if (polled[0].readable) adopt_attached();
-  if (polled[1].readable && !receive()) return false;
-  const Polled* answer = polled.data() + 3;
+  ::poll(polled.data(), polled.size(), -1);
+  if (polled[1].revents != 0 && !receive()) return false;
+  const pollfd* answer = polled.data() + 3;
   for (const std::uint32_t id : ids) {
-    if (!pump(id, streams_.at(id), answer++->readable)) streams_.erase(id);
+    if (!pump(id, streams_.at(id), answer++->revents)) streams_.erase(id);
   }
+  if (polled[0].revents != 0) adopt_attached();
   std::erase_if(streams_, [](auto& it) { return it.second.closed && it.second.unwritten.empty(); });
   if (unsent_.empty()) return true;
   const ssize_t count = ::write(out_.get(), unsent_.data(), unsent_.size());
@@ -166,6 +197,7 @@ void Mux::run(const std::stop_token& stop) {
     const std::lock_guard lock(mutex_);
     over_ = true;
     attached_.clear();
+    successors_.clear();
     streams_.clear();
     in_.reset();
     out_.reset();

@@ -20,7 +20,7 @@ class HostEnd : public ::testing::Test {
     auto [ours, theirs] = socket_pair();
     far = std::move(theirs);
     mux.emplace(Mux::Side::host, Fd::copy_of(ours.get()), Fd::copy_of(ours.get()),
-                [] { return Fd(); });
+                [](std::uint32_t) { return Fd(); });
     ended = std::async(std::launch::async, [this] { mux->run(stop.get_token()); });
   }
   ~HostEnd() override { stop.request_stop(); }
@@ -51,11 +51,12 @@ constexpr std::uint32_t kOpen = 1, kData = 2, kCredit = 3;
 TEST_F(HostEnd, AStreamThatIsNotReadHoldsUpNoOther) {
   std::promise<Fd> first, second;
   int count = 0;
-  Mux other(Mux::Side::container, Fd::copy_of(far.get()), Fd::copy_of(far.get()), [&] {
-    auto [ours, theirs] = socket_pair();
-    (count++ == 0 ? first : second).set_value(std::move(ours));
-    return std::move(theirs);
-  });
+  Mux other(Mux::Side::container, Fd::copy_of(far.get()), Fd::copy_of(far.get()),
+            [&](std::uint32_t) {
+              auto [ours, theirs] = socket_pair();
+              (count++ == 0 ? first : second).set_value(std::move(ours));
+              return std::move(theirs);
+            });
   const std::jthread running([&](const std::stop_token& token) { other.run(token); });
   const std::string large(8 * Mux::kWindow, 'x');
   const auto flood = [&](Fd stream) { write_all(stream.get(), large); };
