@@ -37,7 +37,7 @@ void read_section(const Json& section, const std::string& path, const Source& so
                   Written& written) {
   for (const auto& [part, value] : members(section, path.empty() ? "the file" : path, source)) {
     const std::string name = path.empty() ? part : path + "." + part;
-    if (name == "$schema" || name == "plugin" || name == "mcp") continue;
+    if (name == "$schema" || name == "plugin" || name == "mcp" || name == "project") continue;
     const Key* key = find_key(name);
     if (key == nullptr && !is_section(name)) source.fail(value.line(), unknown_key(name));
     if (part.find('.') != std::string::npos) {
@@ -100,6 +100,38 @@ void read_mcp_sections(const Json& sections, const Source& source, Config& confi
   }
 }
 
+Personal read_project(const std::string& name, const Json& section, const Source& source,
+                      std::vector<Setting>& settings) {
+  Config own;
+  for (const auto& [part, value] :
+       members(section, quote(name) + ", one project's additions,", source)) {
+    const Key* const known = find_project_key(part);
+    if (known == nullptr) source.fail(value.line(), unknown_project_key(name, part));
+    const std::string full_name = name + "." + part;
+    Key key = *known;
+    key.name = full_name;
+    const Setting setting = written_setting(key, value, source);
+    key.store(own, setting);
+    settings.push_back(shown(key, setting));
+  }
+  if (own.personal.path.empty()) {
+    source.fail(section.line(), quote(name) + " has no path. Add the project's folder as `path`.");
+  }
+  return std::move(own.personal);
+}
+
+void read_project_sections(const Json& sections, const Source& source, Config& config) {
+  for (const auto& [name, section] : members(sections, "project", source)) {
+    if (name == "roots" && !section.is_object()) {
+      source.fail(section.line(), unknown_key("project.roots"));
+    }
+    Personal own = read_project("project." + to_lower(name), section, source, config.settings);
+    if (!config.projects.emplace(to_lower(name), std::move(own)).second) {
+      source.fail(section.line(), "the project " + quote(name) + " has two sections. Merge them.");
+    }
+  }
+}
+
 }  // namespace
 
 Json parse_document(std::string_view text, const Source& source) {
@@ -124,6 +156,9 @@ Config resolve(const Json& document, const Source& source, const Environment& en
   for (const Key& key : all_keys()) {
     const auto found = written.find(key.name);
     put(config, found != written.end() ? std::move(found->second) : default_setting(key, env));
+  }
+  if (const Json* sections = document.find("project")) {
+    read_project_sections(*sections, source, config);
   }
   if (const Json* sections = document.find("mcp")) read_mcp_sections(*sections, source, config);
   if (const Json* sections = document.find("plugin")) {

@@ -41,6 +41,20 @@ Strings key_parts(std::string_view name) {
   return parts;
 }
 
+const Key* key_at(const Strings& parts) {
+  if (parts.size() == 3 && parts.front() == "project") return find_project_key(parts.back());
+  // A server's section in `mcp` has the keys of `sandbox`.
+  const bool of_server = parts.size() > 2 && parts.front() == "mcp";
+  return find_key(of_server ? "sandbox." + join({parts.begin() + 2, parts.end()}, ".")
+                            : join(parts, "."));
+}
+
+Strings items_in(std::string_view value, const Key& key) {
+  if (key.is_one_item == nullptr || !key.is_one_item(trim(value))) return ini_list(value);
+  const std::string item = ini_text(value);
+  return item.empty() ? Strings{} : Strings{item};
+}
+
 class Reader {
  public:
   void read_line(std::string_view text, int line) {
@@ -70,15 +84,12 @@ class Reader {
 
   void assign(const Strings& parts, std::string_view value) {
     const std::string name = join(parts, ".");
-    // A server's section in `mcp` has the keys of `sandbox`.
-    const bool of_server = parts.size() > 2 && parts.front() == "mcp";
-    const Key* key =
-        find_key(of_server ? "sandbox." + join({parts.begin() + 2, parts.end()}, ".") : name);
+    const Key* key = key_at(parts);
     Json& target = place(parts);
     if (target.is_object()) throw Error(quote(name) + " is a section. Set the keys inside it.");
     if (key != nullptr && key->shape != Key::Shape::one) {
       if (target.is_null()) target = here(Json::Array{});
-      for (const std::string& item : ini_list(value)) {
+      for (const std::string& item : items_in(value, *key)) {
         target.as_array().push_back(here(typed(item, key->type)));
       }
     } else if (target.is_null()) {

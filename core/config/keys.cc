@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "config/personal_keys.h"
+#include "config/personal_rules.h"
 #include "config/rules.h"
 
 namespace odh::config {
@@ -57,14 +59,14 @@ Key choice(std::string_view name, const Strings& choices, Store store) {
 std::vector<Key> make_keys() {
   using C = Config&;
   using S = const Setting&;
-  return {
+  std::vector<Key> keys = {
       {.name = "server.port",
        .type = integer,
        .fallback = Config().port,
        .least = 1,
        .most = 65535,
        .store = [](C c, S s) { c.port = s.value.as_int(); }},
-      texts("plugins.dirs", rules::plugin_folder, implied,
+      texts("plugins.dirs", rules::host_path, implied,
             [](C c, S s) { c.plugins.dirs = s.value.as_strings(); }),
       {.name = "plugins.sandbox",
        .shape = one_or_list,
@@ -84,6 +86,12 @@ std::vector<Key> make_keys() {
        .type = boolean,
        .fallback = false,
        .store = [](C c, S s) { c.forward_ssh_agent = s.value.as_bool(); }},
+      {.name = "environments.opencode",
+       .fallback = "",
+       .rule = rules::optional_path,
+       .store = [](C c, S s) { c.opencode = s.value.as_string(); }},
+      texts("projects.roots", rules::host_path, refused,
+            [](C c, S s) { c.project_roots = s.value.as_strings(); }),
       {.name = "sandbox.enabled", .type = boolean, .fallback = true, .store = store_enabled},
       texts("sandbox.allow_read", rules::sandbox_path, implied,
             store_entries<&Sandbox::allow_read>),
@@ -128,6 +136,9 @@ std::vector<Key> make_keys() {
       limit("sandbox.limits.processes", integer,
             [](C c, S s) { c.sandbox.limits.processes = s.value.as_int(); }),
   };
+  keys.insert(std::ranges::find(keys, "projects.roots", &Key::name), personal_keys().begin(),
+              personal_keys().end());
+  return keys;
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -148,6 +159,10 @@ std::string_view last_part(std::string_view name) {
   return name.substr(name.rfind('.') + 1);
 }
 
+std::string unknown(std::string_view name, std::string_view nearest) {
+  return "unknown key " + quote(name) + ". The nearest known key is " + quote(nearest) + ".";
+}
+
 }  // namespace
 
 const std::vector<Key>& all_keys() {
@@ -158,6 +173,13 @@ const std::vector<Key>& all_keys() {
 const Key* find_key(std::string_view name) {
   const auto found = std::ranges::find(all_keys(), name, &Key::name);
   return found == all_keys().end() ? nullptr : &*found;
+}
+
+const Key* find_project_key(std::string_view part) {
+  if (part == "path") return &project_path_key();
+  const auto found =
+      std::ranges::find(personal_keys(), part, [](const Key& key) { return last_part(key.name); });
+  return found == personal_keys().end() ? nullptr : &*found;
 }
 
 bool is_section(std::string_view name) {
@@ -182,7 +204,18 @@ std::string unknown_key(std::string_view name) {
   }
   consider("plugin");
   consider("mcp");
-  return "unknown key " + quote(name) + ". The nearest known key is " + quote(nearest) + ".";
+  consider("project");
+  return unknown(name, nearest);
+}
+
+std::string unknown_project_key(const std::string& section, std::string_view part) {
+  const std::string typed = to_lower(part.substr(0, 100));
+  std::string_view nearest = "path";
+  for (const Key& key : personal_keys()) {
+    const std::string_view known = last_part(key.name);
+    if (edit_distance(typed, known) < edit_distance(typed, nearest)) nearest = known;
+  }
+  return unknown(section + "." + std::string(part), section + "." + std::string(nearest));
 }
 
 }  // namespace odh::config

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/keys.h"
-#include "config/masking.h"
+#include "config/setting.h"
 
 namespace odh::config {
 namespace {
@@ -17,8 +17,9 @@ bool adds_up(const Key& key) {
 }  // namespace
 
 void put(Config& config, Setting setting) {
-  find_key(setting.key)->store(config, setting);
-  if (setting.value.is_string()) setting.value = mask_login(setting.value.as_string());
+  const Key& key = *find_key(setting.key);
+  key.store(config, setting);
+  setting = shown(key, std::move(setting));
   const auto place = std::ranges::find(config.settings, setting.key, &Setting::key);
   if (place == config.settings.end()) {
     config.settings.push_back(std::move(setting));

@@ -29,7 +29,7 @@ std::optional<std::string> read_project_file(const std::string& path) {
 void check_sections(const Json& document, const Source& source) {
   if (!document.is_object()) return;
   for (const auto& [name, value] : document.as_object()) {
-    if (name != "sandbox" && (is_section(name) || name == "plugin" || name == "mcp")) {
+    if (name != "sandbox" && (is_section(name) || contains({"plugin", "mcp", "project"}, name))) {
       source.fail(value.line(), "a project can only set \"sandbox\". Move " + quote(name) +
                                     " to your own config file.");
     }

@@ -140,7 +140,7 @@ Strings sandbox_path(const std::string& text, const Source& source) {
   return {plain_path(text, source)};
 }
 
-Strings plugin_folder(const std::string& text, const Source& source) {
+Strings host_path(const std::string& text, const Source& source) {
   if (is_glob(text, source)) throw Error("globs are not expanded. Name each folder.");
   return {absolute_path(plain_path(text, source), parent_of(source.file, source.system),
                         source.system)};

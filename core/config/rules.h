@@ -10,7 +10,8 @@
 namespace odh::config::rules {
 
 Strings sandbox_path(const std::string& text, const Source& source);
-Strings plugin_folder(const std::string& text, const Source& source);
+/// Relative to the config file.
+Strings host_path(const std::string& text, const Source& source);
 Strings workspace_pattern(const std::string& text, const Source& source);
 Strings binary(const std::string& text, const Source& source);
 Strings variable(const std::string& text, const Source& source);

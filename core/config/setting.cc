@@ -98,9 +98,10 @@ Json from_variable(const Key& key, std::string text) {
 
 }  // namespace
 
-Setting written_setting(const Key& key, const Json& value, const Source& source) {
+Setting written_setting(const Key& key, const Json& written, const Source& source) {
   const std::string name(key.name);
-  Setting setting{name, Json::Array{}, source.origin(value.line())};
+  Setting setting{name, Json::Array{}, source.origin(written.line())};
+  const Json value = key.as_list ? key.as_list(written) : written;
   if (key.shape == Key::Shape::one) {
     setting.value = normal_values(key, value, source).front();
     return setting;
@@ -119,11 +120,19 @@ Setting written_setting(const Key& key, const Json& value, const Source& source)
       source.fail(item.line(), name + " has more than 5000 items. Shorten it.");
     }
   }
-  if (key.shape == Key::Shape::one_or_list) {
+  if (key.name == "plugins.sandbox") {
     const Strings names = setting.value.as_strings();
     if (names.empty() || (names.size() > 1 && std::ranges::count(names, "auto") > 0)) {
       source.fail(value.line(), name + " must be \"auto\" alone, or one or more plugins' names.");
     }
+  }
+  return setting;
+}
+
+Setting shown(const Key& key, Setting setting) {
+  if (setting.value.is_string()) setting.value = mask_login(setting.value.as_string());
+  if (key.mask) {
+    for (Json& item : setting.value.as_array()) item = key.mask(item.as_string());
   }
   return setting;
 }

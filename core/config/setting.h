@@ -6,7 +6,10 @@
 namespace odh::config {
 
 /// Checks what a file gives for `key` and brings it to its normal form. Throws UsageError.
-Setting written_setting(const Key& key, const Json& value, const Source& source);
+Setting written_setting(const Key& key, const Json& written, const Source& source);
+
+/// With its secrets masked.
+Setting shown(const Key& key, Setting setting);
 
 /// What `key` is when no file sets it.
 Setting default_setting(const Key& key, const Environment& env);

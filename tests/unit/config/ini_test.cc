@@ -92,6 +92,7 @@ class Twins {
     if (key.name.ends_with("proxy")) return pick({"", "http://u:p%40;#@h:1", "http://[::1]:8"});
     if (key.name.ends_with(".domains"))
       return pick({"@defaults", "*.A.com:1", "::1", "[::2]", "*"});
+    if (key.name.ends_with("mounts")) return pick({"~/a:/a:ro", "v:/v", "/d,e:/f", "/h=i:/j"});
     if (key.name.ends_with("patterns")) return pick({"**/*.x", "!a b", "*.{c,h}", "[ab]", "#*#"});
     if (key.defaults == Key::Defaults::implied) {
       return pick({"~/a", "/b c", "/d,e", "/f ;g", "/it's", "/é", "/h=i", "/j#k", "/l\\m"});
@@ -116,7 +117,9 @@ class Twins {
                       : key.shape == Key::Shape::list ? random_() % 4
                                                       : 1 + random_() % 3);
     for (Json& item : items) {
-      if (&item != items.data()) ini_text += pick({",", ", ", end() + start});
+      if (&item != items.data()) {
+        ini_text += name.ends_with("setup") ? end() + start : pick({",", ", ", end() + start});
+      }
       item = item_for(key);
       ini_text += spell(item);
     }

@@ -63,6 +63,9 @@ TEST_F(Files, OfAProjectSayWhichKeysTheySet) {
 TEST_F(Files, OfAProjectAreHostile) {
   const std::pair<std::string, const char*> cases[] = {
       {R"({"plugins": {"dirs": ["."]}})", "only set \"sandbox\""},
+      {R"({"environments": {"host_ports": [22]}})", "only set \"sandbox\""},
+      {R"({"project": {"a": {"path": "."}}})", "only set \"sandbox\""},
+      {R"({"projects": {"roots": ["/"]}})", "only set \"sandbox\""},
       {R"({"plugin": {}})", "only set \"sandbox\""},
       {R"({"sandbox": {"\u001b[2J": 1}})", "\\x1b[2J"},
       {"[]", "must be a section"},

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "config/keys.h"
+#include "config/personal_keys.h"
 #include "config/reading.h"
 
 namespace odh::config::testing {
@@ -44,7 +45,8 @@ class Schema : public ::testing::Test {
     SCOPED_TRACE(key.name);
     const Json& shape =
         key.shape == Key::Shape::one_or_list ? node.at("anyOf").as_array()[1] : node;
-    const Json& item = follow(key.shape == Key::Shape::one ? shape : shape.at("items"));
+    const Json& items = key.shape == Key::Shape::one ? shape : shape.at("items");
+    const Json& item = follow(items.find("anyOf") ? items.at("anyOf").as_array()[0] : items);
     const char* const types[] = {"string", "boolean", "integer", "number"};
     EXPECT_EQ(item.at("type").as_string(), types[static_cast<int>(key.type)]);
     EXPECT_EQ(item.find("enum") ? item.at("enum").as_strings() : Strings(), key.choices);
@@ -63,7 +65,7 @@ class Schema : public ::testing::Test {
       if (const Key* key = find_key(name)) {
         compare(*key, node);
         ++keys;
-      } else if (name != "$schema" && name != "plugin" && name != "mcp") {
+      } else if (!contains({"$schema", "plugin", "mcp", "project"}, name)) {
         EXPECT_TRUE(is_section(name)) << name;
         keys += compare_section(node, name + ".");
       }
@@ -76,6 +78,13 @@ class Schema : public ::testing::Test {
 
 TEST_F(Schema, MatchesTheTableOfKeys) {
   EXPECT_EQ(compare_section(schema_, ""), all_keys().size());
+}
+
+TEST_F(Schema, HasTheKeysOfAProject) {
+  const Json& keys =
+      schema_.at("properties").at("project").at("additionalProperties").at("properties");
+  for (const auto& [part, node] : keys.as_object()) EXPECT_TRUE(find_project_key(part)) << part;
+  EXPECT_EQ(keys.as_object().size(), personal_keys().size() + 1);
 }
 
 }  // namespace
