@@ -1,6 +1,7 @@
 #include "agents/desk.h"
 
 #include <set>
+#include "runs/allowing.h"
 
 #include "agents/instructions.h"
 #include "agents/search_output.h"
@@ -97,7 +98,7 @@ void Desk::refuse(const std::string& tool, const Denial& denial) {
   store::RunLog& log = facilities_.log;
   const std::int64_t run =
       log.start({{tool, denial.target}, agent_.workspace, "agent tool", agent_.instance.scope});
-  log.deny(run, denial);
+  log.deny(run, runs::with_allowance(denial, facilities_.locations.home));
   log.finish(run, {"exited", 1});
   throw Error("the sandbox denied this (" + denial.kind + " " + printable(denial.target) +
               "). Rule: " + printable(denial.rule) + ". " + printable(denial.remedy));

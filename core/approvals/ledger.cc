@@ -60,6 +60,16 @@ std::vector<Record> Ledger::approvals() {
   return records;
 }
 
+Changes Ledger::approved_changes(std::string_view kind, const std::string& project) {
+  Changes all;
+  database_.query("SELECT changes FROM approvals WHERE project = ? AND kind = ?", {project, kind},
+                  [&](const Row& row) {
+                    for (Change& change : changes_from(parse_json(row.text(0))))
+                      all.push_back(std::move(change));
+                  });
+  return all;
+}
+
 void Ledger::log(const Request& request, const Decision& decision) {
   const auto first = request.changes.begin();
   const Changes kept(first, first + std::min(request.changes.size(), kMaxLoggedChanges));

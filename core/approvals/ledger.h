@@ -40,6 +40,8 @@ class Ledger {
   /// False if there is no such approval.
   bool revoke(std::int64_t id);
   std::vector<Record> approvals();
+  /// Of all the project's approvals of that kind.
+  Changes approved_changes(std::string_view kind, const std::string& project);
 
   void log(const Request& request, const Decision& decision);
   /// Newest first.

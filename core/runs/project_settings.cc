@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "approvals/allowances.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "policy/pattern.h"
@@ -57,8 +58,10 @@ approvals::ConfigPtr inherited_config(approvals::ConfigPtr config, const Environ
 approvals::ProjectSandbox project_settings(approvals::Service& approvals,
                                            approvals::ConfigPtr config, const Environment& env,
                                            const std::string& workspace) {
-  return approvals.project_sandbox(inherited_config(std::move(config), env, workspace), env,
-                                   workspace);
+  config = inherited_config(std::move(config), env, workspace);
+  approvals::ProjectSandbox sandbox = approvals.project_sandbox(config, env, workspace);
+  apply_allowances(approvals, *config, env, workspace, sandbox);
+  return sandbox;
 }
 
 }  // namespace odh::runs

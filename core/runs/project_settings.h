@@ -9,7 +9,7 @@ namespace odh::runs {
 approvals::ConfigPtr inherited_config(approvals::ConfigPtr config, const Environment& env,
                                       const std::string& workspace);
 
-/// That, with the workspace's own .odh.json.
+/// That, with the workspace's own .odh.json and its allowances.
 approvals::ProjectSandbox project_settings(approvals::Service& approvals,
                                            approvals::ConfigPtr config, const Environment& env,
                                            const std::string& workspace);

@@ -71,6 +71,24 @@ constexpr std::array kMigrations = {
          blocked_action TEXT NOT NULL DEFAULT '',
          blocked_on TEXT NOT NULL DEFAULT '',
          failure TEXT NOT NULL DEFAULT '');)",
+    R"(ALTER TABLE denials ADD allow_key TEXT NOT NULL DEFAULT '';
+       ALTER TABLE denials ADD allow_value TEXT NOT NULL DEFAULT '';
+       CREATE INDEX denied_runs ON runs (id) WHERE denial_count > 0;
+       CREATE INDEX approvals_by_project ON approvals (project, kind);
+       CREATE TABLE activity (
+         at INTEGER PRIMARY KEY,
+         runs INTEGER NOT NULL,
+         denials INTEGER NOT NULL);
+       INSERT INTO activity
+         SELECT started_at / 900000 * 900000, count(*), sum(denial_count) FROM runs GROUP BY 1;
+       CREATE TRIGGER count_run AFTER INSERT ON runs BEGIN
+         INSERT INTO activity VALUES (new.started_at / 900000 * 900000, 1, new.denial_count)
+           ON CONFLICT (at) DO UPDATE SET runs = runs + 1, denials = denials + new.denial_count;
+       END;
+       CREATE TRIGGER count_denials AFTER UPDATE OF denial_count ON runs BEGIN
+         UPDATE activity SET denials = denials + new.denial_count - old.denial_count
+           WHERE at = new.started_at / 900000 * 900000;
+       END;)",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 

@@ -60,12 +60,15 @@ RunRecord record_from(const Row& row) {
           .denial_count = row.integer(11)};
 }
 
-std::vector<Denial> denials_of(Database& database, std::int64_t run) {
-  std::vector<Denial> denials;
-  database.query("SELECT kind, target, rule, remedy FROM denials WHERE run = ? ORDER BY id", {run},
-                 [&](const Row& row) {
-                   denials.push_back({row.text(0), row.text(1), row.text(2), row.text(3)});
-                 });
+std::vector<LoggedDenial> denials_of(Database& database, std::int64_t run) {
+  std::vector<LoggedDenial> denials;
+  database.query(
+      "SELECT kind, target, rule, remedy, allow_key, allow_value FROM denials"
+      " WHERE run = ? ORDER BY id",
+      {run}, [&](const Row& row) {
+        denials.push_back(
+            {{row.text(0), row.text(1), row.text(2), row.text(3)}, row.text(4), row.text(5)});
+      });
   return denials;
 }
 
@@ -89,9 +92,10 @@ std::int64_t RunLog::start(const RunStart& run) {
   return id;
 }
 
-void RunLog::deny(std::int64_t run, const Denial& denial) {
-  const Denial kept{std::string(clipped(denial.kind)), std::string(clipped(denial.target)),
-                    std::string(clipped(denial.rule)), std::string(clipped(denial.remedy))};
+void RunLog::deny(std::int64_t run, const LoggedDenial& denial) {
+  LoggedDenial kept = denial;
+  for (std::string* text : {&kept.kind, &kept.target, &kept.rule, &kept.remedy})
+    text->resize(clipped(*text).size());
   std::int64_t count = 0;
   const auto has_room = [&] { return count > 0 && count <= kMaxDenialsPerRun; };
   database_.transaction([&] {
@@ -100,8 +104,9 @@ void RunLog::deny(std::int64_t run, const Denial& denial) {
         {run}, [&](const Row& row) { count = row.integer(0); });
     if (!has_room()) return;
     const std::int64_t id = database_.insert(
-        "INSERT INTO denials (run, kind, target, rule, remedy) VALUES (?, ?, ?, ?, ?)",
-        {run, kept.kind, kept.target, kept.rule, kept.remedy});
+        "INSERT INTO denials (run, kind, target, rule, remedy, allow_key, allow_value)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        {run, kept.kind, kept.target, kept.rule, kept.remedy, kept.allow_key, kept.allow_value});
     database_.execute("DELETE FROM denials WHERE id <= ?", {id - kMaxDenials});
   });
   if (!events_ || !has_room()) return;

@@ -33,8 +33,8 @@ struct RunEnd {
 /// It publishes "run" when one starts or ends, and "denial" for each denial that it keeps.
 class RunLog {
  public:
-  static constexpr std::int64_t kMaxRuns = 10'000;
-  static constexpr std::int64_t kMaxDenials = 20'000;
+  static constexpr std::int64_t kMaxRuns = 1'000'000;
+  static constexpr std::int64_t kMaxDenials = 500'000;
   static constexpr std::int64_t kMaxDenialsPerRun = 100;
   static constexpr std::size_t kMaxCommandBytes = 4096;
   static constexpr std::size_t kMaxTextBytes = 1024;
@@ -43,7 +43,7 @@ class RunLog {
   explicit RunLog(Database& database, EventBus* events = nullptr);
 
   std::int64_t start(const RunStart& run);
-  void deny(std::int64_t run, const Denial& denial);
+  void deny(std::int64_t run, const LoggedDenial& denial);
   void finish(std::int64_t run, const RunEnd& end);
 
   /// Up to `limit` runs with an id below `before`, newest first. A run whose writer has died
@@ -53,6 +53,8 @@ class RunLog {
 
   /// The ids above `after` of the runs that other writers started, oldest first.
   std::vector<std::int64_t> foreign_runs(std::int64_t after, bool only_running);
+
+  Database& database() const { return database_; }
 
  private:
   std::vector<RunRecord> read(std::int64_t first, std::int64_t last, std::int64_t limit);

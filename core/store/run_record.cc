@@ -17,6 +17,15 @@ Json array_of(const std::vector<T>& items) {
 
 }  // namespace
 
+Json to_json(const LoggedDenial& denial) {
+  Json fields = odh::to_json(static_cast<const Denial&>(denial));
+  Json allow;
+  if (!denial.allow_key.empty())
+    allow = Json::Object{{"key", denial.allow_key}, {"value", denial.allow_value}};
+  fields.as_object().emplace_back("allow", allow);
+  return fields;
+}
+
 Json to_json(const RunRecord& run) {
   return Json::Object{{"id", run.id},
                       {"started_at", run.started_at},

@@ -11,6 +11,10 @@
 
 namespace odh::store {
 
+struct LoggedDenial : Denial {
+  std::string allow_key, allow_value;  ///< The item of a setting that would allow it, if any.
+};
+
 /// A run as the log holds it. All of its text may be hostile.
 struct RunRecord {
   std::int64_t id = 0;
@@ -22,11 +26,12 @@ struct RunRecord {
   std::optional<std::int64_t> status, duration_ms;
   std::string detail;
   std::int64_t denial_count = 0;  ///< Counts those that the log did not keep as well.
-  std::vector<Denial> denials;
+  std::vector<LoggedDenial> denials;
 
   bool running() const { return outcome == "running"; }
 };
 
+Json to_json(const LoggedDenial& denial);
 Json to_json(const RunRecord& run);
 Json to_json(const std::vector<RunRecord>& runs);
 

@@ -35,7 +35,8 @@ def test_a_run_is_logged_with_its_denials_and_without_its_environment(user):
     assert (run["outcome"], run["status"], run["command"][-1]) == ("exited", 3, script)
     assert run["workspace"] == str(user.workspace)
     text = user.odh("log").stdout
-    assert all(value and value in text for value in run["denials"][0].values())
+    shown = [run["denials"][0][key] for key in ("kind", "target", "rule", "remedy")]
+    assert all(value and value in text for value in shown)
     for file in (user.home / ".local/state/opendevhub").glob("odh.db*"):
         assert b"hunter2" not in file.read_bytes()
 

@@ -72,7 +72,10 @@ def test_a_denial_reaches_the_note_the_report_and_the_log(box):
     ]
     for denial in report["denials"]:
         assert all(denial[key] and denial[key] in result.stderr for key in ("rule", "remedy"))
-    assert json.loads(box.odh("log", "--json").stdout)[0]["denials"] == report["denials"]
+    logged = json.loads(box.odh("log", "--json").stdout)[0]["denials"]
+    assert [each | {"allow": None} for each in logged] == [
+        each | {"allow": None} for each in report["denials"]
+    ]
     assert box.run("touch ~/x 2> /dev/null; true").stderr == ""
 
 

@@ -24,7 +24,7 @@ class RunLogTest : public ::testing::Test {
   EventBus events;
   RunLog log{database, &events};
   Strings heard;
-  const Denial denial{"host", "a.example:443", "domains", "List it."};
+  const LoggedDenial denial{{"host", "a.example:443", "domains", "List it."}};
 };
 
 TEST_F(RunLogTest, RecordsARun) {
@@ -45,7 +45,7 @@ TEST_F(RunLogTest, RecordsARun) {
 TEST_F(RunLogTest, BoundsTextAndDenials) {
   const std::string huge(100'000, 'x');
   const auto id = log.start({{"sh", huge, huge}, huge});
-  for (int n = 0; n < 150; ++n) log.deny(id, {"write", huge});
+  for (int n = 0; n < 150; ++n) log.deny(id, {{"write", huge}});
   const RunRecord run = *log.find(id);
   EXPECT_TRUE(run.command_truncated);
   EXPECT_EQ(join(run.command, " ").size(), RunLog::kMaxCommandBytes);
@@ -58,12 +58,11 @@ TEST_F(RunLogTest, BoundsTextAndDenials) {
 TEST_F(RunLogTest, DropsTheOldestRuns) {
   const auto first = log.start({});
   log.deny(first, denial);
-  std::int64_t last = 0;
-  for (int n = 0; n < RunLog::kMaxRuns + 100; ++n) last = log.start({});
-  const auto runs = log.list(2 * RunLog::kMaxRuns);
-  EXPECT_LE(runs.size(), RunLog::kMaxRuns);
-  EXPECT_GT(runs.size(), RunLog::kMaxRuns - 100);
-  EXPECT_EQ(runs.front().id, last);
+  const std::int64_t kept = 200;
+  for (const std::int64_t id : {kept, RunLog::kMaxRuns - 100})
+    database.execute("UPDATE runs SET id = ? WHERE id = ?", {id, log.start({})});
+  for (int n = 0; n < 200; ++n) log.start({});
+  EXPECT_EQ(log.list(1000).back().id, kept);
   log.deny(first, denial);
   log.finish(first, {"exited"});
   EXPECT_FALSE(log.find(first));

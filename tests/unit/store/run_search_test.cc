@@ -1,0 +1,81 @@
+#include "store/run_search.h"
+
+#include <gmock/gmock.h>
+
+#include "scratch.h"
+#include "store/activity.h"
+#include "store/run_log.h"
+
+namespace odh::store {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::FieldsAre;
+using ::testing::IsEmpty;
+
+class RunSearchTest : public ::testing::Test {
+ protected:
+  FoundRuns search(const RunFilter& filter, std::int64_t limit = 10,
+                   std::int64_t before = RunLog::kNewest, std::int64_t budget_ms = 60'000) {
+    return search_runs(database.path(), filter, limit, before, budget_ms);
+  }
+  void add_run_at(std::int64_t time) {
+    database.execute(
+        "INSERT INTO runs (writer, started_at, command, command_truncated, workspace, backend,"
+        " scope) VALUES (0, ?, '', 0, '', '', '')",
+        {time});
+  }
+
+  testing::Scratch scratch;
+  Database database{scratch.path("odh.db")};
+  RunLog log{database};
+};
+
+TEST_F(RunSearchTest, MatchesTextWorkspaceAndDenials) {
+  log.start({{"git", "Status"}, "/w/app"});
+  log.deny(log.start({{"curl", "100%"}, "/w/app/sub"}), {{"host", "A.example:443"}});
+  log.start({{"echo", "Übung"}, "/w/apple"});
+  EXPECT_THAT(search({"GIT status"}).ids, ElementsAre(1));
+  EXPECT_THAT(search({"a.EXAMPLE"}).ids, ElementsAre(2));
+  EXPECT_THAT(search({"%"}).ids, ElementsAre(2));
+  EXPECT_THAT(search({"übung"}).ids, ElementsAre(3));
+  EXPECT_THAT(search({"apple"}).ids, ElementsAre(3));
+  EXPECT_THAT(search({.workspace = "/w/app"}).ids, ElementsAre(2, 1));
+  EXPECT_THAT(search({.denied = true}).ids, ElementsAre(2));
+  EXPECT_THAT(search({.text = "git", .denied = true}).ids, IsEmpty());
+}
+
+TEST_F(RunSearchTest, PagesFindEachRunOnceHoweverShortTheyAre) {
+  std::vector<std::int64_t> wanted;
+  for (int n = 0; n < 1700; ++n) {
+    const bool rare = n % 250 < 2;
+    const std::int64_t id = log.start({{rare ? "rare" : "usual"}});
+    if (rare) wanted.insert(wanted.begin(), id);
+  }
+  for (const std::int64_t limit : {1, 3, 50}) {
+    std::vector<std::int64_t> found;
+    int pages = 0;
+    for (std::optional next = RunLog::kNewest; next; ++pages) {
+      const FoundRuns page = search({"rare"}, limit, *next, 0);
+      found.insert(found.end(), page.ids.begin(), page.ids.end());
+      next = page.next;
+    }
+    EXPECT_EQ(found, wanted);
+    EXPECT_GE(pages, 4);
+  }
+  EXPECT_FALSE(search({"rare"}, std::ssize(wanted)).next);
+}
+
+TEST_F(RunSearchTest, ActivityCountsByWhenARunStarted) {
+  constexpr std::int64_t kStep = 2 * kActivitySlotMs;
+  for (const std::int64_t time : {kStep - 1, kStep, 2 * kStep - 1, 3 * kStep, 4 * kStep})
+    add_run_at(time);
+  for (int n = 0; n < 120; ++n) log.deny(2, {{"read", "/a"}});
+  database.execute("DELETE FROM runs");
+  EXPECT_THAT(activity(database, kStep, kStep, 3),
+              ElementsAre(FieldsAre(kStep, 2, 120), FieldsAre(2 * kStep, 0, 0),
+                          FieldsAre(3 * kStep, 1, 0)));
+}
+
+}  // namespace
+}  // namespace odh::store
