@@ -35,14 +35,15 @@ http::Server start_server(http::Loopback loopback, const Locations& locations,
   Routes routes;
   for (const Routes& group : {
            page_routes(Install::current().share_dir() + "/web"),
-           run_routes(sources.log),
+           run_routes(sources.log, sources.allow),
            approval_routes(sources.approvals, sources.answer),
            sources.more_routes,
            event_routes(feed),
-           plugin_routes(sources.describe_plugins),
+           report_routes(sources.reports),
        }) {
     routes.insert(routes.end(), group.begin(), group.end());
   }
+  add_description_routes(routes, Install::current().share_dir() + "/openapi.json");
   const auto answer = [routes, locations, port = loopback.port](const http::Request& request) {
     return dispatch(routes, request, {current_token(locations), port});
   };

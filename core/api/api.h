@@ -16,7 +16,8 @@ struct Sources {
   store::RunLog& log;
   store::EventBus& events;
   approvals::Service& approvals;
-  std::function<Json()> describe_plugins;
+  Reports reports;
+  Allow allow;
   Answer answer = std::bind_front(&approvals::Questions::answer, &approvals.questions);
   Routes more_routes;
 };

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/private_file.h"
+#include "cli/config_report.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "config/load.h"
@@ -12,20 +13,6 @@
 
 namespace odh::cli {
 namespace {
-
-Json file_or_null(const std::string& file) {
-  return file.empty() ? Json() : file;
-}
-
-Json to_json(const std::vector<config::Setting>& settings) {
-  Json::Object members;
-  for (const config::Setting& setting : settings) {
-    Json::Object member = {{"value", setting.value}, {"source", setting.origin}};
-    if (setting.value.is_array()) member.emplace_back("item_sources", setting.item_origins);
-    members.emplace_back(setting.key, std::move(member));
-  }
-  return members;
-}
 
 std::string plain(const Json& value) {
   return value.is_string() && !value.as_string().empty() ? value.as_string() : value.dump();
@@ -62,13 +49,7 @@ int show(const Invocation& invocation) {
   const config::Config config = load_config(invocation);
   const auto project = current_project(invocation);
   if (invocation.json) {
-    Json asked;
-    if (project) {
-      asked = Json::Object{{"file", project->file}, {"settings", to_json(project->settings)}};
-    }
-    print_json(Json::Object{{"file", file_or_null(config.file)},
-                            {"settings", to_json(config.settings)},
-                            {"project", asked}});
+    print_json(config_report(config, project));
     return 0;
   }
   print_settings(config.settings);

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
+
 namespace odh::cli {
 
 struct Finding {
@@ -17,6 +19,7 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 bool none_failed(const Findings& findings);
+Json to_json(const Findings& findings);
 
 /// Returns whether nothing failed.
 bool print_findings(const Findings& findings, bool json);

@@ -8,6 +8,7 @@
 #include "base/stop_signals.h"
 #include "cli/browser.h"
 #include "cli/containers.h"
+#include "cli/served_reports.h"
 #include "cli/services.h"
 #include "cli/setup.h"
 
@@ -20,14 +21,6 @@ http::Loopback listen_on(std::uint16_t port) try {
   return http::Loopback::listen(port);
 } catch (const SystemError& error) {
   throw Error(std::string(error.what()) + ". Choose another port with --port or server.port.");
-}
-
-std::function<Json()> plugin_lister(const Invocation& call, Services& services) {
-  return [&call, &services, cwd = current_folder(),
-          env = plugin_host::without_path_entries_in(call.env, current_workspace())] {
-    const auto config = services.configs.get(call.env, call.config_flag, cwd);
-    return to_json(services.plugins.list(*config, env));
-  };
 }
 
 int serve(const Invocation& call) {
@@ -45,7 +38,7 @@ int serve(const Invocation& call) {
   services.runs.listen();
   ServedEnvironments environments(call, services);
   api::Sources sources{services.log, services.events, services.approvals,
-                       plugin_lister(call, services)};
+                       served_reports(call, services), served_allow(call, services)};
   environments.add_routes(sources);
   const api::Api api(std::move(loopback), call.locations, sources);
 

@@ -1,7 +1,12 @@
 #include "environments/overview.h"
 
+#include <algorithm>
+#include <future>
+
 #include "checkouts/executed_files.h"
+#include "checkouts/worktrees.h"
 #include "environments/adoption.h"
+#include "environments/busy.h"
 #include "environments/start_log.h"
 
 namespace odh::environments {
@@ -11,8 +16,10 @@ struct Status {
   std::string state, detail;
 };
 
-Status status_of(const Site& site) try {
-  const auto container = site.record.made ? site.inspect() : std::nullopt;
+using Inspect = std::function<std::optional<runtimes::Container>()>;
+
+Status status_of(const Site& site, const Inspect& inspect) try {
+  const auto container = site.record.made ? inspect() : std::nullopt;
   return container ? Status{container->state, container->detail} : Status{"absent"};
 } catch (const Error& error) {
   return {"unreachable", error.what()};
@@ -22,16 +29,42 @@ Json or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
-}  // namespace
+/// Asks each runtime once for all its containers.
+class Census {
+ public:
+  explicit Census(const Context& context) : context_(context) {}
 
-Json describe(const Site& site, bool with_files) {
+  /// Throws Error each time, if the runtime failed.
+  const std::vector<runtimes::Container>& of(const std::string& name) {
+    auto found = lists_.find(name);
+    if (found != lists_.end()) return found->second.get();
+    const runtimes::RuntimePtr runtime = context_.runtime(name, context_.env);
+    const auto list = [runtime] { return runtime->list(); };
+    return lists_.try_emplace(runtime->name(), std::async(std::launch::deferred, list))
+        .first->second.get();
+  }
+
+  std::optional<runtimes::Container> find(const Record& record) {
+    const auto& all = of(record.made.value().runtime);
+    const auto found = std::ranges::find(all, record.name(), &runtimes::Container::name);
+    return found == all.end() ? std::nullopt : std::optional(*found);
+  }
+
+ private:
+  const Context& context_;
+  std::map<std::string, std::shared_future<std::vector<runtimes::Container>>> lists_;
+};
+
+Json describe(const Site& site, bool with_files, const Inspect& inspect) {
   const Record& record = site.record;
   const Made made = record.made.value_or(Made());
-  const Status status = status_of(site);
+  const Status status = status_of(site, inspect);
   Json::Object fields = {{"id", record.id},
                          {"name", record.name()},
                          {"project", record.project},
                          {"checkout", record.folder},
+                         {"branch", or_null(checkouts::branch_of(site.checkout, site.env))},
+                         {"busy", or_null(busy_with(site.store()))},
                          {"state", status.state},
                          {"detail", status.detail},
                          {"runtime", or_null(made.runtime)},
@@ -48,19 +81,27 @@ Json describe(const Site& site, bool with_files) {
   return fields;
 }
 
-Json::Array describe_all(Context context) {
+}  // namespace
+
+Json describe(const Site& site, bool with_files) {
+  return describe(site, with_files, [&] { return site.inspect(); });
+}
+
+Json::Array describe_all(Context context, bool with_files) {
   // A runtime's programs run on the host, so none may come from a folder that a container writes.
   for (const Record& record : context.registry().all()) {
     context.env = Site(context, record).env;
   }
+  Census census(context);
   try {
-    adopt_all(context,
-              runtimes::select(context.plugins, *context.config, context.env, false)->list());
+    adopt_all(context, census.of(context.config->plugins.runtime));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each environment says why.
   }
   Json::Array all;
-  for (const Record& record : context.registry().all())
-    all.push_back(describe({context, record}, true));
+  for (const Record& record : context.registry().all()) {
+    const Site site(context, record);
+    all.push_back(describe(site, with_files, [&] { return census.find(site.record); }));
+  }
   return all;
 }
 
@@ -80,6 +121,10 @@ void show_logs(const Site& site, bool follow) {
     throw Error(printable(site.record.folder) + " has no environment. `odh ls` lists them.");
   }
   site.context.progress.say(read_start_log(site.store()));
+  show_container_logs(site, follow);
+}
+
+void show_container_logs(const Site& site, bool follow) {
   if (site.record.made && site.inspect()) {
     site.own_runtime()->logs(site.record.name(), follow, site.sources().progress);
   }

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "checkouts/executed_files.h"
 #include "environments/adoption.h"
+#include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/host_paths.h"
 #include "environments/inputs.h"
@@ -171,6 +172,7 @@ void start(Site& site, const StartOptions& options) {
   if (!site.record.made || options.config_name)
     config_file(site.checkout, options.config_name.value_or(site.record.config_name));
   site.take_turn();
+  const LockFile busy = mark_busy(site.store(), Work::starting);
   const std::string name = options.config_name.value_or(site.record.config_name);
   if (site.record.made && name != site.record.config_name && !options.rebuild) {
     throw UsageError(
@@ -182,8 +184,10 @@ void start(Site& site, const StartOptions& options) {
   try {
     container = site.inspect();
     if (container) adopt(site, *container);
-    if (!container || container->state != "running" || options.rebuild) {
-      site.context.progress = with_start_log(site.context.progress, site.store());
+    const bool anew = !container || container->state != "running" || options.rebuild;
+    if (anew) clear_start_log(site.store());
+    site.context.progress = with_start_log(site.context.progress, site.store());
+    if (anew) {
       container = bring_up(site, container, options);
       site.record.made.value().checkout_inode = inode_of(site);
     }

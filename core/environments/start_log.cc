@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <mutex>
+#include <utility>
 
 #include "base/files.h"
 
@@ -9,6 +10,18 @@ namespace odh::environments {
 namespace {
 
 constexpr std::size_t kLongestLine = 16 << 10, kLargestLog = 4 << 20;
+
+std::string log_in(const std::string& store) {
+  return store + "/start.log";
+}
+
+std::string whole_lines(std::ifstream file, std::uint64_t from, std::uint64_t most) {
+  std::string text(most, '\0');
+  file.seekg(static_cast<std::streamoff>(from)).read(text.data(), std::ssize(text));
+  text.resize(file.gcount());
+  text.resize(text.rfind('\n') + 1);
+  return text;
+}
 
 std::string without_colours(std::string_view line) {
   std::string plain;
@@ -65,7 +78,8 @@ runtimes::Progress with_start_log(const runtimes::Progress& progress, const std:
     std::size_t size = 0;
   };
   const auto log = std::make_shared<Log>();
-  log->file.open(store + "/start.log");
+  log->file.open(log_in(store), std::ios::app);
+  log->size = stamp_of(log_in(store)).size;
   return {[log, say = progress.say](std::string_view text) {
             const std::lock_guard lock(log->mutex);
             log->size += text.size();
@@ -75,8 +89,25 @@ runtimes::Progress with_start_log(const runtimes::Progress& progress, const std:
           progress.stop};
 }
 
+void clear_start_log(const std::string& store) {
+  replace_file(log_in(store), "");
+}
+
 std::string read_start_log(const std::string& store) {
-  return read_file(store + "/start.log", kLargestLog).value_or("");
+  return whole_lines(std::ifstream(log_in(store)), 0, stamp_of(log_in(store)).size);
+}
+
+StartLogTail::StartLogTail(const std::string& store) : path_(log_in(store)) {}
+
+StartLogTail::Lines StartLogTail::take(const std::function<bool()>& wanted) {
+  // More than the longest line, in which a byte may have become four.
+  constexpr std::uint64_t kMostAtOnce = 5 * kLongestLine;
+  const FileStamp now = stamp_of(path_);
+  if (std::exchange(inode_, now.inode) != now.inode || now.size < taken_) taken_ = 0;
+  if (now.size == taken_ || !wanted()) return {taken_ = now.size, ""};
+  Lines lines{taken_, whole_lines(std::ifstream(path_), taken_, kMostAtOnce)};
+  taken_ += lines.text.size();
+  return lines;
 }
 
 }  // namespace odh::environments

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "environments/adoption.h"
+#include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/shell.h"
 
@@ -85,11 +86,13 @@ void remove_store(const Site& site) {
 
 void stop(Site& site) {
   take_turn_of_known(site);
+  const LockFile busy = mark_busy(site.store(), Work::stopping);
   if (site.record.made) after_exchange(site, [&] { stop_containers(site); });
 }
 
 void remove(Site& site, bool force, bool with_data) {
   take_turn_of_known(site);
+  const LockFile busy = mark_busy(site.store(), Work::stopping);
   const auto attempt = [&](const std::function<void()>& step) {
     try {
       step();

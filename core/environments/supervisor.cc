@@ -6,8 +6,10 @@
 
 #include "base/channel.h"
 #include "base/clock.h"
+#include "environments/busy.h"
 #include "environments/overview.h"
 #include "environments/shell.h"
+#include "environments/start_log.h"
 #include "runs/listener.h"
 
 namespace odh::environments {
@@ -50,13 +52,15 @@ struct Supervisor::Changes {
 
 class Supervisor::Keeper {
  public:
-  Keeper(Supervisor& owner, Record record)
+  Keeper(Supervisor& owner, Record record, const std::string& folder)
       : owner_(owner),
         record_(std::move(record)),
+        store_(folder + "/" + record_.id),
         thread_([this](const std::stop_token& stop) { repeat(stop, [&] { tend(stop); }); }) {}
 
  private:
   void tend(const std::stop_token& stop) {
+    follow_work();
     const std::int64_t now = steady_ms(), changes = owner_.changes_->of(record_.name());
     const bool lost = link_ && link_->is_over() && now > linked_at_ + kRetryMs;
     if (changes != seen_ || lost) {
@@ -74,6 +78,21 @@ class Supervisor::Keeper {
     } else if (now > published_at_ + kFilesMs && owner_.events_.has_listeners()) {
       publish();
     }
+  }
+
+  void follow_work() {
+    store::EventBus& events = owner_.events_;
+    const StartLogTail::Lines lines = log_.take([&] { return events.has_listeners(); });
+    if (!lines.text.empty()) {
+      events.publish("progress", [&] {
+        return Json::Object{{"id", record_.id}, {"text", lines.text}, {"at", lines.at}};
+      });
+    }
+    // A page may have read of work that began and ended between two looks.
+    const std::pair work{last_marked(store_), busy_with(store_)};
+    if (std::exchange(work_, work) == work) return;
+    published_.clear();
+    seen_ = -1;
   }
 
   void keep_link() {
@@ -109,6 +128,9 @@ class Supervisor::Keeper {
 
   Supervisor& owner_;
   const Record record_;
+  const std::string store_;
+  StartLogTail log_{store_};
+  std::pair<FileStamp, std::string> work_;
   std::optional<Site> site_;
   std::int64_t seen_ = -1, linked_at_ = 0, published_at_ = 0;
   std::string published_;
@@ -129,7 +151,13 @@ Supervisor::Supervisor(std::function<Context()> context, store::EventBus& events
 Supervisor::~Supervisor() = default;
 
 void Supervisor::look_around() {
-  const std::vector<Record> records = context_().registry().all();
+  const Context context = context_();
+  const std::vector<Record> records = context.registry().all();
+  std::string members;
+  for (const Project& it : context.registry().projects()) members += std::to_string(it.id) + " ";
+  for (const Record& record : records) members += record.id;
+  if (std::exchange(summaries_[""], members) != members)
+    events_.publish("projects", [] { return Json::Object{}; });
   for (auto keeper = keepers_.begin(); keeper != keepers_.end();) {
     const std::string id = keeper++->first;
     if (std::ranges::count(records, id, &Record::id) != 0) continue;
@@ -142,15 +170,14 @@ void Supervisor::look_around() {
     const std::string summary =
         record.blocked_on + record.failure + (record.made ? record.made->container : "");
     if (std::exchange(summaries_[record.id], summary) != summary) changes_->add(record.name());
-    if (!keeper) keeper = std::make_unique<Keeper>(*this, record);
+    if (!keeper) keeper = std::make_unique<Keeper>(*this, record, context.folder());
     if (!record.made || watchers_.contains(record.made->runtime)) continue;
     watchers_[record.made->runtime] =
         std::jthread([this, name = record.made->runtime](const std::stop_token& stop) {
           repeat(stop, [&] {
-            const Context context = context_();
+            const Context now = context_();
             const std::shared_ptr<void> ended(nullptr, [&](void*) { changes_->add(""); });
-            context.runtime(name, context.env)
-                ->watch(std::bind_front(&Changes::add, changes_.get()), stop);
+            now.runtime(name, now.env)->watch(std::bind_front(&Changes::add, changes_.get()), stop);
           });
         });
   }

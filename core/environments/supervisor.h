@@ -11,8 +11,8 @@
 namespace odh::environments {
 
 /// A server's care for environments, whichever odh started them: it keeps a link to each that runs,
-/// offers that to other processes, exchanges commits, and publishes "environment" for each change.
-/// It starts and stops none.
+/// offers that to other processes, exchanges commits, and publishes "environment", "progress" and
+/// "projects". It starts and stops none.
 class Supervisor {
  public:
   /// `context` may throw Error, for a bad config.
@@ -29,8 +29,8 @@ class Supervisor {
   const Companions companions_;
   std::unique_ptr<Changes> changes_;
   std::map<std::string, std::unique_ptr<Keeper>> keepers_;  ///< By environment.
-  std::map<std::string, std::string> summaries_;            ///< Of their records.
-  std::map<std::string, std::jthread> watchers_;            ///< By runtime.
+  std::map<std::string, std::string> summaries_;  ///< Of their records; under "" of the projects.
+  std::map<std::string, std::jthread> watchers_;  ///< By runtime.
   std::jthread thread_;
 };
 

@@ -5,10 +5,12 @@
 #include "base/memory_file.h"
 #include "base/path.h"
 #include "environments/answers.h"
+#include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/overview.h"
 #include "environments/shell.h"
 #include "environments/start.h"
+#include "environments/start_log.h"
 #include "environments/stop.h"
 
 namespace odh::api::actions {
@@ -23,14 +25,6 @@ std::optional<std::string> text_in(const Json& arguments, const std::string& nam
 bool is_set(const Json& arguments, const std::string& name) {
   const Json* value = arguments.find(name);
   return value != nullptr && contains({"true", "\"true\""}, value->dump());
-}
-
-checkouts::Checkout checkout_in(const Context& context, const Call& call) {
-  const std::string path = text_in(arguments_of(call.request), "path").value_or("");
-  if (!is_absolute(path) || path.find('\0') != std::string::npos) {
-    throw UsageError(R"(the body must be like {"path": "/absolute/folder"})");
-  }
-  return environments::checkout_around(context, path);
 }
 
 void keep_end(std::string& kept, std::string_view more) {
@@ -49,28 +43,16 @@ Json arguments_of(const http::Request& request) try {
   throw UsageError("the body must be a JSON object");
 }
 
-Json list_projects(const Context& context, const Call& /*call*/) {
-  Json::Array all;
-  for (const environments::Project& project : context.registry().projects())
-    all.push_back(to_json(project));
-  return Json::Object{{"projects", all}};
-}
-
-Json add_project(const Context& context, const Call& call) {
-  return to_json(context.registry().add_project(checkout_in(context, call).project));
-}
-
-Json remove_project(const Context& context, const Call& call) {
-  for (const environments::Project& project : context.registry().projects()) {
-    if (std::to_string(project.id) != call.request.path.back()) continue;
-    context.registry().remove_project(project.path);
-    return Json::Object{};
+checkouts::Checkout checkout_in(const Context& context, const Call& call) {
+  const std::string path = text_in(arguments_of(call.request), "path").value_or("");
+  if (!is_absolute(path) || path.find('\0') != std::string::npos) {
+    throw UsageError(R"(the body must be like {"path": "/absolute/folder"})");
   }
-  throw http::Refusal(404, "there is no such project");
+  return environments::checkout_around(context, path);
 }
 
 Json list_environments(const Context& context, const Call& /*call*/) {
-  return Json::Object{{"environments", environments::describe_all(context)}};
+  return Json::Object{{"environments", environments::describe_all(context, false)}};
 }
 
 Json add_environment(const Context& context, const Call& call) {
@@ -93,10 +75,14 @@ Json show_review(Site& site, const Json& arguments) {
 }
 
 Json logs(Site& site, const Json& /*arguments*/) {
-  std::string text;
-  site.context.progress.say = std::bind_front(keep_end, std::ref(text));
-  show_logs(site, false);
-  return Json::Object{{"text", text}};
+  const std::string started = environments::read_start_log(site.store());
+  std::string text = started;
+  // The rest of a start follows as events, so nothing may come between.
+  if (environments::busy_with(site.store()) != "starting") {
+    site.context.progress.say = std::bind_front(keep_end, std::ref(text));
+    show_container_logs(site, false);
+  }
+  return Json::Object{{"text", text}, {"end", started.size()}};
 }
 
 Json up(Site& site, const Json& arguments) {

@@ -11,10 +11,9 @@ using environments::Site;
 
 /// The members of the body, which may be empty, and the query's parameters.
 Json arguments_of(const http::Request& request);
+/// Around the `path` among them.
+checkouts::Checkout checkout_in(const Context& context, const Call& call);
 
-Json list_projects(const Context& context, const Call& call);
-Json add_project(const Context& context, const Call& call);
-Json remove_project(const Context& context, const Call& call);
 Json list_environments(const Context& context, const Call& call);
 Json add_environment(const Context& context, const Call& call);
 

@@ -1,6 +1,6 @@
 #include "api/linux/environment_routes.h"
 
-#include "api/linux/environment_actions.h"
+#include "api/linux/project_actions.h"
 #include "environments/answers.h"
 #include "environments/gate.h"
 
@@ -11,6 +11,17 @@ using environments::Context;
 
 constexpr int kBadRequest = 400, kNotFound = 404, kConflict = 409;
 
+/// The environment whose start waits for this question, or "".
+std::string waiting_on(const Context& context, std::int64_t id) {
+  for (const approvals::Question& question : context.approvals.questions.waiting()) {
+    if (question.id != id) continue;
+    for (const environments::Record& record : context.registry().all()) {
+      if (record.blocked_on == question.request.fingerprint) return record.id;
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 /// One request's context, which can be cancelled for as long as this exists.
@@ -20,11 +31,7 @@ class EnvironmentRoutes::Work {
     const std::lock_guard lock(owner.mutex_);
     place_ = owner.under_way_.emplace(owner.under_way_.end(), id, std::stop_source());
     if (owner.closed_) place_->second.request_stop();
-    const auto say = [&events = owner.events_, id](std::string_view text) {
-      events.publish("progress",
-                     [&] { return Json::Object{{"id", id}, {"text", std::string(text)}}; });
-    };
-    context.progress = {say, place_->second.get_token()};
+    context.progress.stop = place_->second.get_token();
   }
   Work(const Work&) = delete;
   ~Work() {
@@ -76,7 +83,15 @@ Routes EnvironmentRoutes::all() {
     cancel(call.request.path.at(2));
     return http::json_response(Json::Object{});
   };
+  const auto write_starter = [this](const Context& context, const Call& call) {
+    Json written = add_starter(context, call);
+    events_.publish("projects", [] { return Json::Object{}; });
+    return written;
+  };
   return {anywhere("GET", "/api/projects", list_projects),
+          anywhere("GET", "/api/projects/found", list_found),
+          anywhere("GET", "/api/projects/*/starter", show_starter),
+          anywhere("POST", "/api/projects/*/starter", write_starter),
           anywhere("POST", "/api/projects", add_project),
           anywhere("DELETE", "/api/projects/*", remove_project),
           anywhere("GET", "/api/environments", list_environments),
@@ -96,7 +111,7 @@ Routes EnvironmentRoutes::all() {
 }
 
 bool EnvironmentRoutes::answer(std::int64_t id, const std::string& choice) try {
-  return environments::answer(Work(*this, "").context, id, choice);
+  return environments::answer(Work(*this, waiting_on(context_(), id)).context, id, choice);
 } catch (const UsageError&) {
   throw;
 } catch (const Error& error) {

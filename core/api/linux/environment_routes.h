@@ -10,8 +10,8 @@
 
 namespace odh::api {
 
-/// /api/projects and /api/environments. A request lasts as long as its work, and meanwhile
-/// publishes "progress".
+/// /api/projects and /api/environments. A request lasts as long as its work, which goes on if
+/// the client leaves.
 class EnvironmentRoutes {
  public:
   EnvironmentRoutes(std::function<environments::Context()> context, store::EventBus& events)

@@ -70,7 +70,7 @@ int list(const Invocation& call) {
       file_type(here + "/.git") != FileType::missing) {
     context.env = plugin_host::without_path_entries_in(context.env, here);
   }
-  const Json::Array all = environments::describe_all(context);
+  const Json::Array all = environments::describe_all(context, true);
   if (call.json) return print_json(Json::Object{{"environments", all}}), 0;
   if (all.empty()) return print_lines("There are no environments. Start one with `odh up`."), 0;
   std::vector<Strings> rows = {{"STATE", "RUNTIME", "CHECKOUT"}};
