@@ -8,6 +8,7 @@ from pathlib import Path
 import agents
 import containers
 import hooks
+import server
 import start_up
 import workloads
 from rig import ROOT, Figure, Rig
@@ -22,6 +23,8 @@ USUAL = [
     workloads.build,
     workloads.npm,
     workloads.proxy,
+    server.server,
+    server.log,
 ]
 BY_NAME = {
     benchmark.__name__: benchmark
