@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "access/secrets.h"
@@ -12,6 +13,9 @@ namespace odh::access {
 bool is_own_host(std::string_view host, std::uint16_t port);
 bool is_own_origin(std::string_view origin, std::uint16_t port);
 
+/// The environment that a Host header names as `ID.localhost`, with this port; else empty.
+std::string environment_of_host(std::string_view host, std::uint16_t port);
+
 /// The headers that can carry a credential; empty if absent.
 struct Credentials {
   std::string_view authorization, cookies, browser_key;
@@ -19,5 +23,7 @@ struct Credentials {
 
 /// True for the token as a bearer, or for the cookie together with the browser key.
 bool is_signed_in(const Credentials& credentials, const Secrets& secrets);
+
+bool may_enter(std::string_view environment, std::string_view cookies, const Secrets& secrets);
 
 }  // namespace odh::access

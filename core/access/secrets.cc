@@ -56,6 +56,18 @@ std::string Secrets::cookie_name() const {
   return "odh_" + std::to_string(port);
 }
 
+std::string Secrets::environment_cookie(std::string_view environment) const {
+  return derive(*this, "environment", environment);
+}
+
+std::string Secrets::environment_cookie_name() const {
+  return "odh_environment_" + std::to_string(port);
+}
+
+std::string Secrets::environment_origin(std::string_view environment) const {
+  return "http://" + std::string(environment) + ".localhost:" + std::to_string(port);
+}
+
 std::string Secrets::proof(std::string_view challenge) const {
   return derive(*this, "proof", challenge);
 }

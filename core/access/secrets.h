@@ -33,6 +33,11 @@ struct Secrets {
   /// Names the port, since servers on localhost share their cookies.
   std::string cookie_name() const;
 
+  /// Opens one environment's host name, and nothing else.
+  std::string environment_cookie(std::string_view environment) const;
+  std::string environment_cookie_name() const;
+  std::string environment_origin(std::string_view environment) const;
+
   /// Shows that the server on this port knows the token.
   std::string proof(std::string_view challenge) const;
 

@@ -24,6 +24,12 @@ std::string read_token(const Locations& locations) {
   return token;
 }
 
+std::string current_token(const Locations& locations) try {
+  return read_token(locations);
+} catch (const Error&) {
+  return "";
+}
+
 std::string reset_token(const Locations& locations) {
   std::string token = random_secret();
   make_folders(locations.state_dir);

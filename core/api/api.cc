@@ -10,7 +10,8 @@ http::Fields security_headers() {
   return {
       {"Cache-Control", "no-store"},
       {"Content-Security-Policy",
-       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+       // xterm.js writes style elements and attributes. A style can load nothing from elsewhere.
+       "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self'; "
        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
        "require-trusted-types-for 'script'"},
       {"Cross-Origin-Opener-Policy", "same-origin"},
@@ -19,15 +20,6 @@ http::Fields security_headers() {
       {"X-Content-Type-Options", "nosniff"},
       {"X-Frame-Options", "DENY"},
   };
-}
-
-/// Read for every request, so that a reset needs no message to take effect. "" lets nobody in.
-std::string current_token(const Locations& locations) {
-  try {
-    return access::read_token(locations);
-  } catch (const Error&) {
-    return "";
-  }
 }
 
 http::Server start_server(http::Loopback loopback, const Locations& locations,
@@ -45,16 +37,16 @@ http::Server start_server(http::Loopback loopback, const Locations& locations,
   }
   add_description_routes(routes, Install::current().share_dir() + "/openapi.json");
   const auto answer = [routes, locations, port = loopback.port](const http::Request& request) {
-    return dispatch(routes, request, {current_token(locations), port});
+    return dispatch(routes, request, {access::current_token(locations), port});
   };
-  return {std::move(loopback), answer, security_headers()};
+  return {std::move(loopback), answer, security_headers(), sources.diversion};
 }
 
 }  // namespace
 
 Api::Api(http::Loopback loopback, const Locations& locations, const Sources& sources)
     : feed_(sources.log, sources.events, sources.approvals,
-            [locations] { return current_token(locations); }),
+            [locations] { return access::current_token(locations); }),
       server_(start_server(std::move(loopback), locations, sources, feed_)) {}
 
 }  // namespace odh::api

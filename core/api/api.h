@@ -20,6 +20,7 @@ struct Sources {
   Allow allow;
   Answer answer = std::bind_front(&approvals::Questions::answer, &approvals.questions);
   Routes more_routes;
+  http::Diversion diversion;
 };
 
 /// Serves the dashboard and the API from construction to destruction.

@@ -4,18 +4,11 @@
 
 #include "access/peer.h"
 #include "api/routes.h"
+#include "api/static_files.h"
 #include "base/clock.h"
-#include "base/files.h"
 
 namespace odh::api {
 namespace {
-
-http::Response file_response(const std::string& path, const std::string& type, int status = 200) {
-  constexpr std::size_t kLargestFile = 16 << 20;
-  auto content = read_file(path, kLargestFile);
-  if (!content) throw Error("the dashboard is missing: there is no " + path + ". Rebuild odh.");
-  return {status, {{"Content-Type", type + "; charset=utf-8"}}, std::move(*content)};
-}
 
 /// A ticket appears in the browser launcher's arguments, where every user can read it. So it works
 /// once, briefly, and only for the user who runs the server.
@@ -51,7 +44,9 @@ http::Response front_page(const Call& call, const std::string& web_dir, TicketDe
       (access::same_secret(field(query, "token"), call.secrets.token) || tickets.redeem(call))) {
     return sign_in(call.secrets);
   }
-  return file_response(web_dir + "/index.html", "text/html", is_link ? 401 : 200);
+  if (!is_link) return file_response(web_dir, {"index.html"}, call.request.headers);
+  http::Response refusal = file_response(web_dir, {"index.html"}, {});
+  return {401, {{"Content-Type", refusal.headers.at("Content-Type")}}, std::move(refusal.body)};
 }
 
 http::Response prove(const Call& call) {
@@ -64,18 +59,12 @@ http::Response prove(const Call& call) {
 }  // namespace
 
 Routes page_routes(const std::string& web_dir) {
-  const auto asset = [&](const std::string& path, const std::string& type) -> Route {
-    return {"GET", path, [=](const Call&) { return file_response(web_dir + path, type); },
-            Audience::anyone};
-  };
   const auto tickets = std::make_shared<TicketDesk>();
   return {
       {"GET", "/", [=](const Call& call) { return front_page(call, web_dir, *tickets); },
        Audience::anyone},
       {"GET", "/challenge", prove, Audience::anyone},
-      asset("/app.js", "text/javascript"),
-      asset("/app.css", "text/css"),
-      asset("/icon.svg", "image/svg+xml"),
+      static_files(web_dir),
   };
 }
 

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "access/rules.h"
+#include "http/websocket.h"
 
 namespace odh::api {
 namespace {
 
 bool matches(const Route& route, const Strings& path) {
+  if (route.claims) return route.claims(path);
   return std::ranges::equal(
       split(route.pattern, '/'), path,
       [](std::string_view wanted, std::string_view got) { return wanted == "*" || wanted == got; });
@@ -23,10 +25,19 @@ void refuse_foreigners(const http::Fields& headers, const access::Secrets& secre
   }
 }
 
-bool is_signed_in(const http::Fields& headers, const access::Secrets& secrets) {
+/// A page cannot add a header to a WebSocket's request, so there the key poses as a subprotocol.
+std::string browser_key(const http::Request& request) {
+  constexpr std::string_view kPrefix = "odh-key.";
+  for (const std::string& protocol : http::websocket::offered_protocols(request)) {
+    if (protocol.starts_with(kPrefix)) return protocol.substr(kPrefix.size());
+  }
+  return std::string(field(request.headers, "x-odh-key"));
+}
+
+bool is_signed_in(const http::Request& request, const access::Secrets& secrets) {
+  const http::Fields& headers = request.headers;
   return access::is_signed_in(
-      {field(headers, "authorization"), field(headers, "cookie"), field(headers, "x-odh-key")},
-      secrets);
+      {field(headers, "authorization"), field(headers, "cookie"), browser_key(request)}, secrets);
 }
 
 http::Response error_with(int status, const std::string& message, http::Fields headers) {
@@ -56,7 +67,7 @@ http::Response dispatch(const Routes& routes, const http::Request& request,
   }
 
   const bool for_anyone = chosen && chosen->audience == Audience::anyone;
-  if (!for_anyone && !is_signed_in(request.headers, secrets)) {
+  if (!for_anyone && !is_signed_in(request, secrets)) {
     return error_with(401,
                       "not signed in. Run `odh open`, or send `Authorization: Bearer <token>`.",
                       {{"WWW-Authenticate", "Bearer"}});

@@ -23,6 +23,8 @@ struct Route {
   std::string pattern;  ///< "/api/runs/*", where * is any one segment.
   std::function<http::Response(const Call&)> answer;
   Audience audience = Audience::signed_in;
+  /// If set, it says which paths are the route's, in place of the pattern.
+  std::function<bool(const Strings& path)> claims;
 };
 using Routes = std::vector<Route>;
 

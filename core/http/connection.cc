@@ -67,6 +67,7 @@ bool Connection::receive() {
 
 void Connection::read_request(bool open) try {
   if (take_request()) return enter(Phase::answering);
+  if (!socket_) return enter(Phase::over);
   if (!open) throw Refusal(400, "the request was cut short");
   if (steady_ms() < deadline_) return;
   throw Refusal(408, "the request took more than " + std::to_string(kRequestMs) + " ms to send");
@@ -75,7 +76,8 @@ void Connection::read_request(bool open) try {
   reply(response_for(error), true);
 }
 
-/// Moves a request out of the input, and says whether it is whole. Throws Refusal.
+/// Moves a request out of the input, and says whether it is whole. If it is diverted, the
+/// socket is gone. Throws Refusal.
 bool Connection::take_request() {
   if (!request_) {
     constexpr std::string_view kEndOfHead = "\r\n\r\n";
@@ -86,7 +88,10 @@ bool Connection::take_request() {
       throw Refusal(431, "the headers are over the limit of " + std::to_string(kMaxHeadBytes) +
                              " bytes. In a browser, clear the cookies of localhost.");
     }
-    request_ = parse_head(std::string_view(input_).substr(0, end));
+    const std::string_view head = std::string_view(input_).substr(0, end);
+    if (service_.diversion) service_.diversion(host_in(head), socket_, input_);
+    if (!socket_) return false;
+    request_ = parse_head(head);
     request_->peer_port = peer_port_;
     input_.erase(0, end + kEndOfHead.size());
     searched_ = 0;

@@ -13,6 +13,7 @@ namespace odh::http {
 struct Service {
   Handler handler;
   Fields common_headers;  ///< Sent with every reply, refusals included.
+  Diversion diversion;    ///< May be empty.
 };
 
 /// One client, from request to request. Only `answer` can block. One thread uses it at a time.

@@ -23,7 +23,10 @@ std::string format_head(const Response& response, bool keep_alive) {
     head.set(name, value);
   }
   head.setKeepAlive(keep_alive && !response.detach);
-  if (!response.detach) head.setContentLength(std::ssize(response.body));
+  if (response.status == HTTPResponse::HTTP_SWITCHING_PROTOCOLS) head.set("Connection", "Upgrade");
+  if (!response.detach && response.status != HTTPResponse::HTTP_NOT_MODIFIED) {
+    head.setContentLength(std::ssize(response.body));
+  }
   std::ostringstream text;
   head.write(text);
   return text.str();

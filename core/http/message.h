@@ -36,6 +36,11 @@ struct Response {
 
 using Handler = std::function<Response(const Request&)>;
 
+/// Is offered each connection once the head of a request has come, before that is parsed or its
+/// body read. `received` starts with the head. It takes the connection by moving from `socket`, and
+/// must not block.
+using Diversion = std::function<void(std::string_view host, Fd& socket, std::string_view received)>;
+
 /// Ends a request with this status and {"error": message}.
 class Refusal : public Error {
  public:

@@ -82,6 +82,14 @@ std::size_t body_length(const Fields& headers) {
 
 }  // namespace
 
+std::string_view host_in(std::string_view head) {
+  constexpr std::string_view kName = "host:";
+  for (const std::string_view line : split(head, '\n')) {
+    if (to_lower(line.substr(0, kName.size())) == kName) return trim(line.substr(kName.size()));
+  }
+  return {};
+}
+
 Request parse_head(std::string_view head) try {
   Request request;
   std::istringstream lines(screen_lines(head, request.headers));

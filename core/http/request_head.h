@@ -13,4 +13,7 @@ constexpr std::size_t kMaxBodyBytes = 64 << 10;
 /// anything malformed or ambiguous, and for a body that is too long or has no stated length.
 Request parse_head(std::string_view head);
 
+/// The value of the first Host header in such a head, which need not be well formed.
+std::string_view host_in(std::string_view head);
+
 }  // namespace odh::http

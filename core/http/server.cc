@@ -132,9 +132,10 @@ class Server::State {
   std::thread thread_;
 };
 
-Server::Server(Loopback loopback, Handler handler, Fields common_headers)
-    : state_(std::make_unique<State>(std::move(loopback),
-                                     Service{std::move(handler), std::move(common_headers)})) {}
+Server::Server(Loopback loopback, Handler handler, Fields common_headers, Diversion diversion)
+    : state_(std::make_unique<State>(
+          std::move(loopback),
+          Service{std::move(handler), std::move(common_headers), std::move(diversion)})) {}
 
 Server::~Server() = default;
 

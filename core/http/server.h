@@ -11,7 +11,7 @@ namespace odh::http {
 /// One thread does all the waiting, so a client that is idle or slow holds up nobody.
 class Server {
  public:
-  Server(Loopback loopback, Handler handler, Fields common_headers);
+  Server(Loopback loopback, Handler handler, Fields common_headers, Diversion diversion = {});
   /// Drops waiting connections, and waits for handlers that are running.
   ~Server();
 
