@@ -61,7 +61,8 @@ Task<> accept_from(StreamPtr listener, std::function<void(StreamPtr)> handle) {
 
 }  // namespace
 
-Stream::Stream(Loop& loop, Fd socket) : loop_(loop), socket_(std::move(socket)) {
+Stream::Stream(Loop& loop, Fd socket, std::string received)
+    : loop_(loop), socket_(std::move(socket)), buffer_(std::move(received)) {
   set_nonblocking(fd());
   loop_.watch(fd(), *this);
 }

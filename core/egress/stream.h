@@ -15,7 +15,8 @@ namespace odh::egress {
 /// Operations throw Error when the connection breaks or ends too early.
 class Stream : public Watch {
  public:
-  Stream(Loop& loop, Fd socket);
+  /// `received` has been read from it already.
+  Stream(Loop& loop, Fd socket, std::string received = "");
   ~Stream() { loop_.forget(fd()); }
 
   Loop& loop() const { return loop_; }
