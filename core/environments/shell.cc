@@ -20,6 +20,11 @@ Json settings_of(const Site& site) {
 
 }  // namespace
 
+void require_running(const Site& site) {
+  const auto container = site.inspect();
+  if (!container || container->state != "running") throw not_running(site);
+}
+
 Shell::Shell(const Site& site)
     : site_(site),
       settings_(settings_of(site)),
@@ -49,8 +54,7 @@ Fd Shell::connect() {
   own_->attach(std::move(theirs));
   if (inside::is_ready(ours.get(), stop)) return std::move(ours);
   if (stop.stop_requested()) throw Error("cancelled");
-  const auto container = site_.inspect();
-  if (!container || container->state != "running") throw not_running(site_);
+  require_running(site_);
   throw Error(
       "odh's helper does not start in the container: " + std::exchange(own_, nullptr)->complaint() +
       ". See `odh logs`, or try `odh rebuild`.");

@@ -8,6 +8,9 @@
 
 namespace odh::environments {
 
+/// Throws Error, with the remedy, unless its container runs.
+void require_running(const Site& site);
+
 /// Runs commands in an environment whose container has been made: over the server's link if it has
 /// one, else over its own. Thread-safe.
 class Shell {

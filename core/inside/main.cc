@@ -1,6 +1,7 @@
 // odh-inside: the helper that every container has. It is static, so it needs nothing of the image.
 //   idle                   process 1, when the image's own command is not wanted
 //   serve [--ssh-agent]    the container's end of the link, on stdin and stdout
+//   shell                  becomes the user's shell, for a terminal
 //   empty FOLDER           removes what the host's user may not
 // It starts itself as `enter`, `env` and `drain`.
 
@@ -102,6 +103,7 @@ int main(int count, char** words) try {
   const std::string& role = args.at(0);
   if (role == "serve") serve(args.size() > 1);
   if (role == "enter") enter(args.at(1), {args.begin() + 2, args.end()});
+  if (role == "shell") exec_shell();
   if (role == "idle") idle();
   if (role == "env") print_env();
   if (role == "drain") drain();

@@ -30,6 +30,10 @@ std::string login_shell() {
   return "/bin/sh";
 }
 
+std::string shell_of(const Environment& env) {
+  return is_executable(env.get("SHELL")) ? env.get("SHELL") : login_shell();
+}
+
 std::vector<FileStamp> start_up_stamps(const std::string& home) {
   std::vector<FileStamp> stamps;
   for (const char* name :
@@ -47,7 +51,7 @@ std::vector<FileStamp> start_up_stamps(const std::string& home) {
 
 Strings probed(const std::string& probe, const Environment& own) {
   constexpr int kPatienceMs = 10'000;
-  const std::string shell = own.get("SHELL").empty() ? login_shell() : own.get("SHELL");
+  const std::string shell = shell_of(own);
   const char* flags = probe == "loginShell" ? "-lc" : probe == "interactiveShell" ? "-ic" : "-lic";
   Environment env = own;
   try {
@@ -91,6 +95,12 @@ Strings user_env(const std::string& probe) {
   known_probe = std::ranges::all_of(stamps, &FileStamp::settled) ? probe : "";
   known_stamps = std::move(stamps);
   return known = probed(probe, own);
+}
+
+void exec_shell() {
+  Environment env = Environment::current();
+  env.set("SHELL", shell_of(env));
+  exec_command({env.get("SHELL")}, env.entries(), 0);
 }
 
 void print_env() {

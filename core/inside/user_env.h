@@ -10,6 +10,9 @@ namespace odh::inside {
 /// says. The answer is kept until a start-up file changes. Thread-safe.
 Strings user_env(const std::string& probe);
 
+/// Becomes the user's shell.
+[[noreturn]] void exec_shell();
+
 /// What the probe has the shell run.
 void print_env();
 

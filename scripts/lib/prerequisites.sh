@@ -42,6 +42,7 @@ curl in_system curl
 socat in_system socat
 ripgrep in_system rg
 python3-jsonschema has_module jsonschema
+python3-websocket has_module websocket
 git in_system git
 iproute2 in_system ip
 openssl in_system openssl
@@ -53,6 +54,7 @@ END
       ;;
     bench) cat <<END
 python3 in_system python3
+python3-websocket has_module websocket
 git in_system git
 curl in_system curl
 bubblewrap in_system bwrap

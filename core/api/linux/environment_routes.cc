@@ -24,6 +24,12 @@ std::string waiting_on(const Context& context, std::int64_t id) {
 
 }  // namespace
 
+environments::Record environment_in(const Context& context, const Call& call) {
+  auto record = context.registry().find(call.request.path.at(2));
+  if (!record) throw http::Refusal(kNotFound, "there is no such environment");
+  return std::move(*record);
+}
+
 /// One request's context, which can be cancelled for as long as this exists.
 class EnvironmentRoutes::Work {
  public:
@@ -70,9 +76,7 @@ Route EnvironmentRoutes::anywhere(const char* method, const std::string& pattern
 Route EnvironmentRoutes::on_site(const char* method, const std::string& rest, const OnSite& act) {
   return anywhere(method, "/api/environments/*" + rest,
                   [act](const Context& context, const Call& call) {
-                    const auto record = context.registry().find(call.request.path.at(2));
-                    if (!record) throw http::Refusal(kNotFound, "there is no such environment");
-                    environments::Site site(context, *record);
+                    environments::Site site(context, environment_in(context, call));
                     return act(site, actions::arguments_of(call.request));
                   });
 }

@@ -10,6 +10,9 @@
 
 namespace odh::api {
 
+/// The one that a path /api/environments/ID/... names. Throws http::Refusal.
+environments::Record environment_in(const environments::Context& context, const Call& call);
+
 /// /api/projects and /api/environments. A request lasts as long as its work, which goes on if
 /// the client leaves.
 class EnvironmentRoutes {
@@ -23,11 +26,13 @@ class EnvironmentRoutes {
   /// Later requests too.
   void cancel_all();
 
+  using Anywhere = std::function<Json(const environments::Context& context, const Call& call)>;
+  /// A route that can be cancelled, and whose errors become 400 or 409.
+  Route anywhere(const char* method, const std::string& pattern, const Anywhere& act);
+
  private:
   class Work;
   using OnSite = std::function<Json(environments::Site& site, const Json& body)>;
-  using Anywhere = std::function<Json(const environments::Context& context, const Call& call)>;
-  Route anywhere(const char* method, const std::string& pattern, const Anywhere& act);
   Route on_site(const char* method, const std::string& rest, const OnSite& act);
   void cancel(const std::string& id);
 

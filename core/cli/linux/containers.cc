@@ -1,11 +1,14 @@
 #include "cli/containers.h"
 
+#include "access/token_file.h"
 #include "api/linux/environment_routes.h"
+#include "api/linux/gateway_routes.h"
 #include "cli/linux/attendant.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "environments/answers.h"
 #include "environments/supervisor.h"
+#include "terminals/terminals.h"
 
 namespace odh::cli {
 
@@ -58,10 +61,12 @@ struct ServedEnvironments::State {
                                        env};
         }),
         routes(context, services.events),
-        supervisor(context, services.events, {}) {}
+        terminals(services.events, std::bind_front(access::current_token, call.locations)),
+        supervisor(context, services.events, {terminals.companion()}) {}
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;
+  terminals::Terminals terminals;
   environments::Supervisor supervisor;
 };
 
@@ -72,6 +77,8 @@ ServedEnvironments::~ServedEnvironments() = default;
 
 void ServedEnvironments::add_routes(api::Sources& sources) {
   sources.more_routes = state_->routes.all();
+  for (api::Route& route : api::terminal_routes(state_->routes, state_->terminals))
+    sources.more_routes.push_back(std::move(route));
   sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
 }
 
