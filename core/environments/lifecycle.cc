@@ -7,7 +7,7 @@
 #include "base/exec.h"
 #include "base/poll.h"
 #include "base/spawn.h"
-#include "environments/shell.h"
+#include "environments/agent.h"
 #include "environments/start_log.h"
 #include "plans/realise.h"
 
@@ -59,6 +59,14 @@ int run_on_host(const Site& site, const Strings& argv, const runtimes::Progress&
   return status;
 }
 
+/// A container is of use without it.
+void try_agent(const Site& site, Shell& shell) try {
+  launch_agent(site, shell, false);
+} catch (const Error& error) {
+  if (site.context.progress.stop.stop_requested()) throw;
+  site.say(std::string("OpenCode was not started: ") + error.what());
+}
+
 }  // namespace
 
 bool initialize(const Site& site, const plans::Plan& plan) {
@@ -95,6 +103,8 @@ void run_lifecycle(Site& site, const runtimes::Container& container) try {
     made.started = container.started;
     site.context.registry().save_progress(site.record);
   }
+  // Earlier commands may install it, and the next may never end.
+  if (is_agent_wanted(site)) try_agent(site, shell);
   run_all("postAttachCommand");
   shell.exchange_commits();
 } catch (const Error& error) {

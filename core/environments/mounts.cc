@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/path.h"
+#include "environments/agent_mounts.h"
 #include "environments/link.h"
 #include "resolve/digest.h"
 
@@ -90,6 +91,7 @@ MountsByService added_mounts(const Site& site, const plans::Plan& plan,
   }
   if (!plan.compose) require_replaceable(plan, found.mounts.at(""), added[""]);
   added[""].push_back(provide_helper(site.context));
+  added[""].push_back(provide_agent_folder(site));
   return added;
 }
 

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "checkouts/executed_files.h"
 #include "environments/adoption.h"
+#include "environments/agent.h"
 #include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/host_paths.h"
@@ -180,6 +181,7 @@ void start(Site& site, const StartOptions& options) {
         printable(shell_quote(name)));
   }
   site.record.config_name = name;
+  plan_agent(site, options.just_approved ? is_agent_wanted(site) : !options.no_agent);
   std::optional<Container> container;
   try {
     container = site.inspect();

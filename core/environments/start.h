@@ -11,6 +11,7 @@ struct StartOptions {
   bool fresh = false;  ///< Without the engine's build cache.
   std::optional<std::string> config_name;
   bool just_approved = false;  ///< The user has been told that this may replace the container.
+  bool no_agent = false;       ///< With `just_approved`, it is as for the start that waited.
 };
 
 /// Has the environment running, with its lifecycle commands done. One that is running already is

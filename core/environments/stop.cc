@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "environments/adoption.h"
+#include "environments/agent_mounts.h"
 #include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/shell.h"
@@ -113,6 +114,7 @@ void remove(Site& site, bool force, bool with_data) {
   }
   stop_waiting(site);
   attempt([&] { site.git().release(); });
+  if (with_data) discard_agent_folder(site);
   remove_store(site);
   site.context.registry().remove(site.record.id);
 }

@@ -3,7 +3,8 @@
 //   serve [--ssh-agent]    the container's end of the link, on stdin and stdout
 //   shell                  becomes the user's shell, for a terminal
 //   empty FOLDER           removes what the host's user may not
-// It starts itself as `enter`, `env` and `drain`.
+//   launch                 has OpenCode running, as the Order on stdin says
+// It starts itself as `enter`, `env`, `drain`, `keep` and `kept`.
 
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -21,6 +22,8 @@
 #include "base/spawn.h"
 #include "inside/command.h"
 #include "inside/connections.h"
+#include "inside/keep.h"
+#include "inside/keep_launch.h"
 #include "inside/mux.h"
 #include "inside/user_env.h"
 
@@ -60,6 +63,7 @@ void drain() {
       channel.send(Ready{});
       const auto first = channel.receive();
       if (!first) return;
+      if (first->is<FollowAgent>()) return report_agent(channel);
       if (first->is<Start>()) {
         const std::shared_lock lock(running);
         for (const Fd& held : serve_command(channel, first->as<Start>(), env)) keep_reading(held);
@@ -88,6 +92,11 @@ void drain() {
   std::_Exit(0);
 }
 
+template <class T>
+T from_input() {
+  return wire::decode<T>(read_up_to(0, Channel::kMaxBody));
+}
+
 void empty(const std::string& folder) {
   for (const FolderEntry& entry : list_folder(folder)) {
     std::filesystem::remove_all(folder + "/" + entry.name);
@@ -104,6 +113,9 @@ int main(int count, char** words) try {
   if (role == "serve") serve(args.size() > 1);
   if (role == "enter") enter(args.at(1), {args.begin() + 2, args.end()});
   if (role == "shell") exec_shell();
+  if (role == "launch") return static_cast<int>(launch(from_input<Order>()));
+  if (role == "keep") keep(from_input<Charge>(), odh::Fd(3));
+  if (role == "kept") become_kept({args.begin() + 1, args.end()});
   if (role == "idle") idle();
   if (role == "env") print_env();
   if (role == "drain") drain();

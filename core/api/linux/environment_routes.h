@@ -29,11 +29,11 @@ class EnvironmentRoutes {
   using Anywhere = std::function<Json(const environments::Context& context, const Call& call)>;
   /// A route that can be cancelled, and whose errors become 400 or 409.
   Route anywhere(const char* method, const std::string& pattern, const Anywhere& act);
+  using OnSite = std::function<Json(environments::Site& site, const Json& body)>;
+  Route on_site(const char* method, const std::string& rest, const OnSite& act);
 
  private:
   class Work;
-  using OnSite = std::function<Json(environments::Site& site, const Json& body)>;
-  Route on_site(const char* method, const std::string& rest, const OnSite& act);
   void cancel(const std::string& id);
 
   std::function<environments::Context()> context_;

@@ -1,6 +1,7 @@
 #include "cli/containers.h"
 
 #include "access/token_file.h"
+#include "api/linux/agent_routes.h"
 #include "api/linux/environment_routes.h"
 #include "api/linux/gateway_routes.h"
 #include "cli/linux/attendant.h"
@@ -61,11 +62,13 @@ struct ServedEnvironments::State {
                                        env};
         }),
         routes(context, services.events),
+        agents(services.events),
         terminals(services.events, std::bind_front(access::current_token, call.locations)),
-        supervisor(context, services.events, {terminals.companion()}) {}
+        supervisor(context, services.events, {agents.companion(), terminals.companion()}) {}
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;
+  hosted::Agents agents;
   terminals::Terminals terminals;
   environments::Supervisor supervisor;
 };
@@ -78,6 +81,8 @@ ServedEnvironments::~ServedEnvironments() = default;
 void ServedEnvironments::add_routes(api::Sources& sources) {
   sources.more_routes = state_->routes.all();
   for (api::Route& route : api::terminal_routes(state_->routes, state_->terminals))
+    sources.more_routes.push_back(std::move(route));
+  for (api::Route& route : api::agent_routes(state_->routes, state_->agents))
     sources.more_routes.push_back(std::move(route));
   sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
 }

@@ -31,9 +31,10 @@ int on_site(const Invocation& call) {
 
 template <bool rebuild>
 void start(const Invocation& call, const Attendant& attendant, Site& site) {
-  environments::start(site,
-                      {rebuild, call.has("--no-cache"),
-                       call.has("--name") ? std::optional(call.value("--name")) : std::nullopt});
+  environments::start(
+      site, {rebuild, call.has("--no-cache"),
+             call.has("--name") ? std::optional(call.value("--name")) : std::nullopt, false,
+             call.has("--no-agent")});
   attendant.report(site, rebuild);
 }
 
@@ -128,7 +129,7 @@ int remove_project(const Invocation& call) {
 Commands environment_commands() {
   const Positional folder{"DIR", "The checkout; by default the one around the current folder"};
   const Option name{"--name", "NAME", "Which of several configs: its folder in .devcontainer"};
-  const Option no_agent{"--no-agent", "", "Start the container alone"};
+  const Option no_agent{"--no-agent", "", "Start the container without OpenCode"};
   const auto command = [&](const char* words, const char* summary, auto run,
                            const std::vector<Option>& options = {}, bool json = true) {
     return Command{.name = words,
@@ -147,7 +148,7 @@ Commands environment_commands() {
       command("stop", "Stop its container", on_site<stop>),
       command("rm", "Remove its container. The checkout stays", on_site<remove>,
               {{"--force", "", "Even if commits have not come home"},
-               {"--volumes", "", "With the volumes that only it has"}},
+               {"--volumes", "", "With its conversations, and the volumes that only it has"}},
               false),
       {.name = "exec",
        .summary = "Run a program in it: odh exec [DIR] -- PROG ARG...",

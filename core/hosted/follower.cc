@@ -1,0 +1,130 @@
+#include "hosted/follower.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/clock.h"
+#include "environments/agent.h"
+
+namespace odh::hosted {
+namespace {
+
+constexpr int kRetryMs = 1000, kLongestPauseMs = 60'000, kCalmMs = 50;
+
+/// Spots the events after which the state has to be asked for. Any event may be huge, so none is
+/// kept or parsed. Text within an event has its quotes escaped.
+class Spotter {
+ public:
+  bool sees_news_in(const std::string& bytes) {
+    constexpr std::size_t kOverlap = 32;
+    const std::size_t old = seen_.size();
+    seen_ += bytes;
+    bool news = false;
+    for (const char* kind : {"permission.", "question.", "form.", "session.status", "session.idle",
+                             "session.deleted", "session.execution.", "server.instance."}) {
+      const std::string mark = std::string(R"("type":")") + kind;
+      news |= seen_.find(mark, old - std::min(old, mark.size() - 1)) != std::string::npos;
+    }
+    seen_.erase(0, seen_.size() - std::min(seen_.size(), kOverlap));
+    return news;
+  }
+
+ private:
+  std::string seen_;
+};
+
+View view_of(const inside::AgentStatus& status) {
+  return {contains({"off", "missing", "failed"}, status.state) ? status.state : "starting",
+          text(status.detail), contains({"image", "host"}, status.source) ? status.source : ""};
+}
+
+}  // namespace
+
+Json to_json(const std::string& environment, const View& view) {
+  Json::Array permissions;
+  for (const Permission& it : view.permissions) permissions.push_back(to_json(it));
+  return Json::Object{{"id", environment},
+                      {"state", view.state},
+                      {"detail", view.detail},
+                      {"version", view.client ? view.client->version() : ""},
+                      {"source", view.source.empty() ? Json() : view.source},
+                      {"working", view.working},
+                      {"path", view.client ? view.client->page() : "/"},
+                      {"permissions", permissions}};
+}
+
+Follower::Follower(environments::Live live, std::function<void(const View&)> changed)
+    : live_(std::move(live)),
+      changed_(std::move(changed)),
+      thread_([this](const std::stop_token& stop) {
+        try {
+          follow(stop);
+        } catch (const std::exception& error) {
+          changed_({"failed", error.what()});
+        }
+      }) {}
+
+void Follower::follow(const std::stop_token& stop) {
+  const Channel keeper(live_.open());
+  const std::stop_callback on_stop(stop, [&] { hang_up(keeper.fd()); });
+  keeper.send(inside::FollowAgent{});
+  while (const auto message = keeper.receive()) {
+    if (!message->is<inside::AgentStatus>()) continue;
+    const auto status = message->as<inside::AgentStatus>();
+    View view = view_of(status);
+    changed_(view);
+    for (int pause_ms = kRetryMs;; pause_ms = std::min(2 * pause_ms, kLongestPauseMs)) {
+      try {
+        if (status.state == "listening") follow_events(keeper, status, stop);
+        if (status.state == "off") relaunch_if_due(keeper, stop);
+        break;
+      } catch (const Error& error) {
+        // If OpenCode has ended, its keeper is about to say so, and why.
+        if (wait_readable(keeper.fd(), kRetryMs / 2)) break;
+        changed_({"failed", error.what(), view.source});
+        if (wait_readable(keeper.fd(), pause_ms)) break;
+      }
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  changed_({});
+}
+
+void Follower::follow_events(const Channel& keeper, const inside::AgentStatus& status,
+                             const std::stop_token& stop) {
+  View view = view_of(status);
+  view.server = Server::announced(status, live_.open, live_.record.made.value().folder, stop);
+  const Client& client = view.client.emplace(view.server);
+  view.state = "ready";
+  // The stream does not replay, so it is opened before the state is read.
+  const auto events = client.events();
+  changed_(view);
+  Spotter spotter;
+  std::int64_t calm_until = 0;
+  for (bool stale = true;;) {
+    const auto bytes = events->arrived();
+    if (!bytes) throw Error("OpenCode has ended its event stream");
+    stale |= spotter.sees_news_in(*bytes);
+    if (stale && steady_ms() >= calm_until) {
+      view.working = client.busy().size();
+      view.permissions = client.permissions();
+      changed_(view);
+      stale = false;
+      calm_until = steady_ms() + kCalmMs;
+    }
+    if ((wait_any_readable(std::array{keeper.fd(), events->fd()}, stale ? kCalmMs : -1) & 1) != 0)
+      return;
+  }
+}
+
+void Follower::relaunch_if_due(const Channel& keeper, const std::stop_token& stop) {
+  if (wait_readable(keeper.fd(), relaunch_pause_ms_)) return;
+  environments::Site site = live_.site();
+  site.context.progress.stop = stop;
+  if (!is_agent_due(site)) return;
+  relaunch_pause_ms_ = std::clamp(2 * relaunch_pause_ms_, kRetryMs, kLongestPauseMs);
+  environments::Shell shell(site);
+  launch_agent(site, shell, false);
+}
+
+}  // namespace odh::hosted
