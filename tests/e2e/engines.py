@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from harness import BUILD, ENGINE_ADDRESSES, PATH, User, missing, need, wait_until
-from images import BUSYBOX, GLIBC, SETTINGS, make_archive
+from images import BUSYBOX, FOR_OPENCODE, GLIBC, SETTINGS, make_archive
 from lab import UID, Lab
 
 KINDS = ["docker", "podman", "rootless"]
@@ -163,6 +163,10 @@ class Engine(Lab):
     @cached_property
     def glibc(self) -> str:
         return self.load(GLIBC)
+
+    @cached_property
+    def for_opencode(self) -> str:
+        return self.load(FOR_OPENCODE)
 
     def derive(self, tag: str, *lines: str, base: str = BUSYBOX) -> str:
         """Builds an image from Dockerfile lines."""

@@ -11,6 +11,8 @@ from harness import missing, need
 BUSYBOX = "localhost/busybox:1"
 # Also bash, git, ssh-add and getent. Both have the user `dev`, with the ids 1000.
 GLIBC = "localhost/glibc:1"
+# Also rg, and the libraries that OpenCode needs. It does not hold OpenCode itself.
+FOR_OPENCODE = "localhost/for-opencode:1"
 
 SETTINGS = ["ENV PATH=/usr/local/bin:/usr/bin:/bin", 'CMD ["/bin/sh"]']
 FILES = {
@@ -44,6 +46,15 @@ def add_glibc_programs(top: Path) -> None:
         (top / "usr/lib/git-core" / name).symlink_to("/usr/bin/git")
 
 
+def add_opencode_needs(top: Path) -> None:
+    copy(need("rg"), top / "usr/bin/rg")
+    libraries = libraries_of(need("rg"))
+    libc = next(Path(it) for it in libraries if "/libc.so" in it)
+    more = [str(libc.with_name(name)) for name in ("libm.so.6", "libdl.so.2", "libpthread.so.0")]
+    for library in libraries + more:
+        copy(library, top / library[1:])
+
+
 def make_archive(image: str, folder: Path) -> Path:
     """A root file system for the engines' `import`."""
     busybox = need("busybox")
@@ -57,9 +68,11 @@ def make_archive(image: str, folder: Path) -> Path:
         (top / "bin" / name).symlink_to("busybox")
     (top / "usr/bin/env").symlink_to("/bin/busybox")
     for name, text in FILES.items():
-        (top / name).write_text(text.format(shell="/bin/bash" if image == GLIBC else "/bin/sh"))
-    if image == GLIBC:
+        (top / name).write_text(text.format(shell="/bin/bash" if image != BUSYBOX else "/bin/sh"))
+    if image != BUSYBOX:
         add_glibc_programs(top)
+    if image == FOR_OPENCODE:
+        add_opencode_needs(top)
 
     def own(entry: tarfile.TarInfo) -> tarfile.TarInfo:
         entry.uid = entry.gid = 1000 if entry.name == "./home/dev" else 0

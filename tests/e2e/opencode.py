@@ -49,14 +49,16 @@ class Model(http.server.BaseHTTPRequestHandler):
                 delta["tool_calls"] += [
                     dict(index=n, id=f"c{done}-{n}", type="function", function=call)
                 ]
+        self.answer(delta)
+
+    def answer(self, delta, **more):
         reason = "tool_calls" if "tool_calls" in delta else "stop"
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for choice in ({"delta": delta}, {"delta": {}, "finish_reason": reason}):
-            self.wfile.write(
-                f"data: {json.dumps({'choices': [{'index': 0} | choice]})}\n\n".encode()
-            )
+        for choice, rest in ({"delta": delta}, {}), ({"delta": {}, "finish_reason": reason}, more):
+            chunk = {"choices": [{"index": 0} | choice]} | rest
+            self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
         self.wfile.write(b"data: [DONE]\n\n")
 
     def log_message(self, *_):
