@@ -35,7 +35,7 @@ bool answer_question(const Invocation& call, Services& services, std::int64_t id
 /// A server's share: its routes, and its care for environments.
 class ServedEnvironments {
  public:
-  ServedEnvironments(const Invocation& call, Services& services);
+  ServedEnvironments(const Invocation& call, Services& services, std::uint16_t port);
   ~ServedEnvironments();
 
   void add_routes(api::Sources& sources);

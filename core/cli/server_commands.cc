@@ -36,7 +36,7 @@ int serve(const Invocation& call) {
 
   Services services(call.locations);
   services.runs.listen();
-  ServedEnvironments environments(call, services);
+  ServedEnvironments environments(call, services, secrets.port);
   api::Sources sources{services.log, services.events, services.approvals,
                        served_reports(call, services), served_allow(call, services)};
   environments.add_routes(sources);

@@ -9,6 +9,7 @@
 #include "cli/setup.h"
 #include "environments/answers.h"
 #include "environments/supervisor.h"
+#include "gateway/gateway.h"
 #include "terminals/terminals.h"
 
 namespace odh::cli {
@@ -51,7 +52,7 @@ bool answer_question(const Invocation& call, Services& services, std::int64_t id
 }
 
 struct ServedEnvironments::State {
-  State(const Invocation& call, Services& services)
+  State(const Invocation& call, Services& services, std::uint16_t port)
       : context([&call, &services, cwd = current_folder(),
                  env = plugin_host::without_path_entries_in(call.env, current_workspace())] {
           return environments::Context{call.locations,
@@ -63,18 +64,25 @@ struct ServedEnvironments::State {
         }),
         routes(context, services.events),
         agents(services.events),
+        gateway(port, std::bind_front(access::current_token, call.locations),
+                [this](const std::string& id) {
+                  auto [socket, authorization] = agents.connect(id);
+                  return gateway::Dialled{std::move(socket), authorization, agents.path(id)};
+                }),
         terminals(services.events, std::bind_front(access::current_token, call.locations)),
         supervisor(context, services.events, {agents.companion(), terminals.companion()}) {}
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;
   hosted::Agents agents;
+  gateway::Gateway gateway;
   terminals::Terminals terminals;
   environments::Supervisor supervisor;
 };
 
-ServedEnvironments::ServedEnvironments(const Invocation& call, Services& services)
-    : state_(std::make_unique<State>(call, services)) {}
+ServedEnvironments::ServedEnvironments(const Invocation& call, Services& services,
+                                       std::uint16_t port)
+    : state_(std::make_unique<State>(call, services, port)) {}
 
 ServedEnvironments::~ServedEnvironments() = default;
 
@@ -84,6 +92,9 @@ void ServedEnvironments::add_routes(api::Sources& sources) {
     sources.more_routes.push_back(std::move(route));
   for (api::Route& route : api::agent_routes(state_->routes, state_->agents))
     sources.more_routes.push_back(std::move(route));
+  for (api::Route& route : api::gateway_routes(state_->routes, state_->gateway))
+    sources.more_routes.push_back(std::move(route));
+  sources.diversion = std::bind_front(&gateway::Gateway::divert, &state_->gateway);
   sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
 }
 

@@ -25,7 +25,8 @@ bool answer_question(const Invocation& /*call*/, Services& services, std::int64_
 }
 
 struct ServedEnvironments::State {};
-ServedEnvironments::ServedEnvironments(const Invocation& /*call*/, Services& /*services*/) {}
+ServedEnvironments::ServedEnvironments(const Invocation& /*call*/, Services& /*services*/,
+                                       std::uint16_t /*port*/) {}
 ServedEnvironments::~ServedEnvironments() = default;
 void ServedEnvironments::add_routes(api::Sources& /*sources*/) {}
 void ServedEnvironments::cancel() {}
