@@ -9,6 +9,7 @@ odh_layer(cli
     config
     plugin_host
     runs
+    service
     setup
   LIBS CLI11::CLI11)
 

@@ -7,6 +7,7 @@ Commands run_commands();
 Commands config_commands();
 Commands plugin_commands();
 Commands server_commands();
+Commands service_commands();
 Commands agent_commands();
 Commands log_commands();
 Commands approval_commands();
@@ -15,9 +16,9 @@ Commands environment_commands();
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
-      run_commands(),    server_commands(),   environment_commands(),
-      log_commands(),    approval_commands(), plugin_commands(),
-      config_commands(), setup_commands(),    agent_commands(),
+      run_commands(),   server_commands(),   service_commands(), environment_commands(),
+      log_commands(),   approval_commands(), plugin_commands(),  config_commands(),
+      setup_commands(), agent_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

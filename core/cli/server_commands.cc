@@ -4,10 +4,12 @@
 #include "access/token_file.h"
 #include "api/api.h"
 #include "base/descriptor_limit.h"
+#include "base/files.h"
 #include "base/path.h"
 #include "base/stop_signals.h"
 #include "cli/browser.h"
 #include "cli/containers.h"
+#include "cli/login_service.h"
 #include "cli/served_reports.h"
 #include "cli/services.h"
 #include "cli/setup.h"
@@ -24,6 +26,12 @@ http::Loopback listen_on(std::uint16_t port) try {
 }
 
 int serve(const Invocation& call) {
+  const bool is_service = call.has("--service");
+  if (is_service) {
+    // It starts in the home folder or the root, which would count as its workspace.
+    make_folders(call.locations.state_dir);
+    std::filesystem::current_path(call.locations.state_dir);
+  }
   const auto port_flag = call.number("--port", 0, 65535);
   const config::Config config = load_config(call);
   hold_stop_signals();
@@ -42,13 +50,15 @@ int serve(const Invocation& call) {
   environments.add_routes(sources);
   const api::Api api(std::move(loopback), call.locations, sources);
 
-  write_all(kStdout, "odh running at " + secrets.link() + "\n");
+  // A service's log is read by others than its user.
+  write_all(kStdout,
+            "odh running at " + (is_service ? secrets.origin() + "/" : secrets.link()) + "\n");
   if (!call.config_flag.empty()) {
     write_all(kStderr,
               "odh: each command reads its own config. To apply this one to `odh run`, set "
               "ODH_CONFIG or pass --config there too.\n");
   }
-  if (!call.has("--no-open")) open_in_browser(secrets, call.env);
+  if (!call.has("--no-open") && !is_service) open_in_browser(secrets, call.env);
   wait_for_stop_signal();
   environments.cancel();
   return 0;
@@ -81,9 +91,8 @@ void require_proof(const access::Secrets& secrets) {
 
 int open_dashboard(const Invocation& call) {
   load_config(call);
-  const auto port = access::server_port(call.locations);
-  if (!port) throw Error("odh is not running. Start it with `odh serve`.");
-  const access::Secrets secrets{access::read_token(call.locations), *port};
+  const std::uint16_t port = find_server(call);
+  const access::Secrets secrets{access::read_token(call.locations), port};
   require_proof(secrets);
   write_all(kStdout, "odh running at " + secrets.link() + "\n");
   if (!call.has("--no-open")) open_in_browser(secrets, call.env);
@@ -105,7 +114,9 @@ Commands server_commands() {
   return {
       {.name = "serve",
        .summary = "Run the server and open its dashboard",
-       .options = {{"--port", "N", "Listen on this port; 0 takes a free one"}, no_open},
+       .options = {{"--port", "N", "Listen on this port; 0 takes a free one"},
+                   no_open,
+                   {"--service", "", "As the login service: open no browser, and print no token"}},
        .run = serve},
       {.name = "private-server", .hidden = true, .run = serve_privately},
       {.name = "open",

@@ -95,6 +95,7 @@ catatonit in_system catatonit
 uidmap in_system newuidmap
 iptables in_system iptables
 docker-registry in_system docker-registry
+systemd in_system systemctl
 busybox-static has_static_busybox
 openssh-server in_system sshd
 firejail in_system firejail

@@ -1,0 +1,1 @@
+odh_layer(service USES base)
