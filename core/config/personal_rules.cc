@@ -82,6 +82,7 @@ Json::Object::value_type feature_in(const std::string& text) {
     throw Error(malformed);
   }
   if (end == 0 || !options.is_object()) throw Error(malformed);
+  options.set_line(0);  // It is no line of the config file.
   return {text.substr(0, end), std::move(options)};
 }
 

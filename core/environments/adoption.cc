@@ -30,7 +30,8 @@ void adopt(Site& site, const runtimes::Container& container) {
   site.record.made = {.runtime = site.runtime()->name(),
                       .container = container.id,
                       .user = label(container, kUser),
-                      .folder = label(container, kWorkspace)};
+                      .folder = label(container, kWorkspace),
+                      .steps_done = Made::kAllSteps};
   site.save();
 }
 

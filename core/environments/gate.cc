@@ -4,6 +4,7 @@
 
 #include <odh/approval.h>
 
+#include "config/personal.h"
 #include "environments/mounts.h"
 #include "review/comparison.h"
 
@@ -44,6 +45,8 @@ std::string config_file(const checkouts::Checkout& checkout, const std::string& 
 plans::Plan read_plan(const Site& site, bool refresh) {
   plans::Sources sources = site.sources();
   sources.refresh = refresh;
+  const config::Personal own = config::personal_for(*site.context.config, site.checkout.project);
+  sources.additions = {site.context.config->file, own.features, own.mounts};
   return plans::resolve(site.checkout, config_file(site.checkout, site.record.config_name),
                         sources);
 }

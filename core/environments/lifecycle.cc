@@ -1,13 +1,11 @@
 #include "environments/lifecycle.h"
 
-#include <array>
-#include <csignal>
 #include <future>
 
-#include "base/exec.h"
-#include "base/poll.h"
-#include "base/spawn.h"
+#include "config/personal.h"
 #include "environments/agent.h"
+#include "environments/dotfiles.h"
+#include "environments/host_command.h"
 #include "environments/start_log.h"
 #include "plans/realise.h"
 
@@ -37,26 +35,14 @@ void run_side_by_side(const Site& site, const Step& step, const Run& run) {
   }
 }
 
-int run_on_host(const Site& site, const Strings& argv, const runtimes::Progress& progress) {
-  Strings entering = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", site.checkout.folder};
-  entering.insert(entering.end(), argv.begin(), argv.end());
-  Pipe output = make_pipe();
-  const Process child =
-      spawn({entering, site.env.entries(), {-1, output.write.get(), output.write.get()}, true});
-  output.write.reset();
-  const Fd exited = watch_exit(child);
-  {
-    const std::stop_callback cancel(progress.stop, [child] { ::kill(-child, SIGKILL); });
-    // What it leaves in the background may hold the pipe for ever.
-    while ((wait_any_readable(std::array{output.read.get(), exited.get()}, -1) & 1) != 0) {
-      const std::string text = read_some(output.read.get(), 1 << 16);
-      if (text.empty()) output.read.reset();
-      progress.say(text);
-    }
-  }
-  const int status = wait_for(child);
-  if (progress.stop.stop_requested()) throw Error("cancelled");
-  return status;
+void run_setup(const Site& site, Shell& shell, const std::string& command) {
+  site.say("Running your set-up command");
+  const int status =
+      shell.run_shown(shell.command({"/bin/sh", "-c", shell.variables().replace(command)}));
+  if (status == 0) return;
+  throw Error("your set-up command failed with status " + std::to_string(status) +
+              ". `odh logs` has its output. Correct `setup` in " + site.context.config->file +
+              ", and run `odh up` again.");
 }
 
 /// A container is of use without it.
@@ -72,7 +58,7 @@ void try_agent(const Site& site, Shell& shell) try {
 bool initialize(const Site& site, const plans::Plan& plan) {
   const std::vector<Step> steps = plans::lifecycle_steps(plan.merged, "initializeCommand");
   for (const Step& step : steps)
-    run_side_by_side(site, step, std::bind_front(run_on_host, std::cref(site)));
+    run_side_by_side(site, step, std::bind_front(run_on_host, site.checkout.folder, site.env));
   return !steps.empty();
 }
 
@@ -90,14 +76,25 @@ void run_lifecycle(Site& site, const runtimes::Container& container) try {
   Made& made = site.record.made.value();
   shell.exchange_commits();
   std::int64_t number = 0;
-  for (const char* setting : {"onCreateCommand", "updateContentCommand", "postCreateCommand"}) {
-    for (const Step& step : plans::lifecycle_steps(shell.settings(), setting)) {
-      if (number++ < made.steps_done) continue;
-      run_side_by_side(site, step, inside);
-      made.steps_done = number;
+  const auto record_done = [&](std::int64_t steps) {
+    if (std::exchange(made.steps_done, steps) != steps)
       site.context.registry().save_progress(site.record);
-    }
+  };
+  const auto once = [&](const std::function<void()>& step) {
+    if (number++ < made.steps_done) return;
+    step();
+    record_done(number);
+  };
+  for (const char* setting : {"onCreateCommand", "updateContentCommand", "postCreateCommand"}) {
+    for (const Step& step : plans::lifecycle_steps(shell.settings(), setting))
+      once([&] { run_side_by_side(site, step, inside); });
   }
+  // The user's own are read anew each time, so that a failed one can be corrected.
+  const config::Personal own = config::personal_for(*site.context.config, site.checkout.project);
+  if (!own.dotfiles.empty()) once([&] { install_dotfiles(site, shell, own); });
+  if (own.dotfiles.empty()) ++number;
+  for (const std::string& command : own.setup) once([&] { run_setup(site, shell, command); });
+  record_done(Made::kAllSteps);
   if (made.started != container.started) {
     run_all("postStartCommand");
     made.started = container.started;

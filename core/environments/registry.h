@@ -22,6 +22,7 @@ struct Made {
       mounts;  ///< Digests of what it may do to the host as written, and of its real mounts.
   approvals::Changes effects;
   std::int64_t checkout_inode = 0;
+  static constexpr std::int64_t kAllSteps = 1'000'000'000;
   std::int64_t steps_done = 0;  ///< Of the commands that follow its creation.
   std::string started;          ///< The start for which postStartCommand has run.
 };

@@ -1,6 +1,7 @@
 #include "environments/shell.h"
 
 #include "base/channel.h"
+#include "environments/start_log.h"
 
 namespace odh::environments {
 namespace {
@@ -10,12 +11,10 @@ Error not_running(const Site& site) {
                printable(shell_quote(site.record.folder)));
 }
 
-Json settings_of(const Site& site) {
+devcontainer::Variables variables_of(const Site& site) {
   if (!site.record.made) throw not_running(site);
   const Made& made = *site.record.made;
-  return devcontainer::Variables{site.context.env, site.record.folder, made.folder,
-                                 made.devcontainer_id}
-      .replace(made.settings);
+  return {site.context.env, site.record.folder, made.folder, made.devcontainer_id};
 }
 
 }  // namespace
@@ -27,7 +26,8 @@ void require_running(const Site& site) {
 
 Shell::Shell(const Site& site)
     : site_(site),
-      settings_(settings_of(site)),
+      variables_(variables_of(site)),
+      settings_(variables_.replace(site.record.made.value().settings)),
       ssh_agent_(site.context.config->forward_ssh_agent ? site.env.path("SSH_AUTH_SOCK") : "") {}
 
 inside::Start Shell::command(Strings argv) const {
@@ -63,6 +63,12 @@ Fd Shell::connect() {
 int Shell::run(const inside::Start& start, inside::Caller caller) {
   caller.stop = site_.context.progress.stop;
   return inside::run_command(connect(), start, caller);
+}
+
+int Shell::run_shown(const inside::Start& start, int in) {
+  const runtimes::Progress progress = for_hostile_text(site_.context.progress);
+  const auto say = [&](int /*stream*/, std::string_view text) { progress.say(text); };
+  return run(start, {.in = in, .output = say});
 }
 
 void Shell::exchange_commits() {

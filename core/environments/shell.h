@@ -21,9 +21,12 @@ class Shell {
   inside::Start command(Strings argv) const;
   /// The configuration that the container was made with, with the caller's variables.
   const Json& settings() const { return settings_; }
+  const devcontainer::Variables& variables() const { return variables_; }
 
   /// Throws Error if the container is not running.
   int run(const inside::Start& start, inside::Caller caller);
+  /// The same, with its output as the site's progress.
+  int run_shown(const inside::Start& start, int in = -1);
 
   /// Exchanges commits with the host, if there are any.
   void exchange_commits();
@@ -32,6 +35,7 @@ class Shell {
   Fd connect();
 
   const Site& site_;
+  const devcontainer::Variables variables_;
   const Json settings_;
   const std::string ssh_agent_;
   std::mutex mutex_;

@@ -125,7 +125,7 @@ class Finder {
     }
     supply_.say("Fetching " + feature.written + "\n");
     return std::async(std::launch::async, &Remote::fetch, &supply_.remote, std::ref(feature), pin,
-                      is_approved);
+                      is_approved || supply_.is_personal);
   }
 
   const Supply& supply_;

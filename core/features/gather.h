@@ -16,7 +16,8 @@ struct Supply {
   std::string folder, root;  ///< The checkout's.
   Pins pins;
   Remote remote;
-  bool refresh = false;  ///< Asks what a tag or URL stands for now, however new the cache is.
+  bool refresh = false;      ///< Asks what a tag or URL stands for now, however new the cache is.
+  bool is_personal = false;  ///< The user names them, so none is withheld.
   /// From an earlier gathering, since approved. Those that have their files are taken as they are.
   std::vector<Feature> approved;
   std::function<void(std::string_view text)> say;

@@ -21,6 +21,7 @@ class HeldPath {
   FileType type() const;
   /// A path that leads to it for as long as it is held.
   std::string handle() const;
+  int fd() const { return fd_.get(); }
   /// A regular file's content. Throws Error for anything else, or for more than `limit` bytes.
   std::string read(std::size_t limit) const;
   std::string link_target() const;

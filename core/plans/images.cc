@@ -34,14 +34,14 @@ ImageSteps::ImageSteps(const Plan& plan, const runtimes::Runtime& runtime, bool 
   image_ = runtime.build(build, sources.progress);
 }
 
-void ImageSteps::install_features(const features::Users& users) {
+void ImageSteps::install_features(const std::vector<Feature>& list, const features::Users& users) {
+  if (list.empty()) return;
   Strings inputs;
-  for (const Feature& feature : plan_.features) {
+  for (const Feature& feature : list) {
     inputs.insert(inputs.end(), {feature.digest, features::install_script(feature, users)});
   }
-  extend(
-      "features", features::install_steps(plan_.features), inputs,
-      [&](const std::string& folder) { features::write_context(folder, plan_.features, users); });
+  extend("features", features::install_steps(list), inputs,
+         [&](const std::string& folder) { features::write_context(folder, list, users); });
 }
 
 void ImageSteps::align_ids(const std::string& user) {

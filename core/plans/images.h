@@ -14,7 +14,7 @@ class ImageSteps {
   ImageSteps(const Plan& plan, const runtimes::Runtime& runtime, bool fresh,
              const Sources& sources);
 
-  void install_features(const features::Users& users);
+  void install_features(const std::vector<Feature>& list, const features::Users& users);
   /// Gives `user` the ids of whoever runs odh.
   void align_ids(const std::string& user);
 

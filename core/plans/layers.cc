@@ -20,6 +20,7 @@ std::string label_origin(const std::string& image) {
 
 std::string origin_of(const Layer& layer, const Plan& plan) {
   if (layer.kind == Layer::Kind::image) return label_origin(layer.name);
+  if (layer.kind == Layer::Kind::mounts) return layer.name;
   return layer.kind == Layer::Kind::feature ? layer.name + "/devcontainer-feature.json"
                                             : plan.config_file;
 }
@@ -74,11 +75,23 @@ void settle_mounts(Plan& plan) {
     add_mount(plan, *own, plan.config_file);
   }
   std::size_t count = 0;
-  for (const Layer& layer : plan.layers) {
-    require_few_mounts(count += items_at(layer.written, "mounts").size());
-    for (const Json& mount : items_at(layer.written, "mounts")) {
-      add_mount(plan, mount, origin_of(layer, plan));
+  // The user's come last, and so replace any with the same target.
+  for (const bool personal : {false, true}) {
+    for (const Layer& layer : plan.layers) {
+      if (layer.is_personal != personal) continue;
+      require_few_mounts(count += items_at(layer.written, "mounts").size());
+      for (const Json& mount : items_at(layer.written, "mounts")) {
+        add_mount(plan, mount, origin_of(layer, plan));
+      }
     }
+  }
+}
+
+void add_layers(std::vector<Layer>& layers, const std::vector<Feature>& features, bool personal) {
+  for (const Feature& feature : features) {
+    if (feature.folder.empty()) continue;
+    layers.push_back(
+        {Layer::Kind::feature, feature.written, settings_of_feature(feature.metadata), personal});
   }
 }
 
@@ -126,13 +139,12 @@ void settle_layers(Plan& plan) {
   for (std::string& notice : plan.compose ? ignored_build_settings(*plan.compose) : Strings{}) {
     plan.notices.push_back(std::move(notice));
   }
-  for (const Feature& feature : plan.features) {
-    if (feature.folder.empty()) {
-      plan.notices.push_back(feature.failure());
-      continue;
-    }
-    layers.push_back(
-        {Layer::Kind::feature, feature.written, settings_of_feature(feature.metadata)});
+  for (const Feature& feature : missing_features(plan)) plan.notices.push_back(feature.failure());
+  add_layers(layers, plan.features, false);
+  add_layers(layers, plan.personal_features, true);
+  if (!plan.additions.mounts.empty()) {
+    layers.push_back({Layer::Kind::mounts, plan.additions.file,
+                      Json::Object{{"mounts", plan.additions.mounts}}, true});
   }
   for (const Layer& layer : layers) {
     check_texts(plan.variables.replace(layer.written), origin_of(layer, plan));
@@ -146,6 +158,7 @@ void settle_layers(Plan& plan) {
 Json label_of(const Plan& plan) {
   Json::Array entries;
   for (const Layer& layer : plan.layers) {
+    if (layer.kind == Layer::Kind::mounts) continue;
     Json& entry = entries.emplace_back(layer.written);
     if (layer.kind == Layer::Kind::feature) put(entry, "id", layer.name);
     if (layer.kind == Layer::Kind::config) entry = mergeable_settings(entry);

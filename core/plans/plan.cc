@@ -1,5 +1,6 @@
 #include "plans/plan.h"
 
+#include <algorithm>
 #include <climits>
 
 #include "base/path.h"
@@ -35,7 +36,7 @@ std::string devcontainer_id(const std::string& folder, const std::string& config
 }
 
 void gather_features(Plan& plan, const Sources& sources) {
-  const features::Supply supply{
+  features::Supply supply{
       .config_file = plan.config_file,
       .folder = plan.checkout.folder,
       .root = plan.checkout.root,
@@ -47,9 +48,30 @@ void gather_features(Plan& plan, const Sources& sources) {
       .approved = plan.features,
       .say = sources.progress.say};
   plan.features = features::gather(plan.layers.back().written, plan.variables, supply);
+
+  // Gathered apart, so that the checkout can neither pin nor reorder them.
+  supply.config_file = plan.additions.file;
+  supply.pins.clear();
+  supply.is_personal = true;
+  supply.approved = plan.personal_features;
+  plan.personal_features =
+      features::gather(Json::Object{{"features", plan.additions.features}}, plan.variables, supply);
+  std::erase_if(plan.personal_features, [&](const Feature& own) {
+    return !own.folder.empty() &&
+           std::ranges::count(plan.features, own.identity, &Feature::identity) > 0;
+  });
 }
 
 }  // namespace
+
+std::vector<Feature> missing_features(const Plan& plan) {
+  std::vector<Feature> missing;
+  for (const auto* list : {&plan.features, &plan.personal_features}) {
+    std::ranges::copy_if(*list, std::back_inserter(missing),
+                         [](const Feature& feature) { return feature.folder.empty(); });
+  }
+  return missing;
+}
 
 Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file,
              const Sources& sources) {
@@ -57,7 +79,7 @@ Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file
   if (!file) refuse_at(config_file, 0, "there is no such file, or it is a link to nothing.");
   const Json config = parse_config(file->text, config_file);
 
-  Plan plan{.checkout = checkout, .config_file = config_file};
+  Plan plan{.checkout = checkout, .config_file = config_file, .additions = sources.additions};
   plan.variables = {sources.env, checkout.folder, "",
                     devcontainer_id(checkout.folder, config_file)};
   plan.workspace_folder = container_folder(checkout, config, plan.variables);
@@ -85,23 +107,20 @@ Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file
   }
   if (!members_at(config, "features").empty()) {
     plan.lockfile = read_lockfile(config_file, checkout.root);
-    gather_features(plan, sources);
   }
+  gather_features(plan, sources);
   settle_layers(plan);
   return plan;
 }
 
 bool complete(Plan& plan, const Sources& sources) {
-  Strings missing;
-  for (const Feature& feature : plan.features) {
-    if (feature.folder.empty()) missing.push_back(feature.written);
-  }
+  const std::vector<Feature> missing = missing_features(plan);
   const bool lacks_image = !plan.base.empty() && !plan.base_image;
   if (missing.empty() && !lacks_image) return false;
 
   if (!missing.empty()) gather_features(plan, sources);
-  for (const Feature& feature : plan.features) {
-    if (feature.folder.empty() && contains(missing, feature.written)) {
+  for (const Feature& feature : missing_features(plan)) {
+    if (std::ranges::count(missing, feature.written, &Feature::written) > 0) {
       throw Error(feature.failure());
     }
   }

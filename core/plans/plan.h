@@ -16,13 +16,21 @@ namespace odh::plans {
 
 /// One source of settings.
 struct Layer {
-  enum class Kind : std::uint8_t { image, feature, config };
+  enum class Kind : std::uint8_t { image, feature, mounts, config };
   Kind kind;
   std::string name;  ///< The image or feature as it is written, or the config's path in `folder`.
   Json written;      ///< With its variables as they are written.
+  bool is_personal = false;  ///< From the user's config, so not the checkout's to choose.
 };
 
 using features::Feature;
+
+/// What the user's config adds.
+struct Additions {
+  std::string file;
+  Json::Object features;
+  Strings mounts;
+};
 
 struct Lockfile {
   std::string path;  ///< Real. "" if the checkout has none, or a link.
@@ -47,6 +55,8 @@ struct Plan {
   std::optional<runtimes::Image> base_image;  ///< Nothing while the engine does not have it.
   std::vector<Feature> features;              ///< In the order of installing, with dependencies.
   Lockfile lockfile;
+  Additions additions;
+  std::vector<Feature> personal_features;  ///< Installed after `features`, and none of those.
 
   /// With real paths. The first is the workspace's, unless the config or Compose replaces that.
   std::vector<runtimes::Mount> mounts;
@@ -61,6 +71,7 @@ struct Sources {
   std::function<runtimes::RuntimePtr(bool for_services)> runtime;
   runtimes::Progress progress;
   bool refresh = false;  ///< Asks features' servers what their tags stand for now.
+  Additions additions;
 };
 
 /// The config that `folder` has in a standard location, or "". `chosen` names one of several, by
@@ -70,6 +81,9 @@ std::string find_config(const std::string& folder, const std::string& chosen);
 /// Pulls and builds nothing, and writes nothing in the checkout. Throws UsageError for a bad file.
 Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file,
              const Sources& sources);
+
+/// Those whose files could not be had.
+std::vector<Feature> missing_features(const Plan& plan);
 
 /// Once the plan is approved: pulls its base image and fetches the features that are missing,
 /// without reading the checkout again. True if that changed the plan, which needs reviewing anew,

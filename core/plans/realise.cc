@@ -72,8 +72,8 @@ Strings entrypoint_for(const Plan& plan, const Strings& own, const Strings& idle
 
 runtimes::Workload realise(const Plan& plan, const std::string& name, const Strings& idle,
                            bool fresh, const Sources& sources) {
-  for (const Feature& feature : plan.features) {
-    if (feature.folder.empty()) throw Error(feature.failure());
+  if (const auto missing = missing_features(plan); !missing.empty()) {
+    throw Error(missing.front().failure());
   }
   const Json& merged = plan.merged;
   const Json service = main_service(plan);
@@ -107,7 +107,8 @@ runtimes::Workload realise(const Plan& plan, const std::string& name, const Stri
   const std::string user = first_of({user_in(workload.engine_arguments), workload.user,
                                      text_at(service, "user"), steps.image().user, "root"});
   workload.remote_user = first_of({text_at(merged, "remoteUser"), user});
-  if (!plan.features.empty()) steps.install_features({user, workload.remote_user});
+  steps.install_features(plan.features, {user, workload.remote_user});
+  steps.install_features(plan.personal_features, {user, workload.remote_user});
   const std::string remote_name = workload.remote_user.substr(0, workload.remote_user.find(':'));
   if (needs_other_ids(plan, remote_name, *runtime)) steps.align_ids(remote_name);
   workload.image = steps.image().id;

@@ -52,6 +52,7 @@ std::string canonical(const Json& value) {
 }
 
 void Findings::add(const std::string& key, const std::string& value) {
+  if (is_personal) return;
   const approvals::Change change{key,
                                  is_storable(value) ? value : visible(value) + digest_of(value)};
   if (changes_.insert(change).second && !origin.empty()) origins_[change] = origin;
@@ -104,6 +105,7 @@ ResolvedPath Findings::look(HostPath::Use use, const Text& path, const std::stri
   const std::string whole = anchored(path.real, plan.checkout.folder);
   ResolvedPath found;
   for (const std::string& form : std::set{whole, absolute_path(whole, "/")}) {
+    if (is_personal) personal_paths.insert(paths.size());
     paths.push_back({use, path.shown, resolve_path(form), setting, target, writable});
     if (form == whole) found = paths.back().resolved;
   }

@@ -19,7 +19,10 @@ class Findings {
 
   const plans::Plan& plan;
   std::string origin;  ///< Of what is added from now on; "" for the config.
+  /// While set, what is added is the user's own wish, and so no change. Its paths still count.
+  bool is_personal = false;
   std::vector<HostPath> paths;
+  std::set<std::size_t> personal_paths;  ///< Indexes of `paths`.
   /// What the host will run.
   struct Command {
     Strings argv;

@@ -83,7 +83,7 @@ bool examine_shared(Findings& findings, const std::string& key, const Json& valu
     for (const Json& mount : items_of(value)) {
       findings.add(key, mount_text(mount));
       examine_mount(findings, devcontainer::checked_mount(mount, findings.plan.variables),
-                    mount_text(mount), key);
+                    mount_text(mount), findings.is_personal ? "your own mounts" : key);
     }
   } else if (key == "privileged") {
     findings.add(key, "true");
@@ -154,6 +154,28 @@ void examine_layer(Findings& findings, const plans::Layer& layer) {
   }
 }
 
+/// The checkout chooses the workspace's folder in the container, and so whatever is made from it.
+/// Where a mount shows up is no matter for the host.
+bool is_steered(const std::string& key, const Json& value) {
+  std::string text = value.dump();
+  if (key == "mounts") {
+    const devcontainer::Mount mount = devcontainer::parse_mount(value);
+    text = mount.source + join(mount.options, ",");
+  }
+  return text.find("${containerWorkspaceFolder") != std::string::npos;
+}
+
+void examine_personal_layer(Findings& findings, const plans::Layer& layer) {
+  for (const auto& [key, value] : layer.written.as_object()) {
+    if (is_nothing(value)) continue;
+    for (const Json& item : items_of(value)) {
+      findings.is_personal = !is_steered(key, item);
+      examine_shared(findings, key, item);
+    }
+  }
+  findings.is_personal = false;
+}
+
 }  // namespace
 
 void examine_layers(Findings& findings) {
@@ -162,6 +184,11 @@ void examine_layers(Findings& findings) {
   examine_layer(findings, plan.layers.back());
   for (const plans::Layer& layer : plan.layers) {
     if (layer.kind == plans::Layer::Kind::config) continue;
+    if (layer.is_personal) {
+      findings.origin = "your own config";
+      examine_personal_layer(findings, layer);
+      continue;
+    }
     findings.origin = (layer.kind == plans::Layer::Kind::image ? "the image " : "the feature ") +
                       findings.without_values(layer.name, config.dump());
     examine_layer(findings, layer);

@@ -86,18 +86,20 @@ void examine_paths(Findings& findings, const config::Config& config) {
   const Environment& env = findings.plan.variables.host;
   const std::vector<OwnPlace> places = own_places(env, config);
   const Strings sockets = engine_sockets(env);
-  for (const HostPath& path : findings.paths) {
+  for (std::size_t at = 0; at < findings.paths.size(); ++at) {
+    const HostPath& path = findings.paths[at];
     const std::string& real = path.resolved.real;
     if (passes_a_process(path.resolved)) {
       refuse(path, "leads through a process's folder in /proc. Name the path itself.");
     }
     for (const OwnPlace& place : places) refuse_own(path, place);
+    const auto is_editable = [&](const std::string& link) { return findings.is_editable(link); };
+    const bool has_editable_link = std::ranges::any_of(path.resolved.links, is_editable);
+    if (findings.personal_paths.contains(at) && !has_editable_link) continue;
     if ((path.use == Use::mount || path.use == Use::file) && exposes_engine(real, sockets)) {
       findings.add("engineSocket", "true");
     }
-    const auto is_editable = [&](const std::string& link) { return findings.is_editable(link); };
-    if (std::ranges::any_of(path.resolved.links, is_editable) &&
-        !(path.is_copied() && findings.is_in_checkout(real))) {
+    if (has_editable_link && !(path.is_copied() && findings.is_in_checkout(real))) {
       findings.add("link", path.shown + " -> " + findings.shown(real, path.shown));
     }
   }
