@@ -38,6 +38,17 @@ View view_of(const inside::AgentStatus& status) {
           text(status.detail), contains({"image", "host"}, status.source) ? status.source : ""};
 }
 
+/// A failure leaves it ready, since its own page is where the user can mend that.
+bool refresh(View& view) try {
+  view.working = view.client.value().busy().size();
+  view.permissions = view.client.value().permissions();
+  view.detail.clear();
+  return true;
+} catch (const Error& error) {
+  view.detail = std::string("odh cannot tell what it is doing: ") + error.what();
+  return false;
+}
+
 }  // namespace
 
 Json to_json(const std::string& environment, const View& view) {
@@ -106,11 +117,9 @@ void Follower::follow_events(const Channel& keeper, const inside::AgentStatus& s
     if (!bytes) throw Error("OpenCode has ended its event stream");
     stale |= spotter.sees_news_in(*bytes);
     if (stale && steady_ms() >= calm_until) {
-      view.working = client.busy().size();
-      view.permissions = client.permissions();
+      stale = !refresh(view);
       changed_(view);
-      stale = false;
-      calm_until = steady_ms() + kCalmMs;
+      calm_until = steady_ms() + (stale ? 5 * kRetryMs : kCalmMs);
     }
     if ((wait_any_readable(std::array{keeper.fd(), events->fd()}, stale ? kCalmMs : -1) & 1) != 0)
       return;

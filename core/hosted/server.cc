@@ -43,11 +43,14 @@ std::unique_ptr<Exchange> Server::send(const std::string& path, const Json& body
 }
 
 Json Server::call(const std::string& path, const Json& body) const {
+  return json_of(*send(path, body));
+}
+
+Json json_of(Exchange& exchange) {
   constexpr std::size_t kLargest = 4 << 20;
-  const auto exchange = send(path, body);
-  const std::string reply = exchange->whole_body(kLargest);
-  if (exchange->status() / 100 != 2) {
-    throw Error("OpenCode answered " + path + " with " + std::to_string(exchange->status()) + ": " +
+  const std::string reply = exchange.whole_body(kLargest);
+  if (exchange.status() / 100 != 2) {
+    throw Error("OpenCode answered with status " + std::to_string(exchange.status()) + ": " +
                 printable(reply.substr(0, 300)));
   }
   return reply.starts_with('{') || reply.starts_with('[') ? parse_json(reply) : Json();

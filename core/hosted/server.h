@@ -29,6 +29,9 @@ struct Server {
   Json call(const std::string& path, const Json& body = {}) const;
 };
 
+/// Reads the rest of a reply, as `call` does.
+Json json_of(Exchange& exchange);
+
 // For replies, in which anything may be missing or of another type. Then these give null, no items,
 // "" and 0.
 const Json& member(const Json& value, std::string_view dotted_path);

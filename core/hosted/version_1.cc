@@ -70,8 +70,8 @@ class Version1 : public Dialect {
   }
 
   Json busy() const override { return server_.call("/session/status"); }
-  Json questions() const override { return server_.call("/question"); }
-  Json permissions() const override { return server_.call("/permission"); }
+  Json questions() const override { return still_asked("/question"); }
+  Json permissions() const override { return still_asked("/permission"); }
   std::pair<Json, Json> action_and_resources(const Json& permission) const override {
     return {member(permission, "permission"), member(permission, "patterns")};
   }
@@ -80,6 +80,28 @@ class Version1 : public Dialect {
   }
 
  private:
+  /// It goes on listing the requests of an aborted turn, ahead of newer ones.
+  Json still_asked(const std::string& path) const {
+    constexpr std::size_t kMostChecked = 64;
+    const Json reply = server_.call(path);
+    const std::span<const Json> all = items(reply);
+    Json::Array asked;
+    for (const Json& request : all.last(std::min(all.size(), kMostChecked))) {
+      if (!is_over(request)) asked.push_back(request);
+    }
+    return asked;
+  }
+
+  bool is_over(const Json& request) const {
+    const std::string message = text(member(request, "tool.messageID"));
+    if (message.empty()) return false;
+    const auto exchange =
+        server_.send("/session/" + checked_id(text(member(request, "sessionID"))) + "/message/" +
+                     checked_id(message));
+    return exchange->status() == 404 ||
+           !member(json_of(*exchange), "info.time.completed").is_null();
+  }
+
   const Server server_;
 };
 

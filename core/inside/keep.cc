@@ -20,8 +20,12 @@ namespace {
 
 constexpr int kFirstPauseMs = 250, kLongestPauseMs = 60'000, kSteadyMs = 30'000;
 
-bool is_listening(std::uint16_t port) try {
-  return static_cast<bool>(connect_tcp(Endpoint::loopback_v4(port), 1000));
+/// OpenCode 1 accepts connections a little before it serves, and never answers those.
+bool answers(std::uint16_t port) try {
+  constexpr int kPatienceMs = 500;
+  const Fd socket = connect_tcp(Endpoint::loopback_v4(port), kPatienceMs);
+  send_some(socket.get(), "GET /api/info HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+  return wait_readable(socket.get(), kPatienceMs) && peek_byte(socket.get()) > 0;
 } catch (const SystemError&) {
   return false;
 }
@@ -53,7 +57,7 @@ class Keeper {
     announce("starting", "");
     while (!dismissed_ && !wait_readable(exited.get(), 0)) {
       attend(status_.state == "starting" ? kProbeMs : -1, exited.get());
-      if (status_.state == "starting" && is_listening(status_.port)) announce("listening", "");
+      if (status_.state == "starting" && answers(status_.port)) announce("listening", "");
     }
     ::kill(-child, SIGTERM);
     wait_readable(exited.get(), kGraceMs);

@@ -15,8 +15,8 @@ GATEWAYS = {"docker": "172.17.0.1", "podman": "10.88.0.1", "rootless": "127.0.0.
 
 class Obedient(Model):
     """Does as the prompt says. "run COMMAND" calls the shell tool, "delegate PROMPT" a subagent,
-    and "fail" is refused. Then, and to any other prompt, it says "You said: PROMPT". Each answer
-    takes 1000 tokens and gives 100."""
+    "ask TEXT" asks the user, and "fail" is refused. Then, and to any other prompt, it says
+    "You said: PROMPT". Each answer takes 1000 tokens and gives 100."""
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -30,7 +30,10 @@ class Obedient(Model):
         if tools and verb == "fail":
             return self.send_error(400, "the model says no")
         task = {"description": "part", "prompt": rest}
+        options = [{"label": "This", "description": "one"}]
+        question = {"question": rest, "header": "Choose", "options": options}
         calls = {
+            "ask": {"question": {"questions": [question]}},
             "run": {"bash": {"command": rest}, "shell": {"command": rest}},
             "delegate": {
                 "task": task | {"subagent_type": "general"},
@@ -95,7 +98,9 @@ class Hosted:
     def attempt(self, *args):
         """Calls odh's client of OpenCode. It takes a server, and one environment."""
         driver = self.user.prefix / "drivers/agent-driver"
-        return self.user.call([driver, links_of(self.user)[0], "/workspaces/project", *args])
+        return self.user.call(
+            [driver, links_of(self.user)[0], f"/workspaces/{self.user.workspace.name}", *args]
+        )
 
     def call(self, *args):
         result = self.attempt(*args)
@@ -108,7 +113,7 @@ class Hosted:
     def settled(self, conversation):
         """How it stands once it no longer works."""
         return wait_until(
-            lambda: (now := self.call("show", conversation))["state"] != "working" and now, 120
+            lambda: (now := self.call("show", conversation))["state"] != "working" and now, 60
         )
 
 
@@ -121,6 +126,6 @@ def agent_when(api, state, holds=lambda agent: True):
         return next((it for it in seen if it["state"] == state and holds(it)), None)
 
     try:
-        return wait_until(look, 120)
+        return wait_until(look, 60)
     except AssertionError as error:
         raise AssertionError(f"the agents are {seen}") from error

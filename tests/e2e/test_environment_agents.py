@@ -26,6 +26,7 @@ def agent_of(user):
 @pytest.mark.parametrize("version", [1, 2], ids=["v1", "v2"])
 def test_conversations_from_the_first_prompt_to_a_rebuild(docker_user, version):
     user = docker_user
+    user.workspace = user.workspace.rename(user.home / "café 50%")
     with Hosted(user, version) as hosted:
         hosted.describe(remoteUser="dev")
         hosted.config["mcp"] = {"x": {"type": "remote", "headers": {"A": "literal-secret"}}}
@@ -53,9 +54,8 @@ def test_conversations_from_the_first_prompt_to_a_rebuild(docker_user, version):
         assert KEY in seen and "mock/m" in seen and "-secret" not in seen
         assert KEY not in inside(user, "env; ps -o args")
         assert KEY not in json.dumps(user.engine.inspect(f"odh-{agent['id']}"))
-        assert user.call(["grep", "-rl", "--exclude=opencode-*", KEY, user.home]).stdout in (
-            f"{user.workspace}/seen\n",
-        )
+        holders = user.call(["grep", "-rl", "--exclude=opencode-*", KEY, user.home])
+        assert holders.stdout == f"{user.workspace}/seen\n"
         listening = inside(user, "netstat -ltn | grep LISTEN").split()
         assert len(listening) == 6 and listening[3].startswith("127.0.0.1:")
         assert "401" in inside(user, f"wget -O- http://{listening[3]}/api/session 2>&1 || true")
@@ -85,6 +85,11 @@ def test_conversations_from_the_first_prompt_to_a_rebuild(docker_user, version):
         assert hosted.settled(parent)["input_tokens"] == 1000 * (len(hosted.requests) - before)
         assert not (user.workspace / "refused").exists()
 
+        for prompt in "ask which", "run touch never":
+            hosted.prompt(talk, prompt)
+            assert hosted.settled(talk)["state"] == "waiting"
+            hosted.call("abort", talk)
+            agent_when(api, "ready", lambda it: not it["permissions"] and it["working"] == 0)
         assert hosted.prompt(talk, "run sleep 600")["state"] == "working"
         hosted.call("abort", talk)
         assert hosted.settled(talk)["failure"] == "it was interrupted"

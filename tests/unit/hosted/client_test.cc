@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/channel.h"
+#include "base/poll.h"
 #include "base/socket.h"
 
 // Replies that no real OpenCode gives. The end-to-end tests drive the real ones.
@@ -27,6 +28,7 @@ struct Hostile : testing::Test {
     request = read_some(socket.get(), 1 << 16);
     std::string rest = replies[std::string(split(request, ' ').at(1))];
     while (!rest.empty()) {
+      poll_socket({socket.get(), false, true}, -1);
       const std::ptrdiff_t sent = send_some(socket.get(), std::string_view(rest).substr(0, piece));
       if (sent < 0) return;
       if (rest.erase(0, sent).empty()) rest = endless;
