@@ -110,7 +110,9 @@ std::string forwarded_response(const HttpHead& response, bool keep_alive) {
 
 std::string forwarded_trailer(std::string_view trailer) {
   const HttpHead head = parse_request_head("GET / HTTP/1.1\r\n" + std::string(trailer));
-  return end_to_end_fields(head, {"host", "content-length", "transfer-encoding"}) + "\r\n";
+  return end_to_end_fields(
+             head, {"host", "content-length", "transfer-encoding", "cookie", "set-cookie"}) +
+         "\r\n";
 }
 
 std::string connect_request(const Target& target, const Upstream& upstream) {

@@ -5,8 +5,8 @@ endif()
 odh_layer(inside USES devcontainer)
 
 add_executable(odh-inside main.cc)
-target_link_libraries(odh-inside PRIVATE odh_inside)
-target_link_options(odh-inside PRIVATE LINKER:--defsym=odh_getaddrinfo=getaddrinfo)
+# See connections.cc. The alias must follow the library.
+target_link_libraries(odh-inside PRIVATE odh_inside -Wl,--defsym=odh_getaddrinfo=getaddrinfo)
 set_target_properties(odh-inside PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ODH_LIBEXEC_DIR})
 odh_link_static(odh-inside)
 

@@ -37,6 +37,18 @@ class Watchdog {
   std::jthread timer_;
 };
 
+/// On a new stream.
+template <class Reply>
+Reply ask(const Fd& stream, const auto& request, int timeout_ms, const std::stop_token& stop) {
+  const Channel channel(Fd::copy_of(stream.get()));
+  const Watchdog watchdog(channel.fd(), timeout_ms, stop);
+  channel.send(request);
+  const std::optional<Message> reply = channel.receive() ? channel.receive() : std::nullopt;
+  if (stop.stop_requested()) throw Error("cancelled");
+  if (!reply || !reply->is<Reply>()) throw Error("the container does not answer. See `odh logs`.");
+  return reply->as<Reply>();
+}
+
 void pass_signal(const Channel& channel, const Caller& caller) {
   const int number = take_signal(caller.signals).number;
   if (number == SIGWINCH) {
@@ -67,16 +79,13 @@ bool is_ready(int stream, const std::stop_token& stop) {
 }
 
 Fd dial(Fd stream, const std::string& host, std::uint16_t port, const std::stop_token& stop) {
-  const Channel channel(Fd::copy_of(stream.get()));
-  const Watchdog watchdog(channel.fd(), kPatienceMs, stop);
-  channel.send(Dial{host, port});
-  const auto outcome = channel.receive() ? channel.receive() : std::nullopt;
-  if (stop.stop_requested()) throw Error("cancelled");
-  if (!outcome || !outcome->is<Outcome>())
-    throw Error("the container does not answer. See `odh logs`.");
-  const std::string problem = outcome->as<Outcome>().problem;
-  if (!problem.empty()) throw Error(printable(problem.substr(0, kLongestProblem)));
+  require_success(ask<Outcome>(stream, Dial{host, port}, kPatienceMs, stop));
   return stream;
+}
+
+Usage usage_of(const Fd& stream, const std::string& container) {
+  constexpr int kMeasuringMs = 3000;
+  return ask<Usage>(stream, Measure{container}, kMeasuringMs, {});
 }
 
 int run_command(Fd stream, const Start& start, const Caller& caller) {

@@ -30,6 +30,9 @@ int run_command(Fd stream, const Start& start, const Caller& caller);
 /// Throws Error.
 Fd dial(Fd stream, const std::string& host, std::uint16_t port, const std::stop_token& stop);
 
+/// On a new stream. Throws Error.
+Usage usage_of(const Fd& stream, const std::string& container);
+
 Resize size_of(int terminal);
 
 }  // namespace odh::inside

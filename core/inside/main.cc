@@ -24,7 +24,9 @@
 #include "inside/connections.h"
 #include "inside/keep.h"
 #include "inside/keep_launch.h"
+#include "inside/meter.h"
 #include "inside/mux.h"
+#include "inside/network.h"
 #include "inside/user_env.h"
 
 namespace odh::inside {
@@ -57,6 +59,7 @@ void drain() {
   const Strings env = with_agent ? Strings{"SSH_AUTH_SOCK=" + agent} : Strings{};
   std::shared_mutex running;
   Connections connections;
+  Meter meter;
   const auto serve_one = [&](Mux* mux, std::uint32_t id, Fd stream) noexcept {
     try {
       const Channel channel(std::move(stream));
@@ -67,6 +70,10 @@ void drain() {
       if (first->is<Start>()) {
         const std::shared_lock lock(running);
         for (const Fd& held : serve_command(channel, first->as<Start>(), env)) keep_reading(held);
+      } else if (first->is<Network>()) {
+        channel.send(Network{own_network()});
+      } else if (first->is<Measure>()) {
+        channel.send(meter.measure(first->as<Measure>().container));
       } else if (Fd socket = connections.serve(channel, *first)) {
         mux->hand_over(id, Fd::copy_of(channel.fd()), std::move(socket), framed(Outcome{}));
       }

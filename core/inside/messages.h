@@ -89,12 +89,36 @@ struct Answer {
   void fields(auto& visit) { visit(port); }
 };
 
-inline constexpr std::size_t kLongestProblem = 500;
-
 struct Outcome {
   static constexpr std::uint32_t kType = 23;
   std::string problem;  ///< Empty if all is well.
   void fields(auto& visit) { visit(problem); }
+};
+
+inline void require_success(const Outcome& outcome) {
+  constexpr std::size_t kLongest = 500;
+  if (!outcome.problem.empty()) throw Error(printable(outcome.problem.substr(0, kLongest)));
+}
+
+/// In place of Start. It comes back filled in.
+struct Network {
+  static constexpr std::uint32_t kType = 24;
+  std::string name;  ///< As own_network.
+  void fields(auto& visit) { visit(name); }
+};
+
+/// In place of Start. The answer is Usage.
+struct Measure {
+  static constexpr std::uint32_t kType = 25;
+  std::string container;  ///< The engine's id.
+  void fields(auto& visit) { visit(container); }
+};
+
+struct Usage {
+  static constexpr std::uint32_t kType = 26;
+  std::uint32_t cpu_permille = 0;             ///< Of one core.
+  std::int64_t memory = 0, memory_limit = 0;  ///< Bytes. 0 is no limit.
+  void fields(auto& visit) { visit(cpu_permille, memory, memory_limit); }
 };
 
 /// The bytes that a Channel would send: the type, and the body with its size.

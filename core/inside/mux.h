@@ -18,7 +18,7 @@ namespace odh::inside {
 /// The end of one direction is passed on, and a stream is over when its socket is closed.
 class Mux {
  public:
-  static constexpr std::size_t kMostStreams = 256, kWindow = 256 << 10, kLargestFrame = 64 << 10;
+  static constexpr std::size_t kMostStreams = 512, kWindow = 256 << 10, kLargestFrame = 64 << 10;
 
   enum class Side : std::uint8_t { host, container };
   /// Gives the socket for a stream that the other end has opened; empty refuses it.

@@ -4,6 +4,7 @@
 #include "api/linux/agent_routes.h"
 #include "api/linux/environment_routes.h"
 #include "api/linux/gateway_routes.h"
+#include "api/linux/port_routes.h"
 #include "cli/linux/attendant.h"
 #include "cli/report.h"
 #include "cli/setup.h"
@@ -70,13 +71,16 @@ struct ServedEnvironments::State {
                   return gateway::Dialled{std::move(socket), authorization, agents.path(id)};
                 }),
         terminals(services.events, std::bind_front(access::current_token, call.locations)),
-        supervisor(context, services.events, {agents.companion(), terminals.companion()}) {}
+        ports(services.events, port),
+        supervisor(context, services.events,
+                   {ports.companion(), agents.companion(), terminals.companion()}) {}
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;
   hosted::Agents agents;
   gateway::Gateway gateway;
   terminals::Terminals terminals;
+  ports::Ports ports;
   environments::Supervisor supervisor;
 };
 
@@ -95,6 +99,8 @@ void ServedEnvironments::add_routes(api::Sources& sources) {
   for (api::Route& route : api::gateway_routes(state_->routes, state_->gateway))
     sources.more_routes.push_back(std::move(route));
   sources.diversion = std::bind_front(&gateway::Gateway::divert, &state_->gateway);
+  for (api::Route& route : api::port_routes(state_->routes, state_->ports))
+    sources.more_routes.push_back(std::move(route));
   sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
 }
 

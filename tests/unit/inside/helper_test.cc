@@ -71,6 +71,17 @@ TEST_F(Helper, ClosedConnectionsFreeTheirStreams) {
   }
 }
 
+TEST_F(Helper, TheLoopbackIsIpv6Too) {
+  try {
+    listener = listen_tcp(Endpoint::loopback_v6(port));
+  } catch (const SystemError& error) {
+    GTEST_SKIP() << error.what();
+  }
+  const Fd ours = reach("", port);
+  write_all(accept().get(), "six");
+  EXPECT_EQ(read_up_to(ours.get(), 10), "six");
+}
+
 TEST_F(Helper, SaysWhyItCannotConnect) {
   listener.reset();
   EXPECT_THAT([&] { reach("", port); },
