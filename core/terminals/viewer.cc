@@ -18,7 +18,8 @@ class Viewer final : public Screen {
         needs_redraw_(!terminal.scrollback().is_whole()) {
     const std::string old = terminal.scrollback().replay();
     say("replay", old.size());
-    if (!old.empty()) draw(old);
+    draw(old);
+    frame_output();
     terminal.attach(*this);
   }
   Viewer(const Viewer&) = delete;
@@ -34,11 +35,13 @@ class Viewer final : public Screen {
   }
 
   bool has_room(std::size_t size) const override {
-    return closing_ || std::max(undrawn_, unsent_.size()) + size <= kWindow;
+    return closing_ || std::max(undrawn_, unsent_.size() + output_.size()) + size <= kWindow;
   }
   void draw(std::string_view bytes) override {
+    if (closing_) return;
     undrawn_ += bytes.size();
-    send(ws::frame(ws::Opcode::binary, bytes));
+    output_ += bytes;
+    page_.loop().wake(changed_);
   }
   void drop() override { close(ws::Ending::come_again, "the page fell behind. Connect again."); }
   void end(int status) override {
@@ -47,8 +50,13 @@ class Viewer final : public Screen {
   }
 
  private:
+  /// A flood comes a line at a time, and each message costs a page far more than its bytes do.
+  void frame_output() {
+    if (!output_.empty()) unsent_ += ws::frame(ws::Opcode::binary, std::exchange(output_, {}));
+  }
   void send(std::string_view frame) {
     if (closing_) return;
+    frame_output();
     unsent_ += frame;
     page_.loop().wake(changed_);
   }
@@ -64,7 +72,8 @@ class Viewer final : public Screen {
   /// If this fails, so does reading.
   Task<> write() {
     while (!closing_ || !unsent_.empty()) {
-      if (unsent_.empty()) co_await changed_.wait();
+      if (unsent_.empty() && output_.empty()) co_await changed_.wait();
+      frame_output();
       std::string frames = std::exchange(unsent_, {});
       co_await page_.write(std::move(frames));
       terminal_.room_was_made();
@@ -109,7 +118,7 @@ class Viewer final : public Screen {
 
   Terminal& terminal_;
   egress::Stream& page_;
-  std::string unsent_;
+  std::string unsent_, output_;  ///< Frames, and the output that is to follow them.
   std::size_t undrawn_ = 0;
   bool needs_redraw_;  ///< The replay may lack what a full-screen program drew first.
   bool closing_ = false;
