@@ -7,6 +7,7 @@ from pathlib import Path
 
 import agents
 import containers
+import gateway
 import hooks
 import server
 import start_up
@@ -28,7 +29,13 @@ USUAL = [
 ]
 BY_NAME = {
     benchmark.__name__: benchmark
-    for benchmark in [*USUAL, start_up.million, containers.docker, containers.podman]
+    for benchmark in [
+        *USUAL,
+        start_up.million,
+        containers.docker,
+        containers.podman,
+        gateway.gateway,
+    ]
 }
 
 

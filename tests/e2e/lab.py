@@ -58,10 +58,13 @@ class Lab:
         return [*enter, *become, "env", f"--chdir={cwd}", *map(str, argv)]
 
     @contextmanager
-    def network(self) -> Iterator[None]:
-        """Sockets that this thread opens meanwhile are in the namespace, and stay there."""
+    def network(self, of: int | None = None) -> Iterator[None]:
+        """Sockets that this thread opens meanwhile are in the namespace, and stay there.
+
+        `of` is a process in one of its containers, whose network to use instead.
+        """
         with open("/proc/thread-self/ns/net") as before:
-            join(f"{self.spaces}/net")
+            join(f"/proc/{of or self.keeper.pid}/ns/net")
             try:
                 yield
             finally:

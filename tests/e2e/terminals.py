@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 
 import websocket
 from web_client import connect, follow_link
@@ -10,6 +11,7 @@ from web_client import connect, follow_link
 def open_socket(api, path, host="localhost", **options):
     with api.user.engine.network():
         connection = connect(api.server)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # As a browser does.
     url = f"ws://{host}:{api.server.port}{path}"
     return websocket.create_connection(url, socket=connection, **options)
 

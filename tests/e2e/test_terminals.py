@@ -83,6 +83,8 @@ def test_floods_in_both_directions_lose_nothing(docker_user):
     late = Screen(api, terminal)
     assert 128 << 10 < late.replayed <= 256 << 10
     late.until("500000")
+    api.server.process.terminate()
+    assert api.server.process.wait(20) == 0
 
 
 def test_who_may_attach_and_how_terminals_end(docker_user):
