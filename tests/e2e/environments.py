@@ -2,6 +2,7 @@
 
 import json
 
+from openapi import check_reply
 from web_client import bearer, send
 
 CONFIG = ".devcontainer/devcontainer.json"
@@ -64,7 +65,8 @@ class Api:
         with self.open(method, path, body) as response:
             answer = json.load(response)
             assert response.status == status, answer
-            return answer
+        check_reply(method, "/api/" + path, status, answer)
+        return answer
 
 
 def links_of(user):

@@ -4,6 +4,8 @@ import http.client
 import json
 import socket
 
+from openapi import check_event, check_reply
+
 
 def send(server, path, headers=None, method="GET", body=None):
     """Returns the response with its body unread."""
@@ -21,10 +23,17 @@ def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 
 
+def call(server, method, path, body=None, status=200):
+    text = None if body is None else json.dumps(body)
+    with send(server, path, bearer(server.token), method, text) as response:
+        answer = json.load(response)
+        assert response.status == status, answer
+    check_reply(method, path, status, answer)
+    return answer
+
+
 def api(server, path):
-    with send(server, path, bearer(server.token)) as response:
-        assert response.status == 200
-        return json.load(response)
+    return call(server, "GET", path)
 
 
 def follow_link(server, token=None):
@@ -41,7 +50,9 @@ def events(stream):
     """Yields (topic, data) until the stream closes."""
     for line in stream:
         if line.startswith(b"event: "):
-            yield line[7:].strip().decode(), json.loads(next(stream).removeprefix(b"data: "))
+            event = line[7:].strip().decode(), json.loads(next(stream).removeprefix(b"data: "))
+            check_event(*event)
+            yield event
 
 
 def connect(server):
