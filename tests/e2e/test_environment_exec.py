@@ -54,7 +54,7 @@ def test_it_is_transparent(user):
     terminal.type(" ".join(user.odh_argv("exec", "--", "sh")) + "\n")
     terminal.expect("project # ")
     terminal.resize(31, 99)
-    terminal.type("sleep 0.3; stty size; echo $TERM; sleep 600\n")
+    terminal.type("sleep 0.3; stty size; echo $TERM >/tmp/term; tail -f /tmp/term\n")
     terminal.expect("31 99\\s+vt100")
     terminal.type(CTRL_C + "exit 5\n")
     terminal.expect("outer> ")
