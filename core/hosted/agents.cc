@@ -16,12 +16,13 @@ environments::Companion Agents::companion() {
 }
 
 void Agents::update(const std::string& environment, const View& now) {
-  const Json before = describe(environment), after = to_json(environment, now);
+  const std::string before = describe(environment).dump();
+  Json after = to_json(environment, now);
   {
     const std::lock_guard lock(mutex_);
     views_[environment] = std::make_shared<View>(now);
   }
-  if (after.dump() != before.dump()) events_.publish("agent", [&] { return after; });
+  if (after.dump() != before) events_.publish("agent", [&] { return after; });
 }
 
 Agents::ViewPtr Agents::view(const std::string& environment) const {

@@ -82,7 +82,7 @@ double amount(const Json& value) {
   return value.is_number() ? std::clamp(value.as_number(), 0.0, 1e15) : 0;
 }
 
-const std::string& checked_id(const std::string& id) {
+std::string checked_id(const std::string& id) {
   if (id.empty() || id.size() > 100 || !std::ranges::all_of(id, is_plain))
     throw Error("\"" + printable(id.substr(0, 100)) + "\" is not an id of OpenCode's");
   return id;

@@ -42,6 +42,6 @@ std::string text(const Json& value);
 double amount(const Json& value);
 
 /// Throws Error unless it can be a part of a path.
-const std::string& checked_id(const std::string& id);
+std::string checked_id(const std::string& id);
 
 }  // namespace odh::hosted
