@@ -49,6 +49,16 @@ bool refresh(View& view) try {
   return false;
 }
 
+/// OpenCode 2 answers 503 while it loads its data. False if the keeper has news first.
+bool wait_until_up(const Server& server, const Channel& keeper) {
+  constexpr int kUnavailable = 503;
+  for (const std::int64_t deadline = steady_ms() + kLongestPauseMs;
+       steady_ms() < deadline && server.send("/api/info")->status() == kUnavailable;) {
+    if (wait_readable(keeper.fd(), 2 * kCalmMs)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Json to_json(const std::string& environment, const View& view) {
@@ -105,6 +115,7 @@ void Follower::follow_events(const Channel& keeper, const inside::AgentStatus& s
                              const std::stop_token& stop) {
   View view = view_of(status);
   view.server = Server::announced(status, live_.open, live_.record.made.value().folder, stop);
+  if (!wait_until_up(view.server, keeper)) return;
   const Client& client = view.client.emplace(view.server);
   view.state = "ready";
   // The stream does not replay, so it is opened before the state is read.

@@ -133,8 +133,10 @@ def test_it_is_kept_running_and_its_conversations_go_with_the_volumes(engine_use
 
         ok(user, "rm")
         wait_until(lambda: api("GET", "agents")["agents"] == [])
-        assert report(user, "up")["name"] == name
-        agent_when(api, "ready")
+        with api.open("GET", "events") as stream:
+            assert report(user, "up")["name"] == name
+            told = (it["state"] for topic, it in events(stream) if topic == "agent")
+            assert next(state for state in told if state not in ("off", "starting")) == "ready"
         assert hosted.call("show", talk)["state"] == "done"
         ok(user, "rm", "--volumes")
         assert not list(user.home.rglob("opencode.db"))
