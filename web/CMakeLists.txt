@@ -1,4 +1,5 @@
 find_program(NPM NAMES npm.cmd npm NAMES_PER_DIR REQUIRED)
+find_program(NODE node REQUIRED)
 set(esbuild ${NPM} exec --offline -- esbuild)
 
 set(packages ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json)
@@ -12,10 +13,8 @@ add_custom_command(OUTPUT ${packages}
 set(out ${PROJECT_BINARY_DIR}/share/odh/web)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* static/*)
 add_custom_command(OUTPUT ${out}/app.js ${out}/app.css ${out}/index.html ${out}/icon.svg
-  COMMAND ${esbuild} src/main.tsx --bundle --minify --format=esm --target=es2022
-          --log-level=warning --outfile=${out}/app.js
-  COMMAND ${CMAKE_COMMAND} -E copy_directory static ${out}
-  DEPENDS ${packages} ${sources} tsconfig.json
+  COMMAND ${NODE} build.js ${PROJECT_BINARY_DIR}/share/odh
+  DEPENDS ${packages} ${sources} build.js tsconfig.json
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Bundling the dashboard"
   VERBATIM)

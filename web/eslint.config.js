@@ -20,7 +20,7 @@ export default typescript.config(
     },
   },
   {
-    files: ["tests/browser/**"],
+    files: ["tests/browser/**", "web/build.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 );

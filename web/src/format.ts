@@ -1,8 +1,39 @@
-/** Shows control and direction-changing characters as escapes, so text cannot disguise itself. */
+const SHAPELESS = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+
+/** Shows characters without a shape as `odh review` does, so that text cannot disguise itself. */
 export function printable(text: string): string {
-  return text.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(SHAPELESS, (character) => {
+    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+    return `<U+${code.padStart(4, "0")}>`;
   });
+}
+
+export function baseName(path: string): string {
+  return printable(path.split(/[/\\]/).filter(Boolean).at(-1) ?? path);
+}
+
+const NUMBER = new Intl.NumberFormat();
+
+export function amount(value: number): string {
+  return NUMBER.format(value);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${amount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function size(bytes: number): string {
+  const mebibytes = bytes / 2 ** 20;
+  if (mebibytes >= 1024) return `${(mebibytes / 1024).toFixed(1)} GiB`;
+  return `${mebibytes.toFixed(mebibytes < 10 ? 1 : 0)} MiB`;
+}
+
+export function matches(text: string, search: string): boolean {
+  const lower = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
 }
 
 export function commandLine(words: string[]): string {

@@ -1,10 +1,17 @@
 import { render } from "preact";
-import { acceptLink } from "./client";
-import { App } from "./components/app";
-import "./styles/base.css";
-import "./styles/layout.css";
-import "./styles/lists.css";
-import "./styles/questions.css";
+import { acceptLink } from "./api/client";
+import { App } from "./shell/app";
+import { keepConnected } from "./state/connection";
+import { keepFlags } from "./state/flags";
+import { keepCurrent } from "./state/live";
+import { keepNotifying } from "./state/notifications";
+import { keepThemed } from "./state/preferences";
+import "./styles/index.css";
 
+keepThemed();
 const linkRefused = await acceptLink();
+keepCurrent();
+keepFlags();
+keepNotifying();
+keepConnected();
 render(<App linkRefused={linkRefused} />, document.body);

@@ -1,0 +1,85 @@
+import type { Review } from "./environment_types";
+
+/** Where the browser key is kept. Unlike a cookie, storage belongs to this port alone. */
+const KEY = "odh-key";
+const MOST_HELD = 2;
+const TAKEN_UP_MS = 1000;
+
+export class SignedOut extends Error {}
+export class Unreachable extends Error {}
+
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    /** What needs approval, if that is the reason. */
+    readonly review?: Review,
+  ) {
+    super(message);
+  }
+}
+
+export function browserKey(): string | null {
+  return localStorage.getItem(KEY);
+}
+
+export async function send(path: string, init: RequestInit, key = browserKey()): Promise<Response> {
+  if (!key) throw new SignedOut("This browser is signed out.");
+  const response = await fetch(path, { ...init, headers: { "X-Odh-Key": key } }).catch(() => {
+    throw new Unreachable("The server is not answering.");
+  });
+  if (response.status === 401) throw new SignedOut("This browser is signed out.");
+  if (response.ok) return response;
+  const { error, review } = (await response.json()) as { error: string; review?: Review };
+  throw new Refused(response.status, error, review);
+}
+
+export async function get<T>(path: string, signal?: AbortSignal): Promise<T> {
+  return (await (await send(path, { signal })).json()) as T;
+}
+
+export async function call<T = unknown>(
+  method: "POST" | "DELETE",
+  path: string,
+  body: object = {},
+  signal?: AbortSignal,
+): Promise<T> {
+  return (await (await send(path, { method, body: JSON.stringify(body), signal })).json()) as T;
+}
+
+let held = 0;
+
+/**
+ * Posts what may take minutes. A browser allows six connections to a server, so only a few such
+ * requests are waited for. The server goes on with the others, and events tell how they end.
+ */
+export async function begin(path: string, body: object = {}): Promise<void> {
+  const signal = held++ < MOST_HELD ? undefined : AbortSignal.timeout(TAKEN_UP_MS);
+  try {
+    await call("POST", path, body, signal);
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+  } finally {
+    held--;
+  }
+}
+
+/** Takes the link's secrets out of the address bar. Returns whether the link was refused. */
+export async function acceptLink(): Promise<boolean> {
+  const refused = /[?&](token|ticket)=/.test(location.search);
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (refused || key !== null) history.replaceState(null, "", "/");
+  if (key === null) return refused;
+  try {
+    // Any page can send the browser here with a key, so a wrong one must not replace the right one.
+    await send("/api/runs?limit=1", {}, key);
+    localStorage.setItem(KEY, key);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

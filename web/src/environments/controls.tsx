@@ -1,0 +1,137 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { call } from "../api/client";
+import type { Agent, Environment, Review } from "../api/environment_types";
+import { useAction } from "../state/hooks";
+import { environments, projects } from "../state/live";
+import { nameOf } from "../state/needs";
+import { Button, type ButtonProps } from "../ui/button";
+import { Confirm, dialog } from "../ui/dialog";
+import { Checkbox } from "../ui/fields";
+import { Menu } from "../ui/menu";
+import { addEnvironment, cancel, openAgent, rebuild, start, stop } from "./operations";
+import { showReview } from "./review";
+import { useAgent, useBusy } from "./status";
+
+const LOSS = "Its files outside the workspace and named volumes are lost.";
+const NOT_READY: Record<Agent["state"], string | false> = {
+  off: "OpenCode is off in this container",
+  starting: "OpenCode is starting",
+  missing: "This container has no OpenCode",
+  failed: "OpenCode has failed",
+  ready: false,
+};
+
+export function OpenAgent(props: {
+  environment: Environment;
+  look?: ButtonProps["look"];
+}): JSX.Element {
+  const state = useAgent(props.environment)?.state ?? "off";
+  return (
+    <Button
+      label="OpenCode"
+      icon="external"
+      look={props.look}
+      unavailable={NOT_READY[state]}
+      onClick={() => openAgent(props.environment.id)}
+    />
+  );
+}
+
+/** A start that may be approved gets a banner. One that a plugin forbids has only its review. */
+function explainRefusal({ id }: Environment, review?: Review): void {
+  const now = environments.value.data?.find((it) => it.id === id);
+  if (review && now && !now.waits_for) showReview(now, "Nothing was started");
+}
+
+function Rebuild(props: { environment: Environment; onStart: () => void }): JSX.Element {
+  const { environment, onStart } = props;
+  const [fresh, setFresh] = useState(false);
+  function work(): undefined {
+    void rebuild(environment, fresh).then((review) => explainRefusal(environment, review));
+    onStart();
+  }
+  return (
+    <Confirm title={`Rebuild ${nameOf(environment)}?`} verb="Rebuild" harmless work={work}>
+      <p>The container is replaced with one from the config as it is now. {LOSS}</p>
+      <Checkbox label="Build from scratch, without the cache" value={fresh} onChange={setFresh} />
+    </Confirm>
+  );
+}
+
+function Remove({ environment }: { environment: Environment }): JSX.Element {
+  const [volumes, setVolumes] = useState(false);
+  const [force, setForce] = useState(false);
+  async function work(): Promise<void> {
+    await call("DELETE", `/api/environments/${environment.id}`, { volumes, force });
+    await Promise.all([environments.refreshed(), projects.refreshed()]);
+  }
+  return (
+    <Confirm title={`Remove the container of ${nameOf(environment)}?`} verb="Remove" work={work}>
+      <p>The checkout stays. The container goes. {LOSS}</p>
+      <Checkbox label="Remove its own volumes too" value={volumes} onChange={setVolumes} />
+      <Checkbox label="Force it, even if commits would be lost" value={force} onChange={setForce} />
+    </Confirm>
+  );
+}
+
+/** A checkout's buttons. `onStart` is called when a start or a rebuild begins. */
+export function Controls(props: {
+  path: string;
+  environment?: Environment;
+  onStart: () => void;
+}): JSX.Element {
+  const { path, environment, onStart } = props;
+  const busy = useBusy(environment);
+  const running = environment?.state === "running";
+  const starting = useAction(async () => {
+    const known = environment ?? (await addEnvironment(path));
+    void start(known).then((review) => explainRefusal(known, review));
+    onStart();
+  }, "It did not start");
+  const cancelling = useAction(
+    async () => environment && cancel(environment),
+    "It was not cancelled",
+  );
+
+  // One button in three roles, so that it keeps the keyboard's focus.
+  const main: ButtonProps =
+    busy === "starting"
+      ? { label: "Cancel", icon: "close", action: cancelling }
+      : environment && (running || busy)
+        ? {
+            label: "Stop",
+            icon: "stop",
+            unavailable: busy !== null && "It is stopping",
+            onClick: () => void stop(environment),
+          }
+        : {
+            label: "Start",
+            icon: "play",
+            look: environment?.waits_for ? undefined : "primary",
+            action: starting,
+          };
+  return (
+    <div class="actions">
+      {running && <OpenAgent environment={environment} look="primary" />}
+      <Button key="main" {...main} />
+      {environment && (
+        <Menu
+          label={`More for ${nameOf(environment)}`}
+          items={[
+            !busy && {
+              label: "Rebuild…",
+              choose: () => dialog.set(<Rebuild environment={environment} onStart={onStart} />),
+            },
+            { label: "Review its settings", choose: () => showReview(environment) },
+            !busy && {
+              label: "Remove the container…",
+              danger: true,
+              choose: () => dialog.set(<Remove environment={environment} />),
+            },
+          ]}
+        />
+      )}
+    </div>
+  );
+}

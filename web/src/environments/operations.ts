@@ -1,0 +1,85 @@
+import { begin, call, messageOf, Refused } from "../api/client";
+import type { Environment, Review } from "../api/environment_types";
+import { Cell } from "../state/cell";
+import { approvals, environments, projects, putEnvironment } from "../state/live";
+import { nameOf } from "../state/needs";
+import { route } from "../state/route";
+import { toast } from "../state/toasts";
+
+/** What this page has asked for and still awaits, by environment. It shows before any event does. */
+export const asked = new Cell<Record<string, Environment["busy"] | undefined>>({});
+
+const cancelled = new Set<string>();
+
+/** Resolves with the review, if approval is what it lacks. Other failures become toasts. */
+async function operate(
+  environment: Environment,
+  verb: string,
+  body = {},
+): Promise<Review | undefined> {
+  const { id } = environment;
+  const stops = verb === "stop";
+  let problem = "";
+  cancelled.delete(id);
+  asked.set({ ...asked.value, [id]: stops ? "stopping" : "starting" });
+  try {
+    await begin(`/api/environments/${id}/${verb}`, body);
+  } catch (error) {
+    if (error instanceof Refused && error.review) return error.review;
+    if (!cancelled.has(id)) problem = messageOf(error);
+  } finally {
+    // The answer can come before its event, and the state from before must not show meanwhile.
+    approvals.refresh();
+    await environments.refreshed();
+    asked.set({ ...asked.value, [id]: null });
+  }
+  // The environment's own page tells of a failure that was recorded.
+  const recorded = environments.value.data?.find((it) => it.id === id)?.failure;
+  if (problem && (problem !== recorded || route.value.page !== "projects")) {
+    toast("bad", `${nameOf(environment)} did not ${stops ? "stop" : "start"}`, problem);
+  }
+}
+
+export function start(environment: Environment): Promise<Review | undefined> {
+  return operate(environment, "up");
+}
+
+export function rebuild(environment: Environment, fresh: boolean): Promise<Review | undefined> {
+  return operate(environment, "rebuild", { no_cache: fresh });
+}
+
+export function approve(
+  environment: Environment,
+  fingerprint: string,
+): Promise<Review | undefined> {
+  return operate(environment, "approve", { fingerprint });
+}
+
+export async function stop(environment: Environment): Promise<void> {
+  await operate(environment, "stop");
+}
+
+export async function cancel({ id }: Environment): Promise<void> {
+  cancelled.add(id);
+  await call("POST", `/api/environments/${id}/cancel`);
+}
+
+export async function keepStopped({ id }: Environment): Promise<void> {
+  await call("POST", `/api/environments/${id}/keep-stopped`);
+  await environments.refreshed();
+}
+
+/** A checkout has no environment until its first start. */
+export async function addEnvironment(path: string): Promise<Environment> {
+  const environment = await call<Environment>("POST", "/api/environments", { path });
+  putEnvironment(environment);
+  projects.refresh();
+  return environment;
+}
+
+export function openAgent(id: string): void {
+  call<{ url: string }>("POST", `/api/environments/${id}/open`).then(
+    ({ url }) => open(url, "_blank", "noopener"),
+    (error: unknown) => toast("bad", "OpenCode did not open", messageOf(error)),
+  );
+}

@@ -1,0 +1,35 @@
+import type { JSX } from "preact";
+import type { Checkout, Environment } from "../../api/environment_types";
+import { ApprovalBanner } from "../../environments/approval_banner";
+import { Controls } from "../../environments/controls";
+import { useStatusOf } from "../../environments/status";
+import { baseName, printable } from "../../format";
+import { Icon } from "../../ui/icon";
+import { Badge } from "../../ui/text";
+
+export function CheckoutRow(props: {
+  checkout: Checkout;
+  environment?: Environment;
+  selected: boolean;
+  href: string;
+  onStart: () => void;
+}): JSX.Element {
+  const { checkout, environment, selected } = props;
+  const { path, branch, main } = checkout;
+  return (
+    <li class={`checkout ${selected ? "selected" : ""}`}>
+      <div class="item linked">
+        <Icon name={branch ? "branch" : "folder"} />
+        <div class="grow">
+          <a class="name" href={props.href} aria-current={selected}>
+            {branch ? printable(branch) : baseName(path)}
+          </a>
+          <p class="muted clipped">{main ? "Main checkout" : printable(path)}</p>
+        </div>
+        <Badge {...useStatusOf()(environment)} />
+        <Controls path={path} environment={environment} onStart={props.onStart} />
+      </div>
+      {!main && <ApprovalBanner environment={environment} />}
+    </li>
+  );
+}
