@@ -157,7 +157,7 @@ void check_runtime(const Examination& at, Findings& found) {
     const bool named = at.config.plugins.runtime != "auto";
     found.push_back({"runtime", warning,
                      named ? error.what() : "no container engine works, so `odh up` will not",
-                     named ? "" : "Apply the fix for one of the runtime plugins above."});
+                     named ? "" : "Apply the fix for one of the runtime plugins."});
   }
 }
 
