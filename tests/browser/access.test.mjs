@@ -1,15 +1,18 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
-import { linkIn, scenario, sees } from "./harness.mjs";
+import { looksRight } from "./looks.mjs";
+import { scenario, sees } from "./harness.mjs";
+import { linkIn } from "./user.mjs";
 
 scenario("the link is needed once, and leaves the address bar", async ({ page, link }) => {
   await page.goto(link.origin);
   await sees(page, "odh open");
   assert.equal(await page.getByRole("region").count(), 0);
+  await looksRight(page, "sign-in");
 
   await page.goto(link.href);
-  await sees(page, "No runs yet");
+  await sees(page, "Nothing needs you");
   assert.equal(page.url(), `${link.origin}/`);
   assert.equal(await page.evaluate(() => document.cookie), "");
 
@@ -23,7 +26,7 @@ scenario("a reset signs the page out, and the new link signs it in", async (give
   await page.goto(link.href);
   await sees(page, "Live");
   const fresh = linkIn(await user.odh("token", "--reset"));
-  await sees(page, "Signed out");
+  await sees(page, "Sign in from your terminal");
 
   await page.goto(link.href);
   await sees(page, "That link is no longer valid");

@@ -1,101 +1,91 @@
-// A throwaway user of odh, with a server and a browser.
+// A test with a user of odh, a server and a browser.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
-import { createRequire } from "node:module";
-import os from "node:os";
 import path from "node:path";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
-import { test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launch } from "./browser.mjs";
+import { ROOT, User } from "./user.mjs";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const ODH = path.join(process.env.ODH_BUILD ?? path.join(ROOT, "build"), "bin/odh");
-const SKIPPED = 77;
-const { chromium } = createRequire(path.join(ROOT, "web/package.json"))("playwright-core");
+const { paths } = JSON.parse(fs.readFileSync(path.join(ROOT, "docs/openapi.json"), "utf8"));
+const browser = await launch();
+after(() => browser.close());
 
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => process.env.PATH.split(":").map((folder) => path.join(folder, name)))
-  .find((file) => fs.existsSync(file));
-if (!executablePath) {
-  console.error("Chromium is missing from PATH, so the browser tests cannot run.");
-  process.exit(process.env.CI ? 1 : SKIPPED);
+function isDocumented(method, pathname) {
+  return Object.entries(paths).some(([template, methods]) => {
+    const pattern = new RegExp(`^${template.replace(/\{\w+\}/g, "[^/]+")}$`);
+    return method.toLowerCase() in methods && pattern.test(pathname);
+  });
 }
 
-class User {
-  home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "odh-browser-")));
-  workspace = path.join(this.home, "project");
-  #processes = [];
-
-  constructor() {
-    fs.mkdirSync(this.workspace);
+/** Collects uncaught exceptions, breaches of the content policy, and undocumented requests. */
+function faultsOf(page, origin) {
+  const faults = [];
+  function check(method, address) {
+    const { host, pathname } = new URL(address);
+    if (!page.url().startsWith(origin) || !pathname.startsWith("/api/")) return;
+    if (`http://${host}` !== origin || !isDocumented(method, pathname))
+      faults.push(`${method} ${address}`);
   }
-
-  write(name, content) {
-    const file = path.join(this.home, name);
-    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-    fs.writeFileSync(file, content, { mode: 0o600 });
-  }
-
-  start(...args) {
-    // odh probes container engines, and must not find the machine's own.
-    const none = `unix://${this.home}/no-engine.sock`;
-    const engines = { DOCKER_HOST: none, CONTAINER_HOST: none };
-    const env = { HOME: this.home, PATH: "/usr/local/bin:/usr/bin:/bin", ...engines };
-    const child = spawn(ODH, args, { cwd: this.workspace, env, stdio: ["pipe", "pipe", "ignore"] });
-    child.exited = once(child, "exit");
-    this.#processes.push(child);
-    return child;
-  }
-
-  async odh(...args) {
-    const child = this.start(...args);
-    return (await Promise.all([text(child.stdout), child.exited]))[0];
-  }
-
-  async serve(port = "0") {
-    const child = this.start("serve", "--no-open", "--port", port);
-    for await (const line of createInterface(child.stdout)) {
-      return { child, link: linkIn(line) };
-    }
-    assert.fail("the server did not start");
-  }
-
-  async close() {
-    for (const child of this.#processes) child.kill("SIGKILL");
-    await Promise.all(this.#processes.map((child) => child.exited));
-    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
-  }
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => {
+    if (/Content Security Policy|Trusted/.test(message.text())) faults.push(message.text());
+  });
+  page.on("request", (request) => check(request.method(), request.url()));
+  page.on("websocket", (socket) => check("GET", socket.url()));
+  return faults;
 }
 
-export function linkIn(output) {
-  return new URL(/http:\S+/.exec(output)[0]);
+export function region(page, name) {
+  return page.getByRole("region", { name, exact: true });
 }
 
-/** Waits until `scope` shows this text. */
-export function sees(scope, wanted) {
-  return scope.getByText(wanted, { exact: true }).first().waitFor();
+/** Waits until `scope` shows this text: exactly, if it is a string. */
+export function sees(scope, wanted, options) {
+  return scope.getByText(wanted, { exact: true }).first().waitFor(options);
 }
 
-/** A test that also fails on an uncaught exception or a breach of the content policy. */
-export function scenario(name, body) {
+export function button(scope, name) {
+  return scope.getByRole("button", { name, exact: true });
+}
+
+export function press(scope, name) {
+  return button(scope, name).click();
+}
+
+export function follow(scope, name) {
+  return scope.getByRole("link", { name }).first().click();
+}
+
+/** A test that also fails on any of those faults. `visit` signs in and opens a page. */
+export function scenario(name, body, env) {
   test(name, async () => {
-    const user = new User();
-    const browser = await chromium.launch({ executablePath });
+    const user = new User(env);
+    const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
     try {
-      const page = await (await browser.newContext()).newPage();
-      const faults = [];
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("console", (message) => {
-        if (/Content Security Policy|Trusted/.test(message.text())) faults.push(message.text());
+      const page = await context.newPage();
+      const { child, link } = await user.serve();
+      const faults = faultsOf(page, link.origin);
+      async function visit(place = "") {
+        await page.goto(link.href);
+        await sees(page, "Live");
+        if (place) await page.goto(`${link.origin}/#/${place}`);
+      }
+      await body({ user, page, child, link, visit }).catch(async (error) => {
+        console.error(faults, JSON.stringify(await page.locator("main").innerText()));
+        throw error;
       });
-      await body({ user, page, ...(await user.serve()) });
       assert.deepEqual(faults, []);
     } finally {
-      await browser.close();
+      await context.close();
       await user.close();
     }
   });
+}
+
+/** Playwright's own `waitForFunction` needs `eval`, which the content policy forbids. */
+export async function until(holds) {
+  for (const deadline = Date.now() + 30_000; !(await holds()); await sleep(20)) {
+    assert.ok(Date.now() < deadline, `${holds} never held`);
+  }
 }

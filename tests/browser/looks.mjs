@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { fromWeb } from "./browser.mjs";
+
+const PHONE = { width: 340, height: 720 };
+const SCREENSHOTS = process.env.ODH_SCREENSHOTS;
+
+async function violationsOn(page) {
+  if (!(await page.evaluate(() => "axe" in window)))
+    await page.evaluate(fromWeb("axe-core").source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map((it) => `${id}: ${it.html} ${it.failureSummary}`),
+  );
+}
+
+/** Checks the page with axe in both themes, and that it fits a phone. Can leave screenshots. */
+export async function looksRight(page, name) {
+  const shoot = (variant) =>
+    SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}-${variant}.png` });
+  await page.mouse.move(0, 0);
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    await shoot(colorScheme);
+    assert.deepEqual(await violationsOn(page), [], `${name}, ${colorScheme}`);
+  }
+  const size = page.viewportSize();
+  await page.setViewportSize(PHONE);
+  await shoot("phone");
+  const overflows = await page.evaluate(() =>
+    [document.documentElement, ...document.querySelectorAll("header, dialog .body, .card")]
+      .filter((it) => it.scrollWidth > it.clientWidth)
+      .map((it) => it.outerHTML.slice(0, 200)),
+  );
+  assert.deepEqual(overflows, [], `${name} on a phone`);
+  await page.setViewportSize(size);
+}

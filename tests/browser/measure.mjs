@@ -1,0 +1,115 @@
+// The browser's half of scripts/benchmarks/dashboard.py, which talks JSON with it.
+import { execFile } from "node:child_process";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { launch } from "./browser.mjs";
+
+const { link, checkouts, odh, env } = await json(process.stdin);
+const { port, searchParams } = new URL(link);
+const PAGES = {
+  "the projects": ["projects", ".item.linked"],
+  "a project": ["projects/1", ".overview"],
+  "the activity": ["activity", "main:has(.bars) .run"],
+};
+
+const run = (word) =>
+  promisify(execFile)(odh, ["run", "--", "true", word], { env, cwd: checkouts[0] });
+const quantile = (values, q) => values.sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
+
+/** In the page: `drawn(find)` gives what `find` finds, once a frame with that has been made. */
+function addDrawn() {
+  window.drawn = (find) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        const found = find();
+        if (!found) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(found)));
+      });
+      observer.observe(document.body, { childList: true, subtree: true });
+    });
+}
+
+async function bytesOfFirstPage(page) {
+  const network = await page.context().newCDPSession(page);
+  let bytes = 0;
+  network.on("Network.loadingFinished", (event) => (bytes += event.encodedDataLength));
+  await network.send("Network.enable");
+  await page.goto(link);
+  await page.getByText("No container is running").waitFor();
+  await sleep(1000);
+  await network.detach();
+  return bytes;
+}
+
+async function pageTimes(page) {
+  const times = Object.fromEntries(Object.keys(PAGES).map((name) => [name, []]));
+  for (let round = 0; round < 7; round++) {
+    for (const [name, target] of Object.entries(PAGES)) {
+      const time = await page.evaluate(async ([place, selector]) => {
+        const started = performance.now();
+        location.hash = `#/${place}`;
+        await window.drawn(() => document.querySelector(selector));
+        return performance.now() - started;
+      }, target);
+      times[name].push(time);
+      await sleep(200);
+    }
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, quantile(all, 0.5)]));
+}
+
+async function eventTime(page) {
+  const times = [];
+  for (let n = 0; n < 31; n++) {
+    const seen = page.evaluate(async (word) => {
+      const top = () => document.querySelector(".run");
+      const row = await window.drawn(() => top().textContent.includes(word) && top());
+      return Date.now() - Date.parse(row.querySelector("time").dateTime);
+    }, `event-${n}`);
+    await sleep(100);
+    await run(`event-${n}`);
+    times.push(await seen);
+  }
+  return quantile(times, 0.5);
+}
+
+async function frameTime(page) {
+  const runs = [];
+  const busy = setInterval(() => runs.push(run("busy")), 50);
+  const gaps = await page.evaluate(async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const all = [];
+    for (let last = await frame(); all.length < 300;) {
+      scrollBy(0, all.length < 150 ? 20 : -20);
+      const now = await frame();
+      all.push(now - last);
+      last = now;
+    }
+    return all;
+  });
+  clearInterval(busy);
+  await Promise.all(runs);
+  return quantile(gaps, 0.95);
+}
+
+for (const path of checkouts) {
+  const response = await fetch(`http://127.0.0.1:${port}/api/environments`, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${searchParams.get("token")}` },
+    body: JSON.stringify({ path }),
+  });
+  if (!response.ok) throw new Error(await response.text());
+}
+const browser = await launch();
+try {
+  const page = await browser.newPage();
+  await page.addInitScript(addDrawn);
+  const sent = await bytesOfFirstPage(page);
+  const pages = await pageTimes(page);
+  const event = await eventTime(page);
+  console.log(JSON.stringify({ sent, pages, event, frame: await frameTime(page) }));
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,50 @@
+// What needs no container engine. engine/ has the rest.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { follow, press, region, scenario, sees } from "./harness.mjs";
+import { looksRight } from "./looks.mjs";
+
+scenario("a project is found under a root, and given a config", async ({ user, page, visit }) => {
+  for (const name of ["shop", "billing"]) {
+    user.write(`code/${name}/Cargo.toml`, "");
+    user.commit(`code/${name}`);
+  }
+  user.configure({ projects: { roots: [`${user.home}/code`] } });
+  await visit("projects");
+  const found = region(page, "Found on this machine").getByRole("listitem");
+  await press(found.filter({ hasText: "shop" }), "Add");
+  await sees(page, /rust/);
+  await looksRight(page, "starter");
+  const offered = await page.locator("pre").innerText();
+  await press(page, "Write devcontainer.json");
+  await sees(region(page, "Checkouts"), "Not started");
+  const file = `${user.home}/code/shop/.devcontainer/devcontainer.json`;
+  assert.equal(fs.readFileSync(file, "utf8").trim(), offered);
+
+  await follow(page, "Projects");
+  await sees(region(page, "Added"), "shop");
+  await sees(found, "billing");
+  assert.equal(await found.count(), 1);
+  await looksRight(page, "projects");
+});
+
+scenario("a bad path and a start that fails say why", async ({ user, page, visit }) => {
+  user.write("project/.devcontainer.json", '{"image": ');
+  await visit("projects");
+  await press(page, "Add project");
+  for (const [path, reason] of [
+    ["project", /whole path/],
+    [`${user.home}/absent`, /absent/],
+  ]) {
+    await page.getByLabel("Path").fill(path);
+    await press(page, "Add");
+    await sees(page.getByRole("alert"), reason);
+  }
+  await looksRight(page, "add-project");
+  await page.getByLabel("Path").fill(user.workspace);
+  await press(page, "Add");
+  await press(page, "Start");
+  await sees(page, "The last start failed");
+  await sees(region(page, "Checkouts"), "Failed");
+  await looksRight(page, "project-failed");
+});
