@@ -7,6 +7,7 @@ from pathlib import Path
 
 import agents
 import containers
+import dashboard
 import gateway
 import hooks
 import server
@@ -26,6 +27,7 @@ USUAL = [
     workloads.proxy,
     server.server,
     server.log,
+    dashboard.dashboard,
 ]
 BY_NAME = {
     benchmark.__name__: benchmark
