@@ -50,7 +50,8 @@ def add_opencode_needs(top: Path) -> None:
     copy(need("rg"), top / "usr/bin/rg")
     libraries = libraries_of(need("rg"))
     libc = next(Path(it) for it in libraries if "/libc.so" in it)
-    more = [str(libc.with_name(name)) for name in ("libm.so.6", "libdl.so.2", "libpthread.so.0")]
+    names = ("libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "libutil.so.1")
+    more = [str(libc.with_name(name)) for name in names]
     for library in libraries + more:
         copy(library, top / library[1:])
 
