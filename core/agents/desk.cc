@@ -98,7 +98,7 @@ void Desk::refuse(const std::string& tool, const Denial& denial) {
   store::RunLog& log = facilities_.log;
   const std::int64_t run =
       log.start({{tool, denial.target}, agent_.workspace, "agent tool", agent_.instance.scope});
-  log.deny(run, runs::with_allowance(denial, facilities_.locations.home));
+  log.deny(run, runs::with_allowance(denial, agent_.env));
   log.finish(run, {"exited", 1});
   throw Error("the sandbox denied this (" + denial.kind + " " + printable(denial.target) +
               "). Rule: " + printable(denial.rule) + ". " + printable(denial.remedy));

@@ -5,6 +5,7 @@
 #include "approvals/allowances.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "base/spawn.h"
 #include "egress/target.h"
 #include "resolve/defaults.h"
 #include "runs/project_settings.h"
@@ -27,18 +28,35 @@ Change for_host(const Denial& denial) {
   return {};
 }
 
-bool host_runs_it(const std::string& path, const std::string& home) {
-  const auto overlaps = [&](const std::string& name) {
-    const std::string place = join_path(home, name.starts_with("~/") ? name.substr(2) : name);
-    return is_within(path, place) || is_within(place, path);
-  };
+/// What no offer may touch: personal data, and for writing also what the host runs.
+Strings guarded_places(bool writes, const Environment& env) {
   const resolve::Defaults& lists = resolve::defaults();
-  return std::ranges::any_of(lists.home_start_up, overlaps) ||
-         std::ranges::any_of(lists.root_names, overlaps) ||
-         std::ranges::any_of(lists.agent_names, overlaps);
+  Strings places = lists.home_private;
+  if (!writes) return resolve::also_moved(places, env);
+  for (const Strings* list : {&lists.home_start_up, &lists.toolchains, &lists.agent_config})
+    places.insert(places.end(), list->begin(), list->end());
+  for (const Strings* names : {&lists.root_names, &lists.agent_names}) {
+    for (const std::string& name : *names) places.push_back("~/" + name);
+  }
+  // A grant that holds a toolchain lifts its protection.
+  for (const std::string& name : lists.toolchain_variables) places.push_back(env.path(name));
+  for (const std::string& folder : path_list(env.get("PATH"))) places.push_back(folder);
+  return resolve::also_moved(places, env);
 }
 
-Change for_file(const Denial& denial, const std::string& home) {
+/// Start-up files are often links into a folder of dotfiles, and a denial names the real path.
+bool is_guarded(const std::string& path, bool writes, const Environment& env) {
+  return std::ranges::any_of(guarded_places(writes, env), [&](std::string place) {
+    if (place.starts_with("~/")) place.replace(0, 1, env.home());
+    if (!is_absolute(place)) return false;
+    const ResolvedPath found = resolve_path(place);
+    const auto is_held = [&](const std::string& step) { return is_within(step, path); };
+    return is_within(path, found.real) || is_held(found.real) ||
+           std::ranges::any_of(found.links, is_held);
+  });
+}
+
+Change for_file(const Denial& denial, const Environment& env) {
   const bool lacks_grant = denial.rule.starts_with("the home folder is hidden") ||
                            denial.rule.starts_with("outside the readable folders") ||
                            denial.rule.starts_with("outside the writable folders");
@@ -49,7 +67,7 @@ Change for_file(const Denial& denial, const std::string& home) {
   if (writes && file_type(path) == FileType::missing) path = std::string(parent_of(path));
   const FileType type = file_type(path);
   if ((type != FileType::file && type != FileType::folder) || is_root(parent_of(path)) ||
-      is_within(home, path) || (writes && host_runs_it(path, home))) {
+      is_within(resolve_path(env.home()).real, path) || is_guarded(path, writes, env)) {
     return {};
   }
   return {writes ? "sandbox.allow_write" : "sandbox.allow_read", path};
@@ -64,11 +82,10 @@ void require_real(const std::string& path) {
 
 }  // namespace
 
-store::LoggedDenial with_allowance(const Denial& denial, const std::string& home) {
+store::LoggedDenial with_allowance(const Denial& denial, const Environment& env) {
   Change offer;
   if (denial.kind == "host") offer = for_host(denial);
-  if (denial.kind == "read" || denial.kind == "write")
-    offer = for_file(denial, resolve_path(home).real);
+  if (denial.kind == "read" || denial.kind == "write") offer = for_file(denial, env);
   // What the user is shown must be what is granted.
   if (printable(offer.value) != offer.value || denial.target.size() > store::RunLog::kMaxTextBytes)
     offer = {};

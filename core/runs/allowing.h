@@ -9,7 +9,7 @@ namespace odh::runs {
 
 /// With the narrowest allowance that lifts it. There is none unless all that denied it was the lack
 /// of a grant: no entry of a deny list, no credential and nothing that the host runs is offered.
-store::LoggedDenial with_allowance(const Denial& denial, const std::string& home);
+store::LoggedDenial with_allowance(const Denial& denial, const Environment& env);
 
 /// Grants what the denial offers to the workspace. Throws Error, having granted nothing, if it
 /// offers nothing or the next run would be denied all the same.

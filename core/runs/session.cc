@@ -222,7 +222,7 @@ void Session::deny(const Denial& denial) {
     if (denials_.size() >= 3 * kMaxDenials || !add_if_new(denials_, denial)) return;
   }
   try {
-    facilities_.log.deny(run_, with_allowance(denial, facilities_.locations.home));
+    facilities_.log.deny(run_, with_allowance(denial, terms_->env));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the runner still reports it.
   }
 }

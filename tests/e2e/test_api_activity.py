@@ -97,6 +97,23 @@ def test_what_a_rule_forbids_is_not_offered(native):
         call(native.server, "POST", f"/api/runs/{route}/allow", status=404)
 
 
+def test_a_folder_that_holds_what_the_host_runs_or_personal_data_is_not_offered(native):
+    for name in ("go/bin/tool", "tools/bin/tool", "dots/rc", ".mozilla/cookies", "plain/old"):
+        native.write(native.home / name, "text")
+    (native.home / ".config/chromium").mkdir(parents=True)
+    (native.home / ".zshrc").symlink_to("dots/rc")
+    native.env["PATH"] += f":{native.home}/tools/bin"
+    for script in (
+        "echo > ~/go/new",
+        "echo > ~/tools/new",
+        "echo > ~/dots/rc",
+        "echo > ~/dots/new",
+        "cat ~/.mozilla/cookies",
+    ):
+        assert last_denial(native, script)[0]["allow"] is None, script
+    assert last_denial(native, "echo > ~/plain/new")[0]["allow"]
+
+
 def test_it_is_judged_as_things_are_now(native):
     path = native.write(native.home / "notes", "hello")
     _, route = last_denial(native, "cat ~/notes")
