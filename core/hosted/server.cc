@@ -19,6 +19,22 @@ std::string escaped(const std::string& folder) {
   return all;
 }
 
+/// A parsed value takes some fifty bytes, and as few as two to send.
+void require_few_values(std::string_view json) {
+  constexpr std::size_t kMost = 200'000;
+  std::size_t count = 0;
+  bool in_text = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char letter = json[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') in_text = !in_text;
+    // The parser takes comments, in which a quote would hide the rest from this count.
+    if (!in_text && letter == '/') throw Error("OpenCode's answer is not JSON");
+    if (!in_text && (letter == ',' || letter == '[' || letter == '{') && ++count > kMost)
+      throw Error("OpenCode's answer has too many values");
+  }
+}
+
 }  // namespace
 
 Server Server::announced(const inside::AgentStatus& status, const std::function<Fd()>& open,
@@ -53,7 +69,9 @@ Json json_of(Exchange& exchange) {
     throw Error("OpenCode answered with status " + std::to_string(exchange.status()) + ": " +
                 printable(reply.substr(0, 300)));
   }
-  return reply.starts_with('{') || reply.starts_with('[') ? parse_json(reply) : Json();
+  if (!reply.starts_with('{') && !reply.starts_with('[')) return {};
+  require_few_values(reply);
+  return parse_json(reply);
 }
 
 const Json& member(const Json& value, std::string_view dotted_path) {

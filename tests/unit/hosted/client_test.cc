@@ -65,6 +65,16 @@ TEST_F(Hostile, AnEndlessReplyIsCutOff) {
   }
 }
 
+TEST_F(Hostile, AShortReplyCannotTakeMuchMemory) {
+  const std::string zeros = join(Strings(300'000, "0"), ",");
+  replies = {{"/text", ok(R"(["\"/)" + zeros + "\"]")},
+             {"/values", ok("[" + zeros + "]")},
+             {"/hidden", ok("[/*\"*/" + zeros + "]")}};
+  EXPECT_EQ(server.call("/text").as_strings(), Strings{"\"/" + zeros});
+  EXPECT_THAT([&] { server.call("/values"); }, ThrowsMessage<Error>(HasSubstr("too many")));
+  EXPECT_THAT([&] { server.call("/hidden"); }, ThrowsMessage<Error>(HasSubstr("not JSON")));
+}
+
 TEST_F(Hostile, HalfAReplyIsNotTakenForAWholeOne) {
   replies["/"] = ok("[1]   ").substr(0, 41);
   EXPECT_THAT([&] { server.call("/"); }, ThrowsMessage<Error>(HasSubstr("closed")));
