@@ -1,5 +1,7 @@
 #include "config/masking.h"
 
+#include <algorithm>
+
 #include "base/path.h"
 #include "base/text.h"
 
@@ -9,6 +11,31 @@ namespace {
 std::string mask_query(const std::string& text) {
   const std::size_t query = text.find('?', text.find("://"));
   return query == std::string::npos ? text : text.substr(0, query) + "?***";
+}
+
+bool names_a_secret(std::string_view key) {
+  const std::string name = to_lower(key);
+  const Strings words = {"secret", "token", "passw", "key", "auth", "credential"};
+  return std::ranges::any_of(words, [&](auto& it) { return name.find(it) != std::string::npos; });
+}
+
+/// Where the word at `from` ends. A separator between quotes is part of it.
+std::size_t end_of_word(const std::string& text, std::size_t from, char separator) {
+  for (char quote = 0; from < text.size() && (quote != 0 || text[from] != separator); ++from) {
+    if (text[from] == '"' || text[from] == '\'') {
+      quote = quote == 0 ? text[from] : quote == text[from] ? '\0' : quote;
+    }
+  }
+  return from;
+}
+
+std::string masked_word(const std::string& word) {
+  constexpr std::size_t kNowhere = std::string::npos;
+  for (std::size_t from = 0, at = 0; (at = word.find('=', from)) != kNowhere; from = at + 1) {
+    if (word.find("://", from) < at) break;
+    if (names_a_secret(word.substr(from, at - from))) return word.substr(0, at) + "=***";
+  }
+  return word.find("://") == kNowhere ? word : mask_query(mask_login(word));
 }
 
 }  // namespace
@@ -26,11 +53,15 @@ std::string mask_login(std::string_view text) {
   return std::string(kept) + "***" + std::string(text.substr(at));
 }
 
+std::string mask_words(const std::string& text, char separator) {
+  Strings words;
+  for (std::size_t from = 0; from <= text.size(); from = end_of_word(text, from, separator) + 1)
+    words.push_back(masked_word(text.substr(from, end_of_word(text, from, separator) - from)));
+  return join(words, std::string(1, separator));
+}
+
 Json masked(std::string_view key, const Json& value) {
-  const std::string name = to_lower(key);
-  for (const char* word : {"secret", "token", "passw", "key", "auth", "credential"}) {
-    if (name.find(word) != std::string::npos) return "***";
-  }
+  if (names_a_secret(key)) return "***";
   Json out = value.is_string() ? mask_query(mask_login(value.as_string())) : value;
   if (out.is_array()) {
     for (Json& item : out.as_array()) item = masked("", item);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/masking.h"
 #include "config/personal_rules.h"
 #include "config/rules.h"
 
@@ -36,6 +37,11 @@ void store_ports(Config& config, const Setting& setting) {
   }
 }
 
+template <char separator>
+std::string mask_each(const std::string& text) {
+  return mask_words(text, separator);
+}
+
 }  // namespace
 
 const std::vector<Key>& personal_keys() {
@@ -64,20 +70,24 @@ const std::vector<Key>& personal_keys() {
                                          .rule = rules::mount,
                                          .store = store_texts<&Personal::mounts>,
                                          .as_list = rules::mounts_as_list,
+                                         .mask = mask_each<','>,
                                          .is_one_item = rules::starts_with_field},
                                         {.name = "environments.dotfiles",
                                          .fallback = "",
                                          .rule = rules::dotfiles,
-                                         .store = store_text<&Personal::dotfiles>},
+                                         .store = store_text<&Personal::dotfiles>,
+                                         .mask = mask_each<' '>},
                                         {.name = "environments.dotfiles_install",
                                          .fallback = "",
                                          .rule = rules::command,
-                                         .store = store_text<&Personal::dotfiles_install>},
+                                         .store = store_text<&Personal::dotfiles_install>,
+                                         .mask = mask_each<' '>},
                                         {.name = "environments.setup",
                                          .shape = one_or_list,
                                          .fallback = Json::Array{},
                                          .rule = rules::command,
                                          .store = store_texts<&Personal::setup>,
+                                         .mask = mask_each<' '>,
                                          .is_one_item = [](std::string_view) { return true; }}};
   return keys;
 }

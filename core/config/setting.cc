@@ -130,8 +130,10 @@ Setting written_setting(const Key& key, const Json& written, const Source& sourc
 }
 
 Setting shown(const Key& key, Setting setting) {
-  if (setting.value.is_string()) setting.value = mask_login(setting.value.as_string());
-  if (key.mask) {
+  if (setting.value.is_string()) {
+    const std::string& text = setting.value.as_string();
+    setting.value = key.mask ? key.mask(text) : mask_login(text);
+  } else if (key.mask) {
     for (Json& item : setting.value.as_array()) item = key.mask(item.as_string());
   }
   return setting;
