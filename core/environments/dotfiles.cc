@@ -15,6 +15,25 @@
 namespace odh::environments {
 namespace {
 
+// A mount may be a folder of the host's, or of other containers. `stat` tells no bind mount from
+// another on the same disk, and some images lack it.
+constexpr const char* kIsMounted = R"sh(
+is_mounted() {
+  while read -r _ _ _ _ point _; do
+    case $point in *\\*) point=$(printf %b "$point") ;; esac
+    if [ "$point" -ef "$1" ]; then return 0; fi
+  done </proc/self/mountinfo
+  return 1
+}
+)sh";
+
+constexpr int kOccupied = 90;
+// Some tars stop reading at the end mark, which is followed by padding.
+constexpr const char* kUnpack = R"sh(
+if [ -L "$HOME/dotfiles" ] || is_mounted "$HOME/dotfiles"; then exit 90; fi
+mkdir -p "$HOME/dotfiles" && tar -xof - -C "$HOME/dotfiles" && cat >/dev/null
+)sh";
+
 // $1 is the user's command, the name of a script, or "".
 constexpr const char* kInstall = R"sh(
 cd "$HOME/dotfiles" || exit
@@ -24,13 +43,18 @@ for script in "$1" install.sh install bootstrap.sh bootstrap script/bootstrap se
   if [ -f "./$script" ]; then chmod +x "./$script" && exec "./$script"; exit; fi
 done
 link() {
-  if [ -d "$1" ] && [ ! -L "$1" ]; then
+  if [ ! -e "$1" ] || [ "$1" -ef "$HOME/$1" ]; then return; fi
+  if is_mounted "$HOME/$1"; then
+    echo "~/$1 is mounted, and is left as it is"
+  elif [ -d "$1" ] && [ ! -L "$1" ] && [ ! -L "$HOME/$1" ]; then
     mkdir -p "$HOME/$1" || exit
     for entry in "$1"/* "$1"/.[!.]*; do link "$entry"; done
-  elif [ -e "$1" ] && [ ! "$1" -ef "$HOME/$1" ]; then
-    if [ -e "$HOME/$1" ] || [ -L "$HOME/$1" ]; then
-      mv "$HOME/$1" "$HOME/$1.before-dotfiles" || exit
-    fi
+  elif [ -d "$1" ] && [ -d "$HOME/$1" ] && [ -L "$HOME/$1" ]; then
+    echo "~/$1 is a link to a folder, and is left as it is"
+  else
+    aside=$HOME/$1.before-dotfiles
+    while [ -e "$aside" ] || [ -L "$aside" ]; do aside=$aside~; done
+    if [ -e "$HOME/$1" ] || [ -L "$HOME/$1" ]; then mv "$HOME/$1" "$aside" || exit; fi
     ln -s "$PWD/$1" "$HOME/$1" || exit
   fi
 }
@@ -117,17 +141,16 @@ void copy_in(const Site& site, Shell& shell, const features::HeldPath& folder) {
   };
   int unpacked = 0;
   try {
-    // Some tars stop reading at the end mark, which is followed by padding.
-    unpacked = shell.run_shown(
-        shell.command({"/bin/sh", "-c",
-                       R"(mkdir -p "$HOME/dotfiles" && tar -xof - -C "$HOME/dotfiles" && )"
-                       "cat >/dev/null"}),
-        archive.read.get());
+    unpacked = shell.run_shown(shell.command({"/bin/sh", "-c", std::string(kIsMounted) + kUnpack}),
+                               archive.read.get());
   } catch (const Error&) {
     end_tar();
     throw;
   }
   const int packed = end_tar();
+  if (unpacked == kOccupied) {
+    fail(site, "~/dotfiles in the container is a mount or a link, which a copy would overwrite");
+  }
   rewind_file(said.get());
   const std::string complaint = printable(trim(read_up_to(said.get(), 1000)));
   if (packed != 0 && !complaint.empty()) fail(site, "your dotfiles cannot be read: " + complaint);
@@ -147,8 +170,9 @@ void install_dotfiles(const Site& site, Shell& shell, const config::Personal& ow
     clone(site, own.dotfiles, stage.path());
     copy_in(site, shell, features::HeldPath::of(stage.path()).value());
   }
-  const int status = shell.run_shown(shell.command(
-      {"/bin/sh", "-c", kInstall, "dotfiles", shell.variables().replace(own.dotfiles_install)}));
+  const int status =
+      shell.run_shown(shell.command({"/bin/sh", "-c", std::string(kIsMounted) + kInstall,
+                                     "dotfiles", shell.variables().replace(own.dotfiles_install)}));
   if (status != 0) {
     fail(site, "installing your dotfiles failed with status " + std::to_string(status) +
                    "; `odh logs` has the output");

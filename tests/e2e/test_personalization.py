@@ -176,3 +176,32 @@ def test_dotfiles_bring_no_secret_and_a_failure_can_be_corrected(docker_user):
     assert "second" in inside(user, "cat /tmp/ran")
     ok(user, "rebuild")
     assert inside(user, "cat /tmp/ran").split() == [".gitignore", "install.sh", "odh"]
+
+
+def test_dotfiles_leave_mounted_files_of_the_host_alone(docker_user):
+    user = docker_user
+    for name in (".config/a tool/rc", ".shrc", ".linked/rc", ".own"):
+        user.write(user.home / "dots" / name, "dotfile\n")
+    kept = [user.write(user.home / "real" / name, "host\n") for name in ("rc", "sub/rc", ".own")]
+    describe(user, postCreateCommand="ln -s '.config/a tool/sub' ~/.linked")
+    mounts = ["~/real:/root/.config/a tool", "~/real/rc:/root/.shrc"]
+    user.configure(environments={"dotfiles": "~/dots", "mounts": mounts})
+    ok(user, "up")
+    assert inside(user, "cat ~/.own ~/.shrc").split() == ["dotfile", "host"]
+
+    user.configure(environments={"dotfiles": "~/dots", "mounts": ["~/real:/root/dotfiles"]})
+    assert "would overwrite" in failure(user, "rebuild")
+    assert {it for it in (user.home / "real").rglob("*") if not it.is_dir()} == set(kept)
+    assert [it.read_text() for it in kept] == ["host\n"] * 3
+
+
+def test_commands_and_mounts_are_shown_without_their_secrets(user):
+    command = "API_TOKEN='a hush' git clone https://me:hush@h.test/a?t=hush  A=b me@h.test:c"
+    mount = "type=volume,source=a,target=/a,volume-opt=o=password=hush,readonly"
+    own = {"setup": command, "dotfiles_install": command, "mounts": [mount]}
+    user.configure(environments=own, project={"a": own | {"path": "~/a"}})
+    shown = report(user, "config", "show")["settings"]
+    masked = "API_TOKEN=*** git clone https://me:***@h.test/a?***  A=b me@h.test:c"
+    for section in ("environments", "project.a"):
+        values = [shown[f"{section}.{key}"]["value"] for key in own]
+        assert values == [[masked], masked, [mount.replace("hush", "***")]]
