@@ -10,6 +10,7 @@
 #include "environments/agent_config.h"
 #include "environments/agent_mounts.h"
 #include "environments/agent_program.h"
+#include "environments/checkout_folders.h"
 
 namespace odh::environments {
 namespace {
@@ -53,15 +54,6 @@ std::string shared_config(const Site& site, Strings& notes) {
         ". To pass one in, write it as {env:NAME} and add NAME to environments.provider_keys.");
   }
   return shared.settings.dump();
-}
-
-/// Every folder that an agent may have written to.
-Strings checkout_folders(const Site& site) {
-  Strings folders = {site.checkout.root};
-  Registry registry = site.context.registry();
-  for (const Project& project : registry.projects()) folders.push_back(project.path);
-  for (const Record& record : registry.all()) folders.push_back(record.folder);
-  return folders;
 }
 
 Launched send_order(Shell& shell, const inside::Order& order, std::string& said) {

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/spawn.h"
 #include "checkouts/host_git.h"
+#include "environments/checkout_folders.h"
 #include "environments/host_command.h"
 #include "environments/start_log.h"
 #include "features/cache.h"
@@ -82,9 +83,9 @@ void clone(const Site& site, const std::string& address, const std::string& fold
 /// An agent must not be able to choose what is copied from the host.
 features::HeldPath held_folder(const Site& site, const std::string& path) {
   const ResolvedPath found = resolve_path(path);
-  for (const Record& record : site.context.registry().all()) {
+  for (const std::string& checkout : checkout_folders(site)) {
     for (const std::string& link : found.links) {
-      if (!is_within(link, record.folder) && !is_within(link, record.project)) continue;
+      if (!is_within(link, checkout)) continue;
       fail(site,
            "the way to your dotfiles has a link that a container can replace: " + printable(link));
     }

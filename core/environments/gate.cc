@@ -5,6 +5,7 @@
 #include <odh/approval.h>
 
 #include "config/personal.h"
+#include "environments/checkout_folders.h"
 #include "environments/mounts.h"
 #include "review/comparison.h"
 
@@ -46,7 +47,7 @@ plans::Plan read_plan(const Site& site, bool refresh) {
   plans::Sources sources = site.sources();
   sources.refresh = refresh;
   const config::Personal own = config::personal_for(*site.context.config, site.checkout.project);
-  sources.additions = {site.context.config->file, own.features, own.mounts};
+  sources.additions = {site.context.config->file, own.features, own.mounts, checkout_folders(site)};
   return plans::resolve(site.checkout, config_file(site.checkout, site.record.config_name),
                         sources);
 }

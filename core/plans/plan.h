@@ -30,6 +30,7 @@ struct Additions {
   std::string file;
   Json::Object features;
   Strings mounts;
+  Strings checkouts;  ///< All that odh knows. An agent may have made a link in any.
 };
 
 struct Lockfile {

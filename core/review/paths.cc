@@ -93,9 +93,14 @@ void examine_paths(Findings& findings, const config::Config& config) {
       refuse(path, "leads through a process's folder in /proc. Name the path itself.");
     }
     for (const OwnPlace& place : places) refuse_own(path, place);
-    const auto is_editable = [&](const std::string& link) { return findings.is_editable(link); };
+    const bool is_personal = findings.personal_paths.contains(at);
+    const auto is_editable = [&](const std::string& link) {
+      const auto holds = [&](const std::string& checkout) { return is_within(link, checkout); };
+      return findings.is_editable(link) ||
+             (is_personal && std::ranges::any_of(findings.plan.additions.checkouts, holds));
+    };
     const bool has_editable_link = std::ranges::any_of(path.resolved.links, is_editable);
-    if (findings.personal_paths.contains(at) && !has_editable_link) continue;
+    if (is_personal && !has_editable_link) continue;
     if ((path.use == Use::mount || path.use == Use::file) && exposes_engine(real, sockets)) {
       findings.add("engineSocket", "true");
     }

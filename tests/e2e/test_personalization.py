@@ -103,6 +103,13 @@ def test_a_repository_cannot_steer_the_users_mounts(docker_user):
     assert [it.rpartition(" -> ")[2] for it in changes(user)] == ["~/private"]
     assert user.odh("up").returncode == 3 and not user.engine.containers()
 
+    other = user.write(user.home / "other/file").parent
+    (other / "link").symlink_to(user.home / "private")
+    mount("~/other/link:/cache")
+    assert not report(user, "review")["changes"]
+    ok(user, "project", "add", other)
+    assert [it.rpartition(" -> ")[2] for it in changes(user)] == ["~/private"]
+
     mount(f"type=bind,source={user.home}/shared${{containerWorkspaceFolder}},target=/shared")
     describe(user, workspaceFolder="/../private")
     assert "workspaceFolder=/../private" in changes(user)
