@@ -67,6 +67,7 @@ Json describe(const Site& site, bool with_files, const Inspect& inspect) {
                          {"busy", or_null(busy_with(site.store()))},
                          {"state", status.state},
                          {"detail", status.detail},
+                         {"node", or_null(record.node)},
                          {"runtime", or_null(made.runtime)},
                          {"container", or_null(status.state == "absent" ? "" : made.container)},
                          {"user", or_null(made.user)},

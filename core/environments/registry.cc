@@ -8,7 +8,7 @@ namespace {
 using store::Row;
 
 const std::string kColumns =
-    "id, project, folder, config_name, made, blocked_action, blocked_on, failure";
+    "id, project, folder, config_name, made, blocked_action, blocked_on, failure, node";
 
 Json to_json(const std::optional<Made>& made) {
   if (!made) return {};
@@ -48,7 +48,8 @@ std::optional<Made> made_from(const Json& json) {
 store::RowReader into(std::vector<Record>& records) {
   return [&records](const Row& row) {
     records.push_back({row.text(0), row.text(1), row.text(2), row.text(3),
-                       made_from(parse_json(row.text(4))), row.text(5), row.text(6), row.text(7)});
+                       made_from(parse_json(row.text(4))), row.text(5), row.text(6), row.text(7),
+                       row.text(8)});
   };
 }
 
@@ -118,9 +119,9 @@ void Registry::save(Record record) {
     }
     database_.execute(
         "UPDATE environments SET config_name = ?, made = ?, blocked_action = ?, blocked_on = ?,"
-        " failure = ? WHERE id = ?",
+        " failure = ?, node = ? WHERE id = ?",
         {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
-         record.failure, record.id});
+         record.failure, record.node, record.id});
   });
 }
 

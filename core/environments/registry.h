@@ -35,7 +35,10 @@ struct Record {
   /// A start that waits: "up", "rebuild" or "fresh", and the request's fingerprint.
   std::string blocked_action, blocked_on;
   std::string failure;  ///< Of the last start.
+  std::string node;     ///< Where its container runs; "" for here.
 
+  /// Whether it shares no file with this machine.
+  bool is_away() const { return !node.empty(); }
   std::string name() const { return "odh-" + id; }
 };
 

@@ -172,6 +172,8 @@ void start(Site& site, const StartOptions& options) {
   // A folder without a config does not become a project, and a wrong name is not remembered.
   if (!site.record.made || options.config_name)
     config_file(site.checkout, options.config_name.value_or(site.record.config_name));
+  if (!contains({"local", "auto"}, options.node.value_or("local")))
+    throw UsageError("there is no node called " + printable(*options.node));
   site.take_turn();
   const LockFile busy = mark_busy(site.store(), Work::starting);
   const std::string name = options.config_name.value_or(site.record.config_name);

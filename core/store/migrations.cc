@@ -89,6 +89,7 @@ constexpr std::array kMigrations = {
          UPDATE activity SET denials = denials + new.denial_count - old.denial_count
            WHERE at = new.started_at / 900000 * 900000;
        END;)",
+    "ALTER TABLE environments ADD node TEXT NOT NULL DEFAULT '';",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 

@@ -86,7 +86,7 @@ Json logs(Site& site, const Json& /*arguments*/) {
 }
 
 Json up(Site& site, const Json& arguments) {
-  start(site, {.config_name = text_in(arguments, "name")});
+  start(site, {.config_name = text_in(arguments, "name"), .node = text_in(arguments, "node")});
   return describe(site, false);
 }
 

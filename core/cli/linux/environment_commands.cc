@@ -31,10 +31,11 @@ int on_site(const Invocation& call) {
 
 template <bool rebuild>
 void start(const Invocation& call, const Attendant& attendant, Site& site) {
-  environments::start(
-      site, {rebuild, call.has("--no-cache"),
-             call.has("--name") ? std::optional(call.value("--name")) : std::nullopt, false,
-             call.has("--no-agent")});
+  const auto given = [&](const char* option) {
+    return call.has(option) ? std::optional(call.value(option)) : std::nullopt;
+  };
+  environments::start(site, {rebuild, call.has("--no-cache"), given("--name"), false,
+                             call.has("--no-agent"), given("--node")});
   attendant.report(site, rebuild);
 }
 
@@ -81,7 +82,8 @@ int list(const Invocation& call) {
       return it.at(key).is_null() ? "" : it.at(key).as_string();
     };
     rows.push_back({text("state") + (text("waits_for").empty() ? "" : ", needs approval"),
-                    text("runtime"), text("checkout")});
+                    text("runtime") + (text("node").empty() ? "" : " on " + text("node")),
+                    text("checkout")});
     std::string lines = notice_lines(it);
     for (const char* key : {"detail", "failure"}) {
       if (!text(key).empty()) lines += "  ! " + printable(text(key)) + "\n";
@@ -141,7 +143,10 @@ Commands environment_commands() {
   };
   return {
       command("up", "Start a checkout's environment; exit 3 if that needs approval",
-              on_site<start<false>>, {name, no_agent}),
+              on_site<start<false>>,
+              {name,
+               no_agent,
+               {"--node", "NODE", "Where it runs: a node, local, or auto for the least loaded"}}),
       command("rebuild", "Replace its container with one made from the config as it is now",
               on_site<start<true>>,
               {name, no_agent, {"--no-cache", "", "Build its images from scratch"}}),
