@@ -31,6 +31,16 @@ scenario("loading and failure are said, and failure heals", async ({ page, visit
   await sees(page, "No runs yet");
 });
 
+scenario("a dropped request is made again, and one that stays lost is said", async (given) => {
+  const { page, visit } = given;
+  await page.route("**/api/config", (route) => route.abort(), { times: 1 });
+  await visit("config");
+  await sees(page, "ssh_agent");
+  await page.route("**/api/runs", (route) => route.abort());
+  await follow(page, "Activity");
+  await sees(page.getByRole("alert"), "Could not load the runs");
+});
+
 scenario("the theme follows the system, unless one is chosen", async ({ page, visit }) => {
   await visit();
   const isDark = async (colorScheme) => {

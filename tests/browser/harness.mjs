@@ -72,7 +72,7 @@ export function scenario(name, body, env) {
         if (place) await page.goto(`${link.origin}/#/${place}`);
       }
       await body({ user, page, child, link, visit }).catch(async (error) => {
-        console.error(faults, JSON.stringify(await page.locator("main").innerText()));
+        console.error(faults, JSON.stringify(await page.locator("body").innerText()));
         throw error;
       });
       assert.deepEqual(faults, []);

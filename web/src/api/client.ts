@@ -2,8 +2,9 @@ import type { Review } from "./environment_types";
 
 /** Where the browser key is kept. Unlike a cookie, storage belongs to this port alone. */
 const KEY = "odh-key";
-const MOST_HELD = 2;
-const TAKEN_UP_MS = 1000;
+const TRIES = 3;
+const EARLY_MS = 2000;
+const PAUSE_MS = 100;
 
 export class SignedOut extends Error {}
 export class Unreachable extends Error {}
@@ -23,11 +24,25 @@ export function browserKey(): string | null {
   return localStorage.getItem(KEY);
 }
 
+/**
+ * Chromium drops each request that is still connecting when a network interface comes or goes, as
+ * one does with every container. So a request that fails early is made again.
+ */
+async function reach(path: string, init: RequestInit): Promise<Response> {
+  for (let tries = 1; ; tries++) {
+    const started = performance.now();
+    const response = await fetch(path, init).catch(() => null);
+    if (response) return response;
+    if (tries === TRIES || init.signal?.aborted || performance.now() - started > EARLY_MS) {
+      throw new Unreachable("The server is not answering.");
+    }
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  }
+}
+
 export async function send(path: string, init: RequestInit, key = browserKey()): Promise<Response> {
   if (!key) throw new SignedOut("This browser is signed out.");
-  const response = await fetch(path, { ...init, headers: { "X-Odh-Key": key } }).catch(() => {
-    throw new Unreachable("The server is not answering.");
-  });
+  const response = await reach(path, { ...init, headers: { "X-Odh-Key": key } });
   if (response.status === 401) throw new SignedOut("This browser is signed out.");
   if (response.ok) return response;
   const { error, review } = (await response.json()) as { error: string; review?: Review };
@@ -47,23 +62,6 @@ export async function call<T = unknown>(
   return (await (await send(path, { method, body: JSON.stringify(body), signal })).json()) as T;
 }
 
-let held = 0;
-
-/**
- * Posts what may take minutes. A browser allows six connections to a server, so only a few such
- * requests are waited for. The server goes on with the others, and events tell how they end.
- */
-export async function begin(path: string, body: object = {}): Promise<void> {
-  const signal = held++ < MOST_HELD ? undefined : AbortSignal.timeout(TAKEN_UP_MS);
-  try {
-    await call("POST", path, body, signal);
-  } catch (error) {
-    if (!signal?.aborted) throw error;
-  } finally {
-    held--;
-  }
-}
-
 /** Takes the link's secrets out of the address bar. Returns whether the link was refused. */
 export async function acceptLink(): Promise<boolean> {
   const refused = /[?&](token|ticket)=/.test(location.search);
@@ -72,7 +70,7 @@ export async function acceptLink(): Promise<boolean> {
   if (key === null) return refused;
   try {
     // Any page can send the browser here with a key, so a wrong one must not replace the right one.
-    await send("/api/runs?limit=1", {}, key);
+    await (await send("/api/runs?limit=1", {}, key)).text();
     localStorage.setItem(KEY, key);
     return false;
   } catch {

@@ -1,5 +1,6 @@
-import { begin, call, messageOf, Refused } from "../api/client";
+import { call, messageOf, Refused } from "../api/client";
 import type { Environment, Review } from "../api/environment_types";
+import { on } from "../api/events";
 import { Cell } from "../state/cell";
 import { approvals, environments, projects, putEnvironment } from "../state/live";
 import { nameOf } from "../state/needs";
@@ -9,7 +10,30 @@ import { toast } from "../state/toasts";
 /** What this page has asked for and still awaits, by environment. It shows before any event does. */
 export const asked = new Cell<Record<string, Environment["busy"] | undefined>>({});
 
+const MOST_AWAITED = 2;
 const cancelled = new Set<string>();
+let awaited = 0;
+
+/**
+ * Posts what may take minutes. A browser allows six connections to a server, so only a few such
+ * requests are awaited. Another is let go once the server is seen at it, and events tell the rest.
+ */
+async function begin(id: string, verb: string, body: object): Promise<void> {
+  const request = new AbortController();
+  const spare = awaited >= MOST_AWAITED;
+  if (!spare) awaited++;
+  const stopListening = on("environment", (event) => {
+    if (spare && event.id === id && event.state !== "removed" && event.busy) request.abort();
+  });
+  try {
+    await call("POST", `/api/environments/${id}/${verb}`, body, request.signal);
+  } catch (error) {
+    if (!request.signal.aborted) throw error;
+  } finally {
+    if (!spare) awaited--;
+    stopListening();
+  }
+}
 
 /** Resolves with the review, if approval is what it lacks. Other failures become toasts. */
 async function operate(
@@ -23,7 +47,7 @@ async function operate(
   cancelled.delete(id);
   asked.set({ ...asked.value, [id]: stops ? "stopping" : "starting" });
   try {
-    await begin(`/api/environments/${id}/${verb}`, body);
+    await begin(id, verb, body);
   } catch (error) {
     if (error instanceof Refused && error.review) return error.review;
     if (!cancelled.has(id)) problem = messageOf(error);

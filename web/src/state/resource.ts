@@ -1,7 +1,8 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { get, messageOf, SignedOut, Unreachable } from "../api/client";
+import { get, messageOf, Refused } from "../api/client";
 import { on } from "../api/events";
 import { Cell, useCell } from "./cell";
+import { connection } from "./connection";
 
 export interface Loaded<T> {
   /** The last that was read. It stays while a newer one loads or fails. */
@@ -46,8 +47,8 @@ export class Resource<T> extends Cell<Loaded<T>> {
       const read = await this.read();
       next = { data: missed.reduce<T>((data, change) => change(data), read), loading: false };
     } catch (error) {
-      // The page's frame tells of these two, and everything is read again once they are over.
-      const told = error instanceof Unreachable || error instanceof SignedOut;
+      // The page's frame tells of a lost connection, and everything is read again once it is back.
+      const told = connection.value.state !== "live" && !(error instanceof Refused);
       next = { data: this.value.data, error: told ? undefined : messageOf(error), loading: false };
     }
     this.#missed = null;

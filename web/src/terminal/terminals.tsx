@@ -39,6 +39,7 @@ function Shell({ path, onExit }: { path: string; onExit: (status: number) => voi
       <div class="screen" ref={host} />
       <span role="status">
         {state === "connecting" && <Badge tone="warn" label="Connecting" />}
+        {typeof state === "object" && <Badge tone="neutral" label="Ended" />}
       </span>
     </div>
   );
