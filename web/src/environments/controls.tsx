@@ -31,7 +31,7 @@ export function OpenAgent(props: {
     <Button
       label="OpenCode"
       icon="external"
-      look={props.look}
+      look={state === "ready" ? props.look : undefined}
       unavailable={NOT_READY[state]}
       onClick={() => openAgent(props.environment.id)}
     />

@@ -7,6 +7,15 @@ import { baseName, printable } from "../../format";
 import { Icon } from "../../ui/icon";
 import { Badge } from "../../ui/text";
 
+/** Below a long list, the selected checkout's panel would change out of sight. */
+function revealPanel(): void {
+  requestAnimationFrame(() => {
+    const panel = document.querySelector(".tabbed");
+    if (panel && panel.getBoundingClientRect().top > 0.75 * innerHeight)
+      panel.scrollIntoView({ block: "center" });
+  });
+}
+
 export function CheckoutRow(props: {
   checkout: Checkout;
   environment?: Environment;
@@ -21,7 +30,7 @@ export function CheckoutRow(props: {
       <div class="item linked">
         <Icon name={branch ? "branch" : "folder"} />
         <div class="grow">
-          <a class="name" href={props.href} aria-current={selected}>
+          <a class="name" href={props.href} aria-current={selected} onClick={revealPanel}>
             {branch ? printable(branch) : baseName(path)}
           </a>
           <p class="muted clipped">{main ? "Main checkout" : printable(path)}</p>
