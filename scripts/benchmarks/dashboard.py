@@ -39,9 +39,8 @@ def dashboard(rig: Rig) -> Iterator[Figure]:
         got = json.loads(
             subprocess.check_output(["node", script], input=json.dumps(given).encode())
         )
-    yield Figure(
-        "the first page, as sent", "with its font and data", got["sent"] / 1000, 150, unit="kB"
-    )
+    files, data = (got["sent"][kind] / 1000 for kind in ("files", "data"))
+    yield Figure("the first page, as sent", f"and {data:.0f} kB of data", files, 150, unit="kB")
     yield Figure("from a run's start to its row", "drawn", got["event"], 50, unit="ms")
     for name, elapsed in got["pages"].items():
         yield Figure(

@@ -33,8 +33,12 @@ function addDrawn() {
 
 async function bytesOfFirstPage(page) {
   const network = await page.context().newCDPSession(page);
-  let bytes = 0;
-  network.on("Network.loadingFinished", (event) => (bytes += event.encodedDataLength));
+  const bytes = { files: 0, data: 0 };
+  const kinds = new Map();
+  network.on("Network.responseReceived", ({ requestId, type }) => kinds.set(requestId, type));
+  network.on("Network.loadingFinished", ({ requestId, encodedDataLength }) => {
+    bytes[kinds.get(requestId) === "Fetch" ? "data" : "files"] += encodedDataLength;
+  });
   await network.send("Network.enable");
   await page.goto(link);
   await page.getByText("No container is running").waitFor();
