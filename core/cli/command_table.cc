@@ -13,12 +13,13 @@ Commands log_commands();
 Commands approval_commands();
 Commands setup_commands();
 Commands environment_commands();
+Commands worktree_commands();
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
-      run_commands(),   server_commands(),   service_commands(), environment_commands(),
-      log_commands(),   approval_commands(), plugin_commands(),  config_commands(),
-      setup_commands(), agent_commands(),
+      run_commands(),      server_commands(), service_commands(),  environment_commands(),
+      worktree_commands(), log_commands(),    approval_commands(), plugin_commands(),
+      config_commands(),   setup_commands(),  agent_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

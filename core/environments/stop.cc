@@ -54,36 +54,39 @@ void require_saved(const Site& site) {
 }
 
 /// A container's root leaves files that only a container's root may remove.
-void empty_from_inside(const Site& site, const std::string& image) {
+void empty_from_inside(const Site& site, const std::string& folder) {
   const runtimes::RuntimePtr runtime = site.own_runtime();
   const runtimes::Workload cleaner{
       .name = site.record.name(),
-      .image = image,
+      .image = site.record.made.value_or(Made()).image,
       .user = "0",
       .entrypoint = {inside::kHelper, "idle"},
-      .mounts = {provide_helper(site.context),
-                 {"bind", resolve_path(site.store()).real, "/.odh-store"}}};
+      .mounts = {provide_helper(site.context), {"bind", resolve_path(folder).real, "/.odh-store"}}};
   runtime->create(cleaner, {});
   runtime->exec(cleaner.name, {{inside::kHelper, "empty", "/.odh-store"}, "0"}, {});
   runtime->remove(cleaner.name, false, {});
 }
 
-void remove_store(const Site& site) {
+}  // namespace
+
+void remove_folder(const Site& site, const std::string& folder) {
   std::error_code refused;
-  std::filesystem::remove_all(site.store(), refused);
+  std::filesystem::remove_all(folder, refused);
   if (!refused) return;
   try {
-    empty_from_inside(site, site.record.made.value_or(Made()).image);
-    std::filesystem::remove_all(site.store());
+    empty_from_inside(site, folder);
+    std::filesystem::remove_all(folder);
   } catch (const std::exception&) {
     // A new environment must not start from what is left.
-    const std::string aside = site.store() + ".left-" + std::to_string(unix_time_ms());
-    std::filesystem::rename(site.store(), aside);
+    const std::string aside = folder + ".left-" + std::to_string(unix_time_ms());
+    std::filesystem::rename(folder, aside);
     site.say("The container's root left files in " + aside + ". Remove that folder as root.");
   }
 }
 
-}  // namespace
+void bring_home(const Site& site) {
+  if (site.record.made) after_exchange(site, [] {});
+}
 
 void stop(Site& site) {
   take_turn_of_known(site);
@@ -115,7 +118,7 @@ void remove(Site& site, bool force, bool with_data) {
   stop_waiting(site);
   attempt([&] { site.git().release(); });
   if (with_data) discard_agent_folder(site);
-  remove_store(site);
+  remove_folder(site, site.store());
   site.context.registry().remove(site.record.id);
 }
 

@@ -4,6 +4,9 @@
 
 namespace odh::environments {
 
+/// Exchanges commits with its container, if that runs.
+void bring_home(const Site& site);
+
 /// Brings its commits home first.
 void stop(Site& site);
 
@@ -11,5 +14,8 @@ void stop(Site& site);
 /// conversations unless `with_data`. Throws Error, unless `force`, if commits would be lost or the
 /// engine fails.
 void remove(Site& site, bool force, bool with_data);
+
+/// Removes a folder that its container has written to, once that container is gone.
+void remove_folder(const Site& site, const std::string& folder);
 
 }  // namespace odh::environments

@@ -16,6 +16,14 @@
 namespace odh::api::actions {
 namespace {
 
+void keep_end(std::string& kept, std::string_view more) {
+  constexpr std::size_t kKept = 1 << 20;
+  kept += more;
+  if (kept.size() > 2 * kKept) kept.erase(0, kept.size() - kKept);
+}
+
+}  // namespace
+
 std::optional<std::string> text_in(const Json& arguments, const std::string& name) {
   const Json* value = arguments.find(name);
   if (value != nullptr && !value->is_string()) throw UsageError(name + " must be a string");
@@ -26,14 +34,6 @@ bool is_set(const Json& arguments, const std::string& name) {
   const Json* value = arguments.find(name);
   return value != nullptr && contains({"true", "\"true\""}, value->dump());
 }
-
-void keep_end(std::string& kept, std::string_view more) {
-  constexpr std::size_t kKept = 1 << 20;
-  kept += more;
-  if (kept.size() > 2 * kKept) kept.erase(0, kept.size() - kKept);
-}
-
-}  // namespace
 
 Json arguments_of(const http::Request& request) try {
   Json::Object all = request.body.empty() ? Json::Object{} : parse_json(request.body).as_object();

@@ -87,15 +87,20 @@ Routes EnvironmentRoutes::all() {
     cancel(call.request.path.at(2));
     return http::json_response(Json::Object{});
   };
-  const auto write_starter = [this](const Context& context, const Call& call) {
-    Json written = add_starter(context, call);
-    events_.publish("projects", [] { return Json::Object{}; });
-    return written;
+  const auto announced = [this](const Anywhere& act) {
+    return [this, act](const Context& context, const Call& call) {
+      Json answer = act(context, call);
+      events_.publish("projects", [] { return Json::Object{}; });
+      return answer;
+    };
   };
   return {anywhere("GET", "/api/projects", list_projects),
           anywhere("GET", "/api/projects/found", list_found),
           anywhere("GET", "/api/projects/*/starter", show_starter),
-          anywhere("POST", "/api/projects/*/starter", write_starter),
+          anywhere("POST", "/api/projects/*/starter", announced(add_starter)),
+          anywhere("GET", "/api/projects/*/worktrees", list_worktrees),
+          anywhere("POST", "/api/projects/*/worktrees", announced(add_worktree)),
+          anywhere("DELETE", "/api/projects/*/worktrees", announced(remove_worktree)),
           anywhere("POST", "/api/projects", add_project),
           anywhere("DELETE", "/api/projects/*", remove_project),
           anywhere("GET", "/api/environments", list_environments),

@@ -1,7 +1,9 @@
 #include "api/linux/project_actions.h"
 
+#include "base/files.h"
 #include "environments/projects.h"
 #include "environments/starter.h"
+#include "worktrees/worktrees.h"
 
 namespace odh::api::actions {
 namespace {
@@ -17,6 +19,13 @@ std::string project_in(const Context& context, const Call& call) {
 
 Json to_json(const environments::Starter& starter) {
   return Json::Object{{"path", starter.path}, {"text", starter.text}};
+}
+
+std::string branch_in(const Json& arguments) {
+  std::string branch = text_in(arguments, "branch").value_or("");
+  if (branch.empty() || branch.find('\0') != std::string::npos)
+    throw UsageError(R"(name the branch, as in {"branch": "fix/login"})");
+  return branch;
 }
 
 }  // namespace
@@ -49,6 +58,32 @@ Json show_starter(const Context& context, const Call& call) {
 
 Json add_starter(const Context& context, const Call& call) {
   return to_json(environments::write_starter(project_in(context, call)));
+}
+
+Json list_worktrees(const Context& context, const Call& call) {
+  Json::Array all;
+  for (const worktrees::Worktree& it : worktrees::list(context, project_in(context, call)))
+    all.push_back(describe(context, it));
+  return Json::Object{{"worktrees", all}};
+}
+
+Json add_worktree(const Context& context, const Call& call) {
+  const Json arguments = arguments_of(call.request);
+  const worktrees::Worktree added =
+      worktrees::add(context, project_in(context, call), branch_in(arguments),
+                     text_in(arguments, "from").value_or(""));
+  if (file_type(added.folder) == FileType::folder)
+    context.registry().add(checkouts::checkout_at(added.folder, context.env));
+  return describe(context, added);
+}
+
+Json remove_worktree(const Context& context, const Call& call) {
+  const Json arguments = arguments_of(call.request);
+  if (!worktrees::remove(context, project_in(context, call), branch_in(arguments),
+                         is_set(arguments, "force"))) {
+    throw http::Refusal(404, "there is no such linked worktree");
+  }
+  return Json::Object{};
 }
 
 }  // namespace odh::api::actions

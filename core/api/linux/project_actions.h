@@ -11,5 +11,8 @@ Json remove_project(const Context& context, const Call& call);
 Json list_found(const Context& context, const Call& call);
 Json show_starter(const Context& context, const Call& call);
 Json add_starter(const Context& context, const Call& call);
+Json list_worktrees(const Context& context, const Call& call);
+Json add_worktree(const Context& context, const Call& call);
+Json remove_worktree(const Context& context, const Call& call);
 
 }  // namespace odh::api::actions

@@ -1,0 +1,157 @@
+#include "worktrees/unsaved.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "checkouts/git_dir.h"
+#include "resolve/defaults.h"
+#include "worktrees/submodules.h"
+
+namespace odh::worktrees {
+namespace {
+
+/// A worktree, or a submodule in one.
+struct Tree {
+  std::string git_dir, common_dir, path;
+  std::string source;  ///< Its counterpart in the main checkout.
+  std::string prefix;  ///< What its files' names are shown with.
+};
+
+struct Findings {
+  Strings changed, ignored, other;
+};
+
+/// Whether an ignored file is what a build or a package manager makes again.
+bool is_made_again(std::string_view path) {
+  static const Strings folders = {
+      "build",       "dist",   "target",        "obj",         "coverage", "__pycache__",
+      "venv",        ".cache", ".pytest_cache", ".mypy_cache", ".next",    ".nuxt",
+      ".svelte-kit", ".turbo", ".ruff_cache",   ".pnpm-store", ".gradle",  ".DS_Store"};
+  const auto is_output = [](std::string_view name) {
+    return contains(folders, name) || contains(resolve::defaults().dependency_folders, name) ||
+           name.ends_with(".pyc") || name.ends_with(".o") || name.ends_with(".egg-info");
+  };
+  return std::ranges::any_of(split(path, '/'), is_output);
+}
+
+bool is_copy(const Tree& tree, const std::string& name) {
+  constexpr std::size_t kLargest = 1 << 20;
+  const std::string path = join_path(tree.path, name);
+  if (file_type(path) == FileType::link) return true;
+  const std::string content = resolve::read_untrusted(path, kLargest);
+  return !content.empty() &&
+         content == resolve::read_untrusted(join_path(tree.source, name), kLargest);
+}
+
+/// A submodule's clone goes with the worktree, so its commits must be somewhere else too.
+bool has_own_commits(const Context& context, const Git& git, const Tree& tree) {
+  const std::string commits = git.output({"rev-list", "--all", "--not", "--remotes"});
+  if (commits.empty()) return false;
+  const auto source = checkouts::repository_at(tree.source, context.env);
+  return !source || Git(context, source->git_dir, source->common_dir)
+                            .output({"cat-file", "--batch-check"}, commits)
+                            .find(" missing") != std::string::npos;
+}
+
+void search(const Context& context, const Tree& tree, Findings& found) {
+  const Git git(context, tree.git_dir, tree.common_dir, tree.path);
+  // git would look into a submodule by running there, with whatever config it finds.
+  const std::string status =
+      git.output({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal",
+                  "--ignored=matching", "--ignore-submodules=dirty"});
+  for (const std::string_view entry : split(status, '\0')) {
+    const std::string name(entry.substr(3));
+    if (!entry.starts_with("!!")) {
+      found.changed.push_back(tree.prefix + name);
+    } else if (!is_made_again(name) && !is_copy(tree, name)) {
+      found.ignored.push_back(tree.prefix + name);
+    }
+  }
+  const checkouts::GitDir own(tree.git_dir, tree.common_dir, false, false);
+  if (!own.operation().empty()) found.other.push_back(own.operation() + " in progress");
+  if (!tree.prefix.empty() && has_own_commits(context, git, tree))
+    found.other.push_back("commits that only its submodule " + printable(tree.prefix) + " has");
+
+  const Index index = index_of(git);
+  for (const std::string& name : index.unwatched) {
+    if (file_type(join_path(tree.path, name)) != FileType::missing && !is_copy(tree, name))
+      found.changed.push_back(tree.prefix + name);
+  }
+  for (const auto& [name, commit] : index.submodules) {
+    const std::string path = join_path(tree.path, name);
+    if (resolve_path(path).real != path || list_folder(path).empty()) continue;
+    const auto inner = checkouts::repository_at(path, context.env);
+    if (inner && is_within(inner->git_dir, tree.git_dir + "/modules")) {
+      search(context,
+             {inner->git_dir, inner->common_dir, path, join_path(tree.source, name),
+              tree.prefix + name + "/"},
+             found);
+    } else {
+      found.changed.push_back(tree.prefix + name + "/");
+    }
+  }
+}
+
+void mention(Strings& all, const std::string& what, Strings names) {
+  constexpr std::size_t kMostNames = 5;
+  if (const std::size_t count = names.size(); count > kMostNames) {
+    names.resize(kMostNames);
+    names.push_back("and " + std::to_string(count - kMostNames) + " more");
+  }
+  if (!names.empty()) all.push_back(what + " (" + printable(join(names, ", ")) + ")");
+}
+
+}  // namespace
+
+Strings uncommitted_in(const Repository& repository, const Target& target) {
+  Findings found;
+  if (target.worktree && !target.worktree->is_missing) {
+    search(repository.context,
+           {target.worktree->git_dir, repository.common_dir, target.path, repository.main}, found);
+  }
+  Strings beside, all;
+  for (const FolderEntry& entry : list_folder(target.slot ? target.slot->folder : "")) {
+    if (!target.worktree || entry.name != name_of(target.path)) beside.push_back(entry.name);
+  }
+  mention(all, "uncommitted changes", found.changed);
+  mention(all, "ignored files", found.ignored);
+  mention(all, "files beside it", beside);
+  all.insert(all.end(), found.other.begin(), found.other.end());
+  return all;
+}
+
+Strings unmerged_in(const Repository& repository, const Target& target) {
+  const std::string& common = repository.common_dir;
+  const checkouts::GitDir dir(target.worktree ? target.worktree->git_dir : common, common, false,
+                              false);
+  const std::string head = target.worktree ? dir.head() : "";
+  Strings prefixes;
+  for (const environments::Record& record : repository.environments_in(target.path))
+    prefixes.push_back("refs/odh/" + record.id + "/");
+  const auto is_its_own = [&](const std::string& name) {
+    return name == head || name == std::string(checkouts::kBranches) + target.own_branch ||
+           std::ranges::any_of(prefixes, [&](const std::string& prefix) {
+             return name.starts_with(prefix) && !name.starts_with(prefix + "lent/");
+           });
+  };
+  checkouts::Refs own;
+  std::string others;
+  if (checkouts::is_object_id(head)) own["its detached HEAD"] = head;
+  for (const auto& [name, id] : dir.refs()) {
+    if (is_its_own(name)) {
+      own[name] = id;
+    } else if (checkouts::is_lent(name)) {
+      others += "^" + id + "\n";
+    }
+  }
+  Strings unmerged, all;
+  const Git git = repository.git();
+  for (const auto& [name, id] : own) {
+    if (!git.output({"rev-list", "-n1", "--stdin"}, id + "\n" + others).empty())
+      unmerged.push_back(checkouts::short_name(name));
+  }
+  mention(all, "commits that are not merged", unmerged);
+  return all;
+}
+
+}  // namespace odh::worktrees
