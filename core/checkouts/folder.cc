@@ -76,6 +76,11 @@ std::string Folder::read(const std::string& name, std::size_t limit) const {
   return content;
 }
 
+std::optional<std::string> Folder::link_target(const std::string& name) const {
+  const Fd parent = find(std::string(parent_of(name)), O_PATH | O_DIRECTORY);
+  return parent ? read_link(parent.get(), std::string(name_of(name))) : std::nullopt;
+}
+
 Fd Folder::made(const std::string& name) const {
   if (Fd found = find(name, O_PATH | O_DIRECTORY); found) return found;
   const Fd parent = made(std::string(parent_of(name)));

@@ -23,6 +23,8 @@ class Folder {
   Fd open(const std::string& name) const;
   /// "" if it is missing. Throws for more than `limit` bytes.
   std::string read(const std::string& name, std::size_t limit) const;
+  /// Nothing unless it is a link.
+  std::optional<std::string> link_target(const std::string& name) const;
 
   // These make the folders on the way.
   void make(const std::string& name) const;

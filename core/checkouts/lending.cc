@@ -16,16 +16,6 @@ bool has_setting(const resolve::Repository& repository, const policy::GitSetting
   return std::ranges::count(repository.config.settings, setting) != 0;
 }
 
-void copy_small_files(const GitDir& host, const Folder& to) {
-  const auto copy = [&](const Folder& from, const std::string& name) {
-    if (const Fd file = from.open(name); file) to.copy_in(name, file.get());
-  };
-  for (const char* name : {"info/exclude", "info/attributes", "shallow"}) copy(host.common(), name);
-  copy(host.own(), "info/sparse-checkout");
-  for (const FolderEntry& remote : host.common().list("refs/remotes"))
-    copy(host.common(), std::string(kRemotes) + remote.name + "/HEAD");
-}
-
 void create(const Loan& loan, const resolve::Repository& repository, const std::string& staged) {
   std::error_code ignored;
   std::filesystem::remove_all(loan.folder, ignored);  // What an attempt that failed has left.
@@ -60,6 +50,16 @@ void create(const Loan& loan, const resolve::Repository& repository, const std::
 }
 
 }  // namespace
+
+void copy_small_files(const GitDir& host, const Folder& to) {
+  const auto copy = [&](const Folder& from, const std::string& name) {
+    if (const Fd file = from.open(name); file) to.copy_in(name, file.get());
+  };
+  for (const char* name : {"info/exclude", "info/attributes", "shallow"}) copy(host.common(), name);
+  copy(host.own(), "info/sparse-checkout");
+  for (const FolderEntry& remote : host.common().list("refs/remotes"))
+    copy(host.common(), std::string(kRemotes) + remote.name + "/HEAD");
+}
 
 std::string obstacle_to_lending(const resolve::Repository& repository) {
   if (has_setting(repository, {"extensions", "", "refstorage", "reftable"})) {
