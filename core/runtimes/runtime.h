@@ -103,6 +103,9 @@ class Runtime {
   virtual const std::string& name() const = 0;
   /// Whether it makes `remote_user` the owner of the user's files, so that no id needs changing.
   virtual bool maps_user() const = 0;
+  /// Whether its containers share no file with this machine. Then it refuses a "bind" mount, and
+  /// takes "copy": a read-only copy of the folder that is the source.
+  virtual bool is_remote() const { return false; }
 
   /// Never uses the network.
   virtual std::optional<Image> find_image(const std::string& reference) const = 0;

@@ -90,6 +90,12 @@ constexpr std::array kMigrations = {
            WHERE at = new.started_at / 900000 * 900000;
        END;)",
     "ALTER TABLE environments ADD node TEXT NOT NULL DEFAULT '';",
+    R"(CREATE TABLE nodes (
+         name TEXT PRIMARY KEY,
+         kind TEXT NOT NULL,
+         destination TEXT NOT NULL,
+         engine TEXT NOT NULL,
+         id TEXT NOT NULL);)",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 

@@ -33,7 +33,7 @@ void describe_engine(const Engine& engine) {
       json::serialize(json::object{{"plain_mounts", is_podman(engine)},
                                    {"env", to_json(engine.api_variables())},
                                    {"image", workload.image},
-                                   {"remote", engine.is_remote()},
+                                   {"remote", engine.is_elsewhere()},
                                    {"gpu", workload.gpu != Workload::Gpu::no && has_gpus(engine)},
                                    {"user", workload.user},
                                    {"user_namespace", workload.user_namespace},

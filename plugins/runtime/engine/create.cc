@@ -10,7 +10,7 @@ constexpr const char* kTask = "create the container";
 
 void check_mounts(const Engine& engine, const Workload& workload) {
   for (const Mount& mount : workload.mounts) {
-    if (mount.type == "bind" && !engine.is_remote()) require_bind_source(mount.source);
+    if (mount.type == "bind" && !engine.is_elsewhere()) require_bind_source(mount.source);
     Strings fields = mount.options;
     fields.insert(fields.end(), {mount.source, mount.target});
     for (const std::string& field : fields) {

@@ -25,6 +25,8 @@ class Engine {
   virtual Unavailable unreachable(const std::string& why) const = 0;
 
   virtual bool is_remote() const = 0;
+  /// Whether it has another machine's files and clock, as it also does behind a node's socket.
+  bool is_elsewhere() const { return is_remote() || call.variable("ODH_ENGINE_FORWARDED") == "1"; }
   /// Whether its client gives a container settings that the API alone would not.
   virtual bool client_has_defaults() const = 0;
   /// Whether its client's mounts reach Podman through the Docker API.

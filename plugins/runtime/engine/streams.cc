@@ -129,7 +129,7 @@ void watch(const Engine& engine) {
   Exchange stream(
       engine, "GET",
       "/events?filters=" + url_encoded(R"({"type":["container"]})") +
-          (engine.is_remote() ? "" : "&since=" + std::to_string(std::time(nullptr) - 1)));
+          (engine.is_elsewhere() ? "" : "&since=" + std::to_string(std::time(nullptr) - 1)));
   stream.expect("watch the engine");
   engine.call.answer("\n");
   std::string pending;
