@@ -12,6 +12,7 @@ from box import VARIANTS, Box
 from engines import KINDS, Engine, EngineUser
 from harness import BUILD, User, need
 from opencode import Agent
+from ssh_node import SshNode
 from wrappers import WrapperUser
 
 
@@ -123,3 +124,23 @@ def engine_user(scratch, prefix, engine):
 def docker_user(scratch, prefix, engines):
     """For what does not depend on the engine: an ordinary user who may use Docker."""
     yield from make_engine_user(scratch, prefix, engines("docker"), ordinary=True)
+
+
+@pytest.fixture(scope="session")
+def running_nodes(engines):
+    with ExitStack() as running:
+        yield cache(lambda kind: running.enter_context(SshNode(kind, engines("docker"))))
+
+
+@pytest.fixture
+def nodes(running_nodes):
+    """Gives another machine with an engine of a kind, which `docker_user` can reach."""
+    used = set()
+    yield lambda kind: used.add(running_nodes(kind)) or running_nodes(kind)
+    for it in used:
+        it.reset()
+
+
+@pytest.fixture
+def node(nodes):
+    return nodes("docker")
