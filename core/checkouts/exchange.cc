@@ -15,14 +15,15 @@ constexpr std::string_view kHostSide = "refs/host/";
 }  // namespace
 
 Exchange::Exchange(const Loan& loan, Ledger& ledger, const Strings& covered, HostGit& git,
-                   const RunInside& run)
+                   const RunInside& run, AwayRepository* away)
     : loan_(loan),
       ledger_(ledger),
       covered_(covered),
       git_(git),
       inside_git_(loan, run),
+      away_(away),
       host_(loan.host()),
-      inside_(loan.inside()) {}
+      inside_(away ? away->read() : Side(loan.inside())) {}
 
 bool Exchange::run() {
   if (std::string now = host_.dir.common().read("shallow", 16 << 20); now != ledger_.shallow) {
@@ -64,7 +65,8 @@ void Exchange::admit() {
       fresh[name] = id;
     }
   }
-  take_in(fresh, host_.refs, loan_, git_, inside_git_, ledger_.refused);
+  take_in(fresh, away_ && !fresh.empty() ? away_->known_of(host_) : host_.refs, loan_, git_,
+          inside_git_, ledger_.refused);
   for (const auto& [name, id] : fresh) {
     if (!ledger_.refused.contains(id)) continue;
     waiting_[name] = ledger_.refused[id];

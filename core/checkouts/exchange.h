@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "checkouts/away_repository.h"
 #include "checkouts/host_git.h"
 #include "checkouts/inside_git.h"
 #include "checkouts/side.h"
@@ -13,9 +14,10 @@ namespace odh::checkouts {
 /// what is checked out, and exchange_kept.cc odh's own refs.
 class Exchange {
  public:
-  /// `covered` are the checkouts whose ".git" the container cannot write.
+  /// `covered` are the checkouts whose ".git" the container cannot write. `away` is null if the
+  /// files are shared.
   Exchange(const Loan& loan, Ledger& ledger, const Strings& covered, HostGit& git,
-           const RunInside& run);
+           const RunInside& run, AwayRepository* away);
 
   /// True if it changed a side, after which another round may get further.
   bool run();
@@ -48,6 +50,7 @@ class Exchange {
   const Strings& covered_;
   HostGit& git_;
   InsideGit inside_git_;
+  AwayRepository* away_;
   Side host_, inside_;
   Refs work_;       ///< The environment's that is not home.
   Refs waiting_;    ///< Names whose objects are not on the host.

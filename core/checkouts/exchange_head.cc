@@ -3,8 +3,8 @@
 #include "checkouts/exchange.h"
 #include "checkouts/staging.h"
 
-// The files are shared, so a commit or a switch on one side has already changed them for both. The
-// other side's HEAD and index follow, and no file is touched.
+// Where the files are shared, a commit or a switch on one side has already changed them for both.
+// The other side's HEAD and index follow, and no file is touched. Away, the files follow too.
 namespace odh::checkouts {
 namespace {
 
@@ -78,6 +78,7 @@ void Exchange::move_head(Side& to, const Side& from, const Refs& moves, bool fol
     const auto move_refs = [&] {
       to.dir.set_head(branch, follows ? from.head : branch, [&] {
         if (!tip.empty()) move(to, branch, tip);
+        if (follows && to.forward) to.forward("HEAD", branch, from.head);
       });
     };
     const auto tree = [&](const std::string& id) { return id.empty() ? loan_.empty_tree() : id; };
@@ -89,7 +90,8 @@ void Exchange::move_head(Side& to, const Side& from, const Refs& moves, bool fol
       move_host_index(tree(before), tree(after), move_refs);
     } else {
       // In this order, a commit made inside meanwhile cannot undo the user's.
-      if (before != after) inside_git_.move_index(tree(before), tree(after));
+      if (before != after && away_) away_->move_files(tree(before), tree(after));
+      if (before != after && !away_) inside_git_.move_index(tree(before), tree(after));
       move_refs();
     }
     if (!after.empty()) to.dir.log("HEAD", before, after);
@@ -123,8 +125,9 @@ void Exchange::move_host_index(const std::string& from, const std::string& to,
   refuse_new_submodules(added);
   const Folder& folder = host_.dir.own();
   const FileStamp copied = folder.stamp("index");
-  const Fd index = git_.moved_index(from, to, added);
+  Fd index = git_.moved_index(from, to, added);
   if (!index) throw Error("you have staged other changes to its files. Commit or unstage them");
+  if (away_) index = away_->move_host_files(from, to);
   Folder::Lock lock(folder, "index");
   if (folder.stamp("index") != copied) throw Error("your git was using the index");
   lock.fill(index.get());

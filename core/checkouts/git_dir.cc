@@ -65,6 +65,19 @@ std::string head_text(const std::string& head) {
   return (is_object_id(head) ? "" : "ref: ") + head + "\n";
 }
 
+std::string operation_by(const std::function<bool(const char*)>& has) {
+  for (const auto& [name, what] : {std::pair{"rebase-merge", "a rebase"},
+                                   {"rebase-apply", "a rebase"},
+                                   {"MERGE_HEAD", "a merge"},
+                                   {"CHERRY_PICK_HEAD", "a cherry-pick"},
+                                   {"REVERT_HEAD", "a revert"},
+                                   {"sequencer", "a cherry-pick or revert"},
+                                   {"BISECT_LOG", "a bisection"}}) {
+    if (has(name)) return what;
+  }
+  return {};
+}
+
 GitDir::GitDir(const std::string& own, const std::string& common, bool is_bare, bool shared)
     : own_(own, shared), common_(common, shared), is_bare_(is_bare) {}
 
@@ -98,16 +111,7 @@ Strings GitDir::stashes() const {
 }
 
 std::string GitDir::operation() const {
-  for (const auto& [name, what] : {std::pair{"rebase-merge", "a rebase"},
-                                   {"rebase-apply", "a rebase"},
-                                   {"MERGE_HEAD", "a merge"},
-                                   {"CHERRY_PICK_HEAD", "a cherry-pick"},
-                                   {"REVERT_HEAD", "a revert"},
-                                   {"sequencer", "a cherry-pick or revert"},
-                                   {"BISECT_LOG", "a bisection"}}) {
-    if (own_.has(name)) return what;
-  }
-  return {};
+  return operation_by([&](const char* name) { return own_.has(name); });
 }
 
 std::set<std::string> GitDir::branches_in_use() const {

@@ -47,6 +47,9 @@ class GitDir {
   bool is_bare_;
 };
 
+/// As GitDir::operation, for a git directory that `has` certain names.
+std::string operation_by(const std::function<bool(const char*)>& has);
+
 /// The content of a HEAD file.
 std::string head_text(const std::string& head);
 

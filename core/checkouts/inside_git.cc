@@ -10,7 +10,9 @@ namespace odh::checkouts {
 namespace {
 
 constexpr int kTimeoutMs = 120'000, kNoGit = 127;
-constexpr std::size_t kLargestPack = std::size_t{1} << 30, kLongestMessage = 1 << 16;
+constexpr std::size_t kLargestPack = std::size_t{1} << 30, kLongestAnswer = 16 << 20,
+                      kLongestMessage = 1 << 16;
+constexpr const char* kLacksGit = "the environment has no git on its PATH";
 
 /// A pipe whose first `limit` bytes go to a file. The rest is dropped.
 class Drain {
@@ -55,27 +57,43 @@ class Drain {
 
 }  // namespace
 
-bool InsideGit::run(const std::string& script, int in, int file) const {
+Ending run_bounded(const RunInside& run, const Strings& argv, int in, int file, std::size_t limit,
+                   int timeout_ms) {
+  const Fd said = memory_file("");
+  Drain out(file, limit), err(said.get(), kLongestMessage);
+  const int status = run(argv, in, out.fd(), err.fd(), timeout_ms);
+  err.finish();
+  if (!out.finish() && file >= 0) {
+    throw Error(limit == kLargestPack ? "it takes more than 1 GiB, or the disk is full"
+                                      : "the environment's answer is too long");
+  }
+  rewind_file(said.get());
+  return {status, complaint(read_up_to(said.get(), kLongestMessage))};
+}
+
+bool InsideGit::run(const std::string& script, int in, int file, std::size_t limit) const {
   const std::string start = R"(command -v git >/dev/null || exit 127
 export GIT_DIR="$1" GIT_WORK_TREE="$2" GIT_INDEX_FILE="$1/index"
 cd "$2" || exit
 )";
-  const Fd said = memory_file("");
-  Drain out(file, file < 0 ? 0 : kLargestPack), err(said.get(), kLongestMessage);
-  const int status =
-      run_({"/bin/sh", "-c", start + script, "sh", loan_.inner_git_dir, loan_.inner_checkout}, in,
-           out.fd(), err.fd(), kTimeoutMs);
-  err.finish();
-  if (!out.finish() && file >= 0) throw Error("it takes more than 1 GiB, or the disk is full");
-  if (status == 0 || status == kNoGit) return status == 0;
-  rewind_file(said.get());
-  throw Error("in the environment, " + complaint(read_up_to(said.get(), kLongestMessage)));
+  const Ending ending = run_bounded(
+      run_, {"/bin/sh", "-c", start + script, "sh", loan_.inner_git_dir, loan_.inner_checkout}, in,
+      file, limit, kTimeoutMs);
+  if (ending.status == 0 || ending.status == kNoGit) return ending.status == 0;
+  throw Error("in the environment, " + ending.complaint);
+}
+
+std::string InsideGit::output(const std::string& script, int in) const {
+  const Fd file = memory_file("");
+  if (!run(script, in, file.get(), kLongestAnswer)) throw Error(kLacksGit);
+  rewind_file(file.get());
+  return read_up_to(file.get(), kLongestAnswer);
 }
 
 void InsideGit::pack(const std::string& revisions, int file) const {
   if (!run("exec git pack-objects --revs --stdout --delta-base-offset -q",
-           memory_file(revisions).get(), file)) {
-    throw Error("the environment has no git on its PATH");
+           memory_file(revisions).get(), file, kLargestPack)) {
+    throw Error(kLacksGit);
   }
 }
 

@@ -19,6 +19,10 @@ void unpin(Side& host, const Loan& loan, const std::string& commit) {
   if (!commit.empty()) host.set(pins(loan) + commit, "");
 }
 
+void pin_snapshot(Side& host, const Loan& loan, const std::string& commit) {
+  host.set(pins(loan) + "snapshot", commit);
+}
+
 void unpin_all(const Loan& loan) {
   const GitDir host = loan.host();
   for (const auto& [name, id] : host.refs()) {

@@ -12,6 +12,8 @@ namespace odh::checkouts {
 /// Stops the host's git gc from removing a commit that the environment has borrowed.
 void pin(Side& host, const Loan& loan, const std::string& commit);
 void unpin(Side& host, const Loan& loan, const std::string& commit);
+/// The same for the last snapshot of an environment that is away.
+void pin_snapshot(Side& host, const Loan& loan, const std::string& commit);
 void unpin_all(const Loan& loan);
 
 /// Puts the environment's `name` under a ref that nothing else has, and returns that ref's name.

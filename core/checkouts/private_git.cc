@@ -4,71 +4,18 @@
 #include <future>
 
 #include "base/clock.h"
-#include "base/file_lock.h"
 #include "base/path.h"
 #include "base/wire.h"
-#include "checkouts/exchange.h"
 #include "checkouts/keeping.h"
+#include "checkouts/rounds.h"
 #include "checkouts/settings.h"
 #include "checkouts/survey.h"
 
 namespace odh::checkouts {
 namespace {
 
-constexpr int kMostRounds = 4, kRetryMs = 30'000, kPatienceMs = 120'000;
-constexpr std::size_t kMostNotices = 20;
-
 std::string inner_settings() {
   return join_path(kInside, "settings");
-}
-
-LockFile locked(const std::string& folder) {
-  LockFile lock(folder + "/lock");
-  lock.lock(0);
-  return lock;
-}
-
-Outcome outcome_of(const Loan& loan) {
-  const std::string bytes = read_record(loan.folder + "/outcome");
-  return bytes.empty() ? Outcome{} : wire::decode<Outcome>(bytes);
-}
-
-void exchange_loan(const Loan& loan, const Strings& covered, const Environment& env,
-                   const RunInside& run) {
-  const std::int64_t retry_at_ms = outcome_of(loan).retry_at_ms;
-  const bool is_waiting = unix_time_ms() < retry_at_ms;
-  Outcome outcome{state_of(loan)};
-  Ledger ledger = Ledger::read(loan);
-  if (!is_waiting) ledger.refused.clear();
-  HostGit git(loan, env);
-  bool failed = false, failed_inside = false;
-  const RunInside watched = [&](const Strings& argv, int in, int out, int err, int timeout_ms) {
-    const int status = run(argv, in, out, err, timeout_ms);
-    failed_inside = failed_inside || status != 0;
-    return status;
-  };
-  try {
-    bool changed = true;
-    for (int round = 0; changed && round < kMostRounds; ++round) {
-      Exchange exchange(loan, ledger, covered, git, watched);
-      changed = exchange.run();
-      outcome.notices = exchange.notices();
-      failed = exchange.failed();
-    }
-  } catch (const Error& error) {
-    outcome.notices = {
-        "Commits cannot be exchanged with the environment: " + printable(error.what()) + "."};
-    failed = true;
-  }
-  outcome.is_failing_inside = failed && failed_inside && is_waiting;
-  if (failed) outcome.retry_at_ms = is_waiting ? retry_at_ms : unix_time_ms() + kRetryMs;
-  if (const std::size_t count = outcome.notices.size(); count > kMostNotices) {
-    outcome.notices.resize(kMostNotices);
-    outcome.notices.push_back("There are " + std::to_string(count - kMostNotices) +
-                              " more like these.");
-  }
-  ledger.write(loan);
-  write_record(loan.folder + "/outcome", wire::encode(outcome));
 }
 
 /// Those of earlier containers too.
@@ -136,17 +83,7 @@ bool PrivateGit::has_news() const {
 void PrivateGit::exchange(const RunInside& run) const {
   if (file_type(store_) == FileType::missing) return;
   const LockFile lock = locked(store_);
-  const Arrangement arrangement = Arrangement::read(store_);
-  // A container whose git never ends must not hold up `odh stop` for long.
-  const std::int64_t deadline = steady_ms() + kPatienceMs;
-  const RunInside in_time = [&](const Strings& argv, int in, int out, int err, int timeout_ms) {
-    const std::int64_t left = std::min<std::int64_t>(deadline - steady_ms(), timeout_ms);
-    if (left <= 0) throw Error("the environment's git takes too long");
-    return run(argv, in, out, err, static_cast<int>(left));
-  };
-  // Submodules first, since their superproject's commits name theirs.
-  for (auto loan = arrangement.loans.rbegin(); loan != arrangement.loans.rend(); ++loan)
-    exchange_loan(*loan, arrangement.covered, env_, in_time);
+  exchange_loans(store_, env_, run, Place::shared);
 }
 
 Notices PrivateGit::notices() const {

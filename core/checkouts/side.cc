@@ -10,6 +10,7 @@ void Side::set(const std::string& name, const std::string& id) {
   if (before.empty() && collides(name, refs)) {
     throw Error("git cannot have its name beside another that starts the same. Rename it");
   }
+  if (forward) forward(name, before, id);
   dir.update(name, before, id);
   assign(refs, name, id);
   changed = true;

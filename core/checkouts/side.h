@@ -23,6 +23,9 @@ struct Side {
   Refs refs = dir.refs();
   std::set<std::string> in_use = dir.branches_in_use();
   bool changed = false;
+  /// If `dir` is a mirror: makes a change of a ref, or of "HEAD", in the original.
+  std::function<void(const std::string& name, const std::string& from, const std::string& to)>
+      forward;
 };
 
 }  // namespace odh::checkouts

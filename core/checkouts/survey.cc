@@ -12,8 +12,6 @@
 namespace odh::checkouts {
 namespace {
 
-constexpr std::size_t kMostSubmodules = 250;
-
 class Survey {
  public:
   Survey(const Checkout& checkout, const std::string& folder, const Mounts& binds,

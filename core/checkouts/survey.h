@@ -8,6 +8,8 @@
 
 namespace odh::checkouts {
 
+inline constexpr std::size_t kMostSubmodules = 250;
+
 /// What an environment's container was given.
 struct Arrangement {
   std::vector<Loan> loans;

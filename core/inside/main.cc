@@ -4,6 +4,9 @@
 //   shell                  becomes the user's shell, for a terminal
 //   empty FOLDER           removes what the host's user may not
 //   launch                 has OpenCode running, as the Order on stdin says
+//   settle FOLDER          prints whether a workspace that is away is "filled" or "empty"
+//   fill FOLDER            fills it with the parcel on stdin
+//   await-refs KNOWN MS GIT-DIR...   prints a digest of the refs once it is not KNOWN
 // It starts itself as `enter`, `env`, `drain`, `keep` and `kept`.
 
 #include <sys/socket.h>
@@ -27,7 +30,9 @@
 #include "inside/meter.h"
 #include "inside/mux.h"
 #include "inside/network.h"
+#include "inside/ref_watch.h"
 #include "inside/user_env.h"
+#include "inside/workspace.h"
 
 namespace odh::inside {
 namespace {
@@ -127,6 +132,12 @@ int main(int count, char** words) try {
   if (role == "env") print_env();
   if (role == "drain") drain();
   if (role == "empty") empty(args.at(1));
+  if (role == "settle") std::puts(settle_workspace(args.at(1)) ? "filled" : "empty");
+  if (role == "fill") fill_workspace(args.at(1), 0);
+  if (role == "await-refs") {
+    const int timeout_ms = std::stoi(args.at(2));
+    std::puts(await_refs({args.begin() + 3, args.end()}, args.at(1), timeout_ms).c_str());
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "odh: %s\n", error.what());

@@ -41,8 +41,9 @@ class Rig : public ::testing::Test {
   std::vector<runtimes::Mount> mounts_;
   int runs_inside_ = 0;
 
- private:
   Strings container(const Strings& argv) const;
+
+ private:
   std::string output_of(const Strings& argv, const std::string& script) const;
 };
 
