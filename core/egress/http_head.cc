@@ -29,6 +29,7 @@ class HeadParser final : public http::basic_parser<kRequest> {
     // Beast lets these pass, and the next parser on the way might read them differently.
     if (lengths_ + codings_ > 1) fail("more than one Content-Length or Transfer-Encoding");
     if (codings_ > 0 && !(this->chunked() && head_.http_1_1)) fail("bad Transfer-Encoding");
+    if (!kRequest && head_.status < 100) fail("bad status");
 
     using Body = HttpHead::Body;
     head_.body = this->is_done()    ? Body::none
@@ -36,7 +37,9 @@ class HeadParser final : public http::basic_parser<kRequest> {
                  : this->need_eof() ? Body::until_close
                                     : Body::sized;
     head_.body_size = this->content_length().value_or(0);
-    head_.keep_alive = this->keep_alive();
+    // Browsers read no body after a 205, so they would take one for the next response.
+    const bool in_doubt = head_.status == 205 && head_.body != Body::none;
+    head_.keep_alive = this->keep_alive() && !in_doubt;
     head_.upgrade = this->upgrade();
     return std::move(head_);
   }

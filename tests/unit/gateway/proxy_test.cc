@@ -43,12 +43,23 @@ TEST_F(GatewayProxy, AResponseThatLeavesDoubtIsNotPassedOn) {
   for (const char* response :
        {"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n",
         "HTTP/1.1 200 OK\r\nX-A: b\nSet-Cookie: c\r\n\r\n", "HTTP/1.1 101 Unasked\r\n\r\n",
-        "nonsense\r\n\r\n"}) {
+        "HTTP/1.1 099 Odd\r\nContent-Length: 9\r\n\r\n", "nonsense\r\n\r\n"}) {
     const Peer page = browser(signed_in("GET /", "Connection: Upgrade\r\nUpgrade: h2c\r\n"));
     const Peer inside = container();
     EXPECT_THAT(inside.head(), Not(HasSubstr("h2c")));
     inside.send(response);
     EXPECT_THAT(page.rest(), StartsWith("HTTP/1.1 502")) << response;
+  }
+}
+
+TEST_F(GatewayProxy, TheBodyOfA205CannotPassForTheNextResponse) {
+  for (const auto& [framing, connection] :
+       {std::pair{"Content-Length: 0", "keep-alive"}, std::pair{"Content-Length: 99", "close"},
+        std::pair{"Transfer-Encoding: chunked", "close"}}) {
+    const Peer page = browser(signed_in("GET /"));
+    const Peer inside = container();
+    inside.send(std::string("HTTP/1.1 205 Reset\r\n") + framing + "\r\n\r\n");
+    EXPECT_THAT(page.head(), HasSubstr(std::string("Connection: ") + connection)) << framing;
   }
 }
 

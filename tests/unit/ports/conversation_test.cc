@@ -108,6 +108,7 @@ TEST_P(Hostile, SetsNoCookie) {
 INSTANTIATE_TEST_SUITE_P(Servers, Hostile,
                          ::testing::Values("junk", "HTTP/1.1 101 Switching\r\n" + kUpgrade + "\r\n",
                                            "HTTP/1.1 204 None\r\nContent-Length: 99\r\n\r\n",
+                                           "HTTP/1.1 099 Odd\r\nContent-Length: 99\r\n\r\n",
                                            "HTTP/1.1 205 Reset\r\nContent-Length: 99\r\n\r\n",
                                            kOk + "X: y\rSet-Cookie: odh_1=x\r\n\r\n",
                                            kOk + "Set-Cookie : odh_1=x\r\n\r\n",
