@@ -33,7 +33,8 @@ constexpr Sentence kSentences[] = {
     {"hostVariable", "*",
      "The container or its build can read this variable of yours, which may be a secret."},
     {"hostNamespace", "network",
-     "A container uses this machine's network, and reaches every service on its loopback."},
+     "A container uses this machine's network, and reaches every service on its loopback. It may "
+     "capture your sign-in to odh there, and so control the dashboard and other environments."},
     {"hostNamespace", "pid", "A container sees this machine's processes, and can signal them."},
     {"hostNamespace", "*", "A container shares this namespace with your machine."},
     {"link", "*", "This path goes through a link that an agent can edit, and really leads there."},
@@ -57,16 +58,19 @@ constexpr Sentence kSentences[] = {
     {"securityOpt", "*",
      "Replaces or turns off one of the filters between a container and the kernel."},
     {"appPort", "127.0.0.1:*",
-     "Programs on this machine can connect to this port of the container."},
+     "Programs on this machine can connect to this port of the container. Unlike forwardPorts, "
+     "it lets your browser's cookies for odh through."},
     {"appPort", "*",
-     "Publishes a port of the container, to other machines too unless it names loopback."},
+     "Publishes a port of the container, to other machines too unless it names loopback. Unlike "
+     "forwardPorts, it lets your browser's cookies for odh through."},
     {"hostRequirements", "gpu:*",
      "The container can use this machine's graphics cards and their driver."},
     {"*.order", "*", "In another order, these arguments could mean something else."},
     {"runArgs", "-v*|--volume=*|--mount=*",
      "The container can use this volume or path of your machine."},
     {"runArgs", "-[pP]*|--publish*",
-     "Publishes ports of the container, to other machines too unless it names loopback."},
+     "Publishes ports of the container, to other machines too unless it names loopback. Unlike "
+     "forwardPorts, it lets your browser's cookies for odh through."},
     {"runArgs", "--device*|--gpus*", "The container can use these devices of your machine."},
     {"runArgs", "--net*",
      "Chooses which networks, and so which services, the container can reach."},
@@ -112,7 +116,8 @@ constexpr Sentence kSentences[] = {
      "A container or its build can read and change this path of your machine."},
     {"compose.path", "*", "This path of your machine is read for a container or its build."},
     {"compose.setting", "*: ports",
-     "Publishes ports of the service, to other machines too unless they name loopback."},
+     "Publishes ports of the service, to other machines too unless they name loopback. Unlike "
+     "forwardPorts, it lets your browser's cookies for odh through."},
     {"compose.setting", "*: device*|*: gpus|*: deploy",
      "The service may use devices of your machine."},
     {"compose.setting", "*: network_mode|*: extra_hosts|*: external_links",
