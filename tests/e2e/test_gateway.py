@@ -1,14 +1,15 @@
 """Real OpenCode of both versions, each under its environment's host name."""
 
+import http.client
 import json
 import subprocess
 from urllib.parse import urlsplit
 
 import pytest
-from environments import Api, ok, report
+from environments import Api, inside, ok, report
 from harness import ROOT, missing, need, wait_until
-from hosted import Hosted
-from terminals import open_socket
+from hosted import Hosted, agent_when
+from terminals import Screen, open_socket
 from web_client import send
 
 
@@ -39,9 +40,9 @@ class Visitor:
             return answer.get("data", answer)
 
 
-def start(user, version, folder):
+def start(user, version, folder, **settings):
     with Hosted(user, version) as hosted:
-        hosted.describe(folder)
+        hosted.describe(folder, **settings)
         return report(user, "up", folder)["id"]
 
 
@@ -103,3 +104,39 @@ def test_each_cookie_drives_its_own_opencode_and_no_other(visitors):
     assert v2.status("/api/session") == 401
     if not browsed:
         missing("Chromium")
+
+
+def test_opencode_terminals_and_ports_work_after_the_server_was_killed(docker_user):
+    user = docker_user
+    name = start(user, 2, ".", forwardPorts=[3000])
+    here = f"environments/{name}"
+    user.write("site/index.html", "the app")
+    inside(user, "httpd -p 127.0.0.1:3000 -h site")
+
+    def use_all(api):
+        agent_when(api, "ready")
+        assert api("GET", f"{here}/terminals") == {"terminals": []}
+        made = api("POST", f"{here}/terminals", {"rows": 24, "columns": 80})
+        screen = Screen(api, f"{here}/terminals/{made['id']}")
+        screen.type("sh -c 'echo $((6 * 7)) go; exec sleep 600'\n")
+        screen.until("42 go")
+        screen.socket.shutdown()
+        wait_until(
+            lambda: [it["local"] for it in api("GET", f"{here}/ports")["forwarded"]] == [3000]
+        )
+        app = http.client.HTTPConnection("127.0.0.1", 3000, timeout=20)
+        with user.engine.network():
+            app.request("GET", "/")
+        assert app.getresponse().read() == b"the app"
+        app.close()
+        return Visitor(api, name)
+
+    first = Api(user)
+    talk = use_all(first).post("/api/session", {"title": "kept"})["id"]
+    opencode = inside(user, "netstat -ltnp | grep LISTEN | sort")
+    first.server.process.kill()
+    first.server.process.wait()
+    wait_until(lambda: "sleep 600" not in inside(user, "ps"))
+
+    assert use_all(Api(user)).status(f"/api/session/{talk}") == 200
+    assert inside(user, "netstat -ltnp | grep LISTEN | sort") == opencode
