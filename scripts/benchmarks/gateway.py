@@ -33,8 +33,9 @@ def medians(*steps: Callable[[], object]) -> list[float]:
 def terminal(api: Any, here: str) -> Iterator[Figure]:
     made = api("POST", f"{here}/terminals", {"rows": 24, "columns": 80})
     screen = import_module("terminals").Screen(api, f"{here}/terminals/{made['id']}")
-    screen.type("echo $((6 * 7)); seq 2000000; echo $((6 * 8)) done; cat\n")
-    screen.until("42")
+    # From a file: BusyBox's seq writes to a terminal line by line, and would be what is measured.
+    screen.type("seq 2000000 >/tmp/n; echo $((6 * 7)) go; cat /tmp/n; echo $((6 * 8)) done; cat\n")
+    screen.until("42 go")
     started = time.perf_counter()
     rate = len(screen.until("48 done\r\n")) / (time.perf_counter() - started) / 1e6
     yield Figure("terminal: a flood", "", rate, higher=True, unit="MB/s")
