@@ -67,33 +67,31 @@ void stage_what_has_arrived(Workbench& bench, const Changes& changes) {
   throw Error("it would replace your " + printable(path) + ". Commit, stash or move that");
 }
 
+using Paths = std::set<std::string_view>;
+
+void require_tracked(const Folder& checkout, const std::string& path, FileType type,
+                     const Paths& tracked) {
+  if (type != FileType::folder && !tracked.contains(path)) in_the_way(path);
+  for (const FolderEntry& entry : checkout.list(path)) {
+    if (entry.name == ".git") in_the_way(path);
+    require_tracked(checkout, join_path(path, entry.name), entry.type, tracked);
+  }
+}
+
 /// read-tree would replace an ignored file, or a submodule's folder, without a word.
 void refuse_to_replace(Workbench& bench, const Changes& changes) {
   const Folder checkout(bench.loan().checkout);
-  std::set<std::string> places;
+  const std::string listed = bench.in_checkout({"ls-files", "-z"});
+  const auto paths = split(listed, '\0');
+  const Paths tracked(paths.begin(), paths.end());
   for (const auto& [path, change] : changes) {
-    if (change.mode == kNone || change.mode == change.old_mode) continue;
-    if (change.old_mode == kSubmodule && !checkout.list(path).empty()) in_the_way(path);
-    std::string_view place = path;
-    while (!place.empty() && !checkout.has(std::string(place))) place = parent_of(place);
-    const bool is_folder = file_type(join_path(checkout.path(), place)) == FileType::folder;
-    if (!place.empty() && !(is_folder && (place != path || change.mode == kSubmodule)))
-      places.emplace(place);
-    for (auto up = parent_of(path); !up.empty(); up = parent_of(up)) {
-      const auto above = changes.find(up);
-      if (above != changes.end() && above->second.old_mode == kSubmodule &&
-          checkout.has(above->first + "/.git")) {
-        in_the_way(up);
-      }
-    }
-  }
-  constexpr std::size_t kMostArguments = 200;
-  while (!places.empty()) {
-    Strings arguments{"ls-files", "-z", "--others", "--"};
-    while (!places.empty() && arguments.size() < kMostArguments)
-      arguments.push_back(places.extract(places.begin()).value());
-    const std::string untracked = bench.in_checkout(arguments);
-    if (!untracked.empty()) in_the_way(split(untracked, '\0').front());
+    if (change.mode == kNone || change.mode == kSubmodule) continue;
+    std::string place = path;
+    while (!checkout.has(place)) place = std::string(parent_of(place));
+    const FileType type = file_type(join_path(checkout.path(), place));
+    // A folder on the way may stay, unless it is a submodule's.
+    if (place == path || type != FileType::folder || tracked.contains(place))
+      require_tracked(checkout, place, type, tracked);
   }
 }
 

@@ -14,7 +14,7 @@
 #include "checkouts/side.h"
 #include "checkouts/uncommitted.h"
 
-// Sending and exchanging. away_work.cc has what concerns uncommitted work.
+// Sending and exchanging. away_work.cc has snapshots, and away_unsaved.cc what could be lost.
 namespace odh::checkouts {
 namespace {
 

@@ -42,9 +42,8 @@ class AwayGit {
   std::string unsaved(const RunInside& run) const;
   /// Takes a snapshot and notes what is unsaved, for as long as it is stopped.
   void before_stop(const RunInside& run) const;
-  /// Forgets that note. `send` does so too.
-  void before_start() const;
-  /// For one that is not running. Without that note there is no telling.
+  /// What the last `before_stop` noted, which is stale if the environment has run since. If `send`
+  /// came after it, there is no telling.
   std::string unsaved() const;
   /// Before `store` is removed.
   void release() const;
@@ -53,7 +52,6 @@ class AwayGit {
   PrivateGit mirror() const { return {checkout_, store_, env_}; }
   /// `anyway` looks even if neither side has moved.
   void exchange_locked(const RunInside& run, bool anyway) const;
-  void note(const std::string& verdict) const;
 
   Checkout checkout_;
   std::string store_, folder_;

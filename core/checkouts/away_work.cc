@@ -8,7 +8,7 @@
 #include "checkouts/keeping.h"
 #include "checkouts/lending.h"
 #include "checkouts/rounds.h"
-#include "checkouts/workbench.h"
+#include "checkouts/uncommitted.h"
 
 namespace odh::checkouts {
 namespace {
@@ -94,9 +94,11 @@ std::string AwayGit::last_snapshot() const {
 }
 
 std::string AwayGit::commit(const RunInside& run, const std::string& message) const {
+  const std::string work = snapshot(run);
   const Loan loan = top_loan(folder_);
   const LockFile lock = locked(folder_);
-  exchange_locked(run, false);
+  Workbench bench(checkout_.root, loan.folder, env_);
+  refuse_filtered(bench, env_, AwayRecord::read(folder_).head, work);
   if (const std::string operation = AwayRepository(loan, env_, run).read().operation;
       !operation.empty()) {
     throw Error(operation + " is in progress in the environment. Finish or abort it.");
@@ -114,58 +116,6 @@ $git update-ref -m 'odh: commit' HEAD $commit "$head")sh",
   std::string why = "the environment's work is committed, but is not in your checkout.";
   for (const Notice& notice : notices()) why += " " + notice.text;
   throw Error(why);
-}
-
-std::string AwayGit::unsaved(const RunInside& run) const try {
-  const std::vector<Loan> loans = Arrangement::read(folder_).loans;
-  if (loans.empty()) return {};
-  const LockFile lock = locked(folder_);
-  exchange_locked(run, true);
-  Strings sentences;
-  if (std::string commits = mirror().unsaved(); !commits.empty()) sentences.push_back(commits);
-  for (const Loan& loan : loans) {
-    // Unlike the exchange, this throws if the mirror cannot be brought up to date.
-    AwayRepository(loan, env_, run).read();
-    const std::string status = InsideGit(loan, run).output(
-        "exec git --no-optional-locks status --porcelain -unormal --ignore-submodules=none");
-    const auto lines = split(status, '\n');
-    if (lines.empty()) continue;
-    const std::string_view first = lines.front().substr(std::min<std::size_t>(3, lines[0].size()));
-    sentences.push_back(
-        "The environment has uncommitted changes: " + printable(first.substr(0, 200)) +
-        (lines.size() > 1 ? " and " + std::to_string(lines.size() - 1) + " more." : "."));
-    break;
-  }
-  return join(sentences, " ");
-} catch (const Error& error) {
-  std::string why = error.what();
-  if (why.ends_with('.')) why.pop_back();
-  return "odh cannot tell whether the environment has work that is not on the host: " + why + ".";
-}
-
-void AwayGit::note(const std::string& verdict) const {
-  if (Arrangement::read(folder_).loans.empty()) return;
-  const LockFile lock = locked(folder_);
-  AwayRecord record = AwayRecord::read(folder_);
-  record.verdict = verdict;
-  record.write(folder_);
-}
-
-void AwayGit::before_start() const {
-  note(std::string(kNotLookedAt));
-}
-
-void AwayGit::before_stop(const RunInside& run) const {
-  try {
-    snapshot(run);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the work stays, and counts as unsaved.
-  }
-  note(unsaved(run));
-}
-
-std::string AwayGit::unsaved() const {
-  const std::string verdict = AwayRecord::read(folder_).verdict;
-  return verdict.empty() ? mirror().unsaved() : verdict;
 }
 
 }  // namespace odh::checkouts

@@ -43,7 +43,9 @@ std::string commit_snapshot(const Checkout& checkout, const std::string& store,
     if (!env.get(name).empty()) identity.push_back(name + "=" + env.get(name));
   }
   const std::string before = host.commit();
-  std::string after = commit_of(bench, stage_everything(bench, env), before, message, identity);
+  const std::string tree = stage_everything(bench, env);
+  refuse_filtered(bench, env, before, tree);
+  std::string after = commit_of(bench, tree, before, message, identity);
 
   Folder::Lock index(host.dir.own(), "index");
   if (const Fd staged = bench.git_dir().open("index"); staged) index.fill(staged.get());

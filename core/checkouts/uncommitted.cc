@@ -99,6 +99,34 @@ std::string stage_everything(Workbench& bench, const Environment& env) {
   return std::string(trim(bench.git().output({"write-tree", "--missing-ok"})));
 }
 
+void refuse_filtered(Workbench& bench, const Environment& env, const std::string& parent,
+                     const std::string& tree) {
+  Strings filters;
+  for (const auto& config :
+       {resolve::user_git_config(env, env.home()), bench.repository().config}) {
+    for (const policy::GitSetting& setting : config.settings) {
+      if (setting.is("filter", "clean") || setting.is("filter", "process"))
+        filters.push_back(setting.subsection);
+    }
+  }
+  if (filters.empty()) return;
+  const std::string changed =
+      bench.git().output({"diff-tree", "-r", "-z", "--name-only", "--diff-filter=d",
+                          parent.empty() ? bench.loan().empty_tree() : parent, tree, "--"});
+  const std::string found = bench.in_checkout({"check-attr", "-z", "--stdin", "filter"}, changed);
+  // Each is a path, the word "filter" and a value, which may be empty.
+  for (std::string_view rest = found; !rest.empty();) {
+    std::string_view fields[3];
+    for (std::string_view& field : fields) {
+      field = rest.substr(0, rest.find('\0'));
+      rest.remove_prefix(std::min(field.size() + 1, rest.size()));
+    }
+    if (!contains(filters, fields[2])) continue;
+    throw Error(printable(fields[0]) + " must go through git's filter " + printable(fields[2]) +
+                ", which odh does not run. Commit that file yourself, then try again.");
+  }
+}
+
 bool has_uncommitted_work(Workbench& bench, const std::string& commit) {
   take_index(bench);
   bench.in_checkout({"update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"});

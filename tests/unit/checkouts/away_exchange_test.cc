@@ -40,6 +40,21 @@ TEST_F(Away, NothingOfTheUsersIsReplaced) {
   }
 }
 
+TEST_F(Away, NorIsAFileThatGitStatusDoesNotShow) {
+  send();
+  host("echo vendor > .git/info/exclude; git init -q vendor; echo mine > vendor/x");
+  inside("mkdir vendor; commit vendor/x");
+  exchange();
+  EXPECT_THAT(notices(), HasSubstr("would replace your vendor/x"));
+  inside("git reset -q --hard @~; commit one");
+  for (const std::string flag : {"assume-unchanged", "skip-worktree"}) {
+    host("git update-index --" + flag + " one; echo mine > one");
+    EXPECT_EQ(away().unsaved(run_), "");
+    EXPECT_THAT(notices(), HasSubstr("was not brought home"));
+    EXPECT_EQ(host("cat one vendor/x; git update-index --no-" + flag + " one"), "mine\nmine");
+  }
+}
+
 TEST_F(Away, WritesThroughNoLinkAndRunsNothing) {
   host(R"(mkdir $TOP/outside; ln -s $TOP/outside mine; git config filter.f.smudge "touch $TOP/ran"
     git config core.hooksPath hooks)");
@@ -139,7 +154,7 @@ TEST_F(Away, UncommittedWorkIsSnapshottedCountedAndCommitted) {
   expect_in_step();
   away().before_stop(run_);
   EXPECT_EQ(away().unsaved(), "");
-  away().before_start();
+  send();
   EXPECT_THAT(away().unsaved(), HasSubstr("cannot tell"));
   breaks_after_ = runs_inside_;
   EXPECT_THAT(away().unsaved(run_), HasSubstr("unreachable"));
@@ -153,6 +168,10 @@ TEST_F(Away, ACommitThatCannotComeHomeSaysWhy) {
   host("echo mine >> one");
   EXPECT_THAT([&] { away().commit(run_, "x"); },
               ThrowsMessage<Error>(HasSubstr("would replace your one")));
+  host("echo 'key filter=crypt' > .gitattributes; git config --global filter.crypt.clean rev");
+  inside("echo secret > key");
+  EXPECT_THAT([&] { away().commit(run_, "x"); },
+              ThrowsMessage<Error>(HasSubstr("key must go through git's filter crypt")));
 }
 
 }  // namespace

@@ -111,6 +111,31 @@ TEST_F(Away, SubmodulesGoAndTheirCommitsComeHome) {
   EXPECT_EQ(host("cat sub/deep"), "deep");
 }
 
+TEST_F(Away, CommitsInASubmoduleThatOnlyItHasAreUnsaved) {
+  host("git clone -q . ../lib; git submodule -q add ../lib sub; git commit -qm sub");
+  host("git submodule -q deinit sub");
+  send();
+  mounts_.push_back({"bind", scratch_.path("lib"), "/lib-origin"});
+  inside("git config submodule.sub.url /lib-origin");
+  inside("git -c protocol.file.allow=always submodule -q update --init");
+  EXPECT_EQ(away().unsaved(run_), "");
+  inside("git -C sub -c user.name=a -c user.email=b commit -qm x --allow-empty; git commit -qam x");
+  EXPECT_THAT(away().unsaved(run_), HasSubstr("unpushed commits in a submodule"));
+}
+
+TEST_F(Away, AnImageWithoutGitGetsItsFiles) {
+  const RunInside whole = run_;
+  run_ = [&](Strings argv, int in, int out, int err, int ms) {
+    argv.insert(argv.begin(), {"/usr/bin/env", "PATH=/none"});
+    return whole(argv, in, out, err, ms);
+  };
+  send();
+  EXPECT_EQ(inside("cat one"), "one");
+  exchange();
+  EXPECT_THAT(notices(), HasSubstr("has no git"));
+  EXPECT_THAT(away().unsaved(run_), HasSubstr("cannot tell"));
+}
+
 TEST_F(Away, NewsIsAwaitedAndRestCostsOneCall) {
   send();
   for (int n = 0; n < 5; ++n) {

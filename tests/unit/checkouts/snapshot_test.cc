@@ -47,6 +47,8 @@ TEST_F(Snapshot, RunsNothingOfTheRepositorys) {
   EXPECT_EQ(files(), ".gitattributes one sub two");
   EXPECT_EQ(host("git ls-tree --object-only " + take() + " sub"), host("git -C sub rev-parse @"));
   EXPECT_EQ(changes().files.size(), 3);
+  EXPECT_THAT([&] { commit(); }, ThrowsMessage<Error>(HasSubstr("git's filter f")));
+  host("echo 'two filter=f' > .gitattributes");
   commit();
   host("test ! -e $TOP/ran; git status </dev/null >/dev/null 2>&1; test -e $TOP/ran");
 }
