@@ -4,6 +4,7 @@
 #include "api/linux/agent_routes.h"
 #include "api/linux/environment_routes.h"
 #include "api/linux/gateway_routes.h"
+#include "api/linux/node_routes.h"
 #include "api/linux/port_routes.h"
 #include "cli/linux/attendant.h"
 #include "cli/report.h"
@@ -64,6 +65,9 @@ struct ServedEnvironments::State {
                                        env};
         }),
         routes(context, services.events),
+        keeper(services.database, call.locations,
+               plugin_host::without_path_entries_in(call.env, current_workspace()), services.events,
+               std::bind_front(api::environments_on, std::ref(services.database))),
         agents(services.events),
         gateway(port, std::bind_front(access::current_token, call.locations),
                 [this](const std::string& id) {
@@ -77,6 +81,7 @@ struct ServedEnvironments::State {
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;
+  nodes::Keeper keeper;
   hosted::Agents agents;
   gateway::Gateway gateway;
   terminals::Terminals terminals;
@@ -97,6 +102,8 @@ void ServedEnvironments::add_routes(api::Sources& sources) {
   for (api::Route& route : api::agent_routes(state_->routes, state_->agents))
     sources.more_routes.push_back(std::move(route));
   for (api::Route& route : api::gateway_routes(state_->routes, state_->gateway))
+    sources.more_routes.push_back(std::move(route));
+  for (api::Route& route : api::node_routes(state_->routes, state_->keeper))
     sources.more_routes.push_back(std::move(route));
   sources.diversion = std::bind_front(&gateway::Gateway::divert, &state_->gateway);
   for (api::Route& route : api::port_routes(state_->routes, state_->ports))

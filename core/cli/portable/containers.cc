@@ -9,6 +9,13 @@ Commands environment_commands() {
   return {{.name = "up", .positionals = {{"DIR", "The checkout"}}, .hidden = true, .run = refuse}};
 }
 
+Commands node_commands() {
+  return {{.name = "node",
+           .positionals = {{"WORDS", "What to do", false, true}},
+           .hidden = true,
+           .run = environment_commands().front().run}};
+}
+
 std::optional<ContainerReview> review_container(const Invocation& /*call*/,
                                                 Services& /*services*/) {
   return std::nullopt;

@@ -1,0 +1,53 @@
+#include "api/linux/node_routes.h"
+
+#include <algorithm>
+
+#include "api/linux/environment_actions.h"
+#include "nodes/membership.h"
+
+namespace odh::api {
+namespace {
+
+using environments::Context;
+
+constexpr int kNotFound = 404;
+
+nodes::Membership membership_for(const Context& context) {
+  return {context.database, context.locations, context.env, context.progress.stop};
+}
+
+}  // namespace
+
+std::int64_t environments_on(store::Database& database, const std::string& node) {
+  return std::ranges::count(environments::Registry(database).all(), node,
+                            &environments::Record::node);
+}
+
+Routes node_routes(EnvironmentRoutes& routes, nodes::Keeper& keeper) {
+  const auto list = [&keeper](const Context& /*context*/, const Call& /*call*/) -> Json {
+    return Json::Object{{"nodes", keeper.all()}};
+  };
+  const auto add = [&keeper](const Context& context, const Call& call) {
+    const Json given = actions::arguments_of(call.request);
+    const nodes::Node node =
+        membership_for(context).add(actions::text_in(given, "destination").value_or(""),
+                                    actions::text_in(given, "name").value_or(""));
+    const nodes::Link link(node, context.locations, context.env);
+    return keeper.welcome(node, status_of(link, context.progress.stop));
+  };
+  const auto remove = [&keeper](const Context& context, const Call& call) -> Json {
+    const auto node = nodes::Registry(context.database).find(call.request.path.at(2));
+    if (!node) throw http::Refusal(kNotFound, "there is no such node");
+    const bool force = actions::is_set(actions::arguments_of(call.request), "force");
+    std::string left;
+    keeper.leave_alone(*node, [&] {
+      left = membership_for(context).remove(*node, environments_on(context.database, node->name),
+                                            force);
+    });
+    return Json::Object{{"left", left}};
+  };
+  return {routes.anywhere("GET", "/api/nodes", list), routes.anywhere("POST", "/api/nodes", add),
+          routes.anywhere("DELETE", "/api/nodes/*", remove)};
+}
+
+}  // namespace odh::api
