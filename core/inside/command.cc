@@ -8,8 +8,10 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <span>
 
 #include "base/channel.h"
+#include "base/clock.h"
 #include "base/environment.h"
 #include "base/exec.h"
 #include "base/files.h"
@@ -37,9 +39,25 @@ Strings env_for(const Start& start, const Strings& added) {
   return env;
 }
 
+/// A terminal gives a flood in crumbs, and each message wakes every process on the way to the page.
+/// Adds what follows within a moment to the `size` bytes in `buffer`, unless they may be an echo.
+std::size_t gather(int terminal, std::span<char> buffer, std::size_t size) {
+  constexpr std::size_t kLongestEcho = 64;
+  constexpr int kMomentMs = 4;
+  const std::int64_t deadline = steady_ms() + kMomentMs;
+  while (size < buffer.size() && steady_ms() < deadline &&
+         wait_readable(terminal, size > kLongestEcho ? 1 : 0)) {
+    const ssize_t count = ::read(terminal, buffer.data() + size, buffer.size() - size);
+    if (count <= 0) break;
+    size += count;
+  }
+  return size;
+}
+
 class Command {
  public:
-  Command(const Channel& channel, const Start& start, const Strings& env) : channel_(channel) {
+  Command(const Channel& channel, const Start& start, const Strings& env)
+      : channel_(channel), terminal_(start.terminal) {
     std::array<Fd, 3> theirs = start.terminal ? open_terminal(start.size) : open_pipes();
     Strings argv = {own_program(), "enter", start.folder};
     argv.insert(argv.end(), start.argv.begin(), start.argv.end());
@@ -131,13 +149,15 @@ class Command {
   bool pass_output(int stream) {
     char buffer[60'000];
     Fd& from = streams_.at(stream);
-    const ssize_t count = from ? ::read(from.get(), buffer, sizeof buffer) : 0;
+    ssize_t count = from ? ::read(from.get(), buffer, sizeof buffer) : 0;
+    if (count > 0 && terminal_) count = static_cast<ssize_t>(gather(from.get(), buffer, count));
     if (count > 0) return channel_.send(Output{stream, std::string(buffer, count)});
     if (count == 0 || errno != EAGAIN) from.reset();
     return false;
   }
 
   const Channel& channel_;
+  const bool terminal_;
   std::array<Fd, 3> streams_;
   Process process_;
   Fd exited_;
