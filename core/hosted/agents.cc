@@ -21,6 +21,7 @@ void Agents::update(const std::string& environment, const View& now) {
   {
     const std::lock_guard lock(mutex_);
     views_[environment] = std::make_shared<View>(now);
+    ++news_[environment];
   }
   if (after.dump() != before) events_.publish("agent", [&] { return after; });
 }
@@ -54,6 +55,12 @@ Client Agents::client(const std::string& environment) const {
 std::string Agents::path(const std::string& environment) const {
   const ViewPtr now = view(environment);
   return now->client ? now->client->page() : "/";
+}
+
+std::int64_t Agents::news(const std::string& environment) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = news_.find(environment);
+  return found == news_.end() ? 0 : found->second;
 }
 
 Json Agents::describe(const std::string& environment) const {

@@ -29,6 +29,9 @@ class Agents {
   /// The page of its web UI for the workspace; "/" unless it is ready.
   std::string path(const std::string& environment) const;
 
+  /// Changes whenever one of its conversations, or its state, may have.
+  std::int64_t news(const std::string& environment) const;
+
   Json describe(const std::string& environment) const;
   Json::Array describe_all() const;
 
@@ -41,6 +44,7 @@ class Agents {
   store::EventBus& events_;
   mutable std::mutex mutex_;
   std::map<std::string, ViewPtr> views_;
+  std::map<std::string, std::int64_t> news_;
 };
 
 }  // namespace odh::hosted

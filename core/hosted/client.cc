@@ -30,6 +30,14 @@ std::pair<std::string, std::string> provider_and_model(const std::string& name) 
   return {name.substr(0, slash), name.substr(slash + 1)};
 }
 
+std::string page_segment(const std::string& text) {
+  std::string encoded = egress::base64(text);
+  std::ranges::replace(encoded, '+', '-');
+  std::ranges::replace(encoded, '/', '_');
+  std::erase(encoded, '=');
+  return encoded;
+}
+
 Json to_json(const Permission& permission) {
   return Json::Object{{"id", permission.id},
                       {"conversation", permission.conversation},
@@ -63,6 +71,14 @@ Client::Client(Server server) : server_(std::move(server)) {
 
 std::string Client::page() const {
   return dialect_->page();
+}
+
+std::string Client::page(const std::string& conversation, const std::string& origin) const {
+  return dialect_->conversations_page(origin) + "/" + checked_id(conversation);
+}
+
+bool Client::has(const std::string& conversation) const {
+  return server_.send(dialect_->sessions_path() + "/" + checked_id(conversation))->status() != 404;
 }
 
 std::string Client::create(const std::string& title) const {

@@ -46,9 +46,12 @@ class Client {
   const std::string& version() const { return version_; }
   /// The page of its web UI for the workspace.
   std::string page() const;
+  /// That for a conversation, for a browser that reaches it at `origin`.
+  std::string page(const std::string& conversation, const std::string& origin) const;
 
   /// Returns the new conversation's id.
   std::string create(const std::string& title) const;
+  bool has(const std::string& conversation) const;
   /// Returns once the turn has begun, so that `show` tells of that turn.
   void prompt(const std::string& conversation, const Prompt& prompt) const;
   Conversation show(const std::string& conversation) const;

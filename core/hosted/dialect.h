@@ -17,7 +17,9 @@ struct Dialect {
   virtual ~Dialect() = default;
 
   virtual std::string page() const = 0;
+  virtual std::string conversations_page(const std::string& origin) const = 0;
   virtual std::string events_path() const = 0;
+  virtual std::string sessions_path() const = 0;
 
   virtual Json create(const std::string& title) const = 0;
   virtual Json session(const std::string& id) const = 0;
@@ -37,6 +39,9 @@ struct Dialect {
 
 std::shared_ptr<const Dialect> version_1(const Server& server);
 std::shared_ptr<const Dialect> version_2(const Server& server);
+
+/// Text as its web UI has it in a path.
+std::string page_segment(const std::string& text);
 
 /// Splits "provider/model". Throws UsageError.
 std::pair<std::string, std::string> provider_and_model(const std::string& name);

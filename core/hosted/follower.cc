@@ -20,8 +20,9 @@ class Spotter {
     const std::size_t old = seen_.size();
     seen_ += bytes;
     bool news = false;
-    for (const char* kind : {"permission.", "question.", "form.", "session.status", "session.idle",
-                             "session.deleted", "session.execution.", "server.instance."}) {
+    for (const char* kind :
+         {"permission.", "question.", "form.", "session.status", "session.idle", "session.deleted",
+          "session.execution.", "session.usage.", "server.instance."}) {
       const std::string mark = std::string(R"("type":")") + kind;
       news |= seen_.find(mark, old - std::min(old, mark.size() - 1)) != std::string::npos;
     }

@@ -10,14 +10,10 @@ class Version1 : public Dialect {
  public:
   explicit Version1(Server server) : server_(std::move(server)) {}
 
-  std::string page() const override {
-    std::string folder = egress::base64(server_.folder);
-    std::ranges::replace(folder, '+', '-');
-    std::ranges::replace(folder, '/', '_');
-    std::erase(folder, '=');
-    return "/" + folder + "/session";
-  }
+  std::string page() const override { return "/" + page_segment(server_.folder) + "/session"; }
+  std::string conversations_page(const std::string& /*origin*/) const override { return page(); }
   std::string events_path() const override { return "/global/event"; }
+  std::string sessions_path() const override { return "/session"; }
 
   Json create(const std::string& title) const override {
     return server_.call("/session", Json::Object{{"title", title}});

@@ -9,7 +9,11 @@ class Version2 : public Dialect {
 
   /// It has no page for a folder.
   std::string page() const override { return "/"; }
+  std::string conversations_page(const std::string& origin) const override {
+    return "/server/" + page_segment(origin) + "/session";
+  }
   std::string events_path() const override { return "/api/event"; }
+  std::string sessions_path() const override { return "/api/session"; }
 
   Json create(const std::string& title) const override {
     const Json location = Json::Object{{"directory", server_.folder}};
