@@ -26,6 +26,7 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
     CLI::Option* added = app.add_option(option.name, keep_as(option.name), option.help);
     added->type_name(option.value_name)->required(option.required);
     if (option.value_name.empty()) added->expected(0)->disable_flag_override();
+    if (option.many) added->take_all();
   }
   for (const Positional& positional : command.positionals) {
     CLI::Option* added = app.add_option(positional.name, keep_as(positional.name), positional.help);

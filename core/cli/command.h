@@ -36,6 +36,7 @@ struct Option {
   std::string value_name;  ///< "N"; empty for a flag.
   std::string help;
   bool required = false;
+  bool many = false;  ///< It may be given several times.
 };
 
 struct Positional {

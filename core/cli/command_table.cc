@@ -14,13 +14,15 @@ Commands approval_commands();
 Commands setup_commands();
 Commands environment_commands();
 Commands worktree_commands();
+Commands task_commands();
 Commands node_commands();
 
 Commands all_commands() {
   const std::vector<Commands> groups = {
       run_commands(),      server_commands(), service_commands(), environment_commands(),
-      worktree_commands(), node_commands(),   log_commands(),     approval_commands(),
-      plugin_commands(),   config_commands(), setup_commands(),   agent_commands(),
+      worktree_commands(), task_commands(),   node_commands(),    log_commands(),
+      approval_commands(), plugin_commands(), config_commands(),  setup_commands(),
+      agent_commands(),
   };
   Commands all;
   for (const Commands& group : groups) all.insert(all.end(), group.begin(), group.end());

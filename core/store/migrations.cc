@@ -96,6 +96,22 @@ constexpr std::array kMigrations = {
          destination TEXT NOT NULL,
          engine TEXT NOT NULL,
          id TEXT NOT NULL);)",
+    R"(CREATE TABLE tasks (
+         id INTEGER PRIMARY KEY AUTOINCREMENT,
+         project TEXT NOT NULL,
+         config_name TEXT NOT NULL,
+         prompt TEXT NOT NULL,
+         base TEXT NOT NULL,
+         created_at INTEGER NOT NULL,
+         state TEXT NOT NULL DEFAULT 'open',
+         picked INTEGER NOT NULL DEFAULT 0,
+         changed INTEGER NOT NULL DEFAULT 0);
+       CREATE INDEX tasks_by_change ON tasks (changed);
+       CREATE TABLE variants (
+         task INTEGER NOT NULL,
+         number INTEGER NOT NULL,
+         details TEXT NOT NULL,
+         PRIMARY KEY (task, number));)",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 

@@ -6,12 +6,14 @@
 #include "api/linux/gateway_routes.h"
 #include "api/linux/node_routes.h"
 #include "api/linux/port_routes.h"
+#include "api/linux/task_routes.h"
 #include "cli/linux/attendant.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "environments/answers.h"
 #include "environments/supervisor.h"
 #include "gateway/gateway.h"
+#include "tasks/runner.h"
 #include "terminals/terminals.h"
 
 namespace odh::cli {
@@ -77,7 +79,11 @@ struct ServedEnvironments::State {
         terminals(services.events, std::bind_front(access::current_token, call.locations)),
         ports(services.events, port),
         supervisor(context, services.events,
-                   {ports.companion(), agents.companion(), terminals.companion()}) {}
+                   {ports.companion(), agents.companion(), terminals.companion()}),
+        tasks({call.locations, services.database, services.events, agents, context,
+               [port](const std::string& id) {
+                 return access::Secrets{.port = port}.environment_origin(id);
+               }}) {}
 
   std::function<environments::Context()> context;
   api::EnvironmentRoutes routes;
@@ -87,6 +93,7 @@ struct ServedEnvironments::State {
   terminals::Terminals terminals;
   ports::Ports ports;
   environments::Supervisor supervisor;
+  tasks::Runner tasks;
 };
 
 ServedEnvironments::ServedEnvironments(const Invocation& call, Services& services,
@@ -107,6 +114,8 @@ void ServedEnvironments::add_routes(api::Sources& sources) {
     sources.more_routes.push_back(std::move(route));
   sources.diversion = std::bind_front(&gateway::Gateway::divert, &state_->gateway);
   for (api::Route& route : api::port_routes(state_->routes, state_->ports))
+    sources.more_routes.push_back(std::move(route));
+  for (api::Route& route : api::task_routes(state_->routes))
     sources.more_routes.push_back(std::move(route));
   sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
 }

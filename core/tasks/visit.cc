@@ -1,0 +1,36 @@
+#include "tasks/visit.h"
+
+#include "base/channel.h"
+#include "environments/shell.h"
+#include "tasks/turns.h"
+
+namespace odh::tasks {
+
+void visit_agent(const environments::Site& site,
+                 const std::function<void(const hosted::Client&)>& use) {
+  constexpr int kPatienceMs = 30'000;
+  require_running(site);
+  environments::Link link(site, "");
+  const auto open = [&link] {
+    auto [ours, theirs] = socket_pair();
+    link.attach(std::move(theirs));
+    return std::move(ours);
+  };
+  const Channel keeper(open());
+  const std::stop_source over;
+  const std::stop_callback on_cancel(site.context.progress.stop, [&] { over.request_stop(); });
+  const std::stop_callback on_over(over.get_token(), [&] { hang_up(keeper.fd()); });
+  const std::jthread timer([&](const std::stop_token& done) {
+    if (rest(kPatienceMs, done)) over.request_stop();
+  });
+  keeper.send(inside::FollowAgent{});
+  const auto message = keeper.receive();
+  const auto status = message && message->is<inside::AgentStatus>()
+                          ? message->as<inside::AgentStatus>()
+                          : inside::AgentStatus();
+  if (status.state != "listening") throw Error("OpenCode is not running in its environment");
+  use(hosted::Client(
+      hosted::Server::announced(status, open, site.record.made.value().folder, over.get_token())));
+}
+
+}  // namespace odh::tasks
