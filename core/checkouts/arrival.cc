@@ -39,8 +39,8 @@ void refuse_too_much(Workbench& bench, const Changes& changes) {
   const std::string sizes = bench.in_checkout({"cat-file", "--batch-check=%(objectsize)"}, ids);
   std::int64_t bytes = 0;
   for (const std::string_view size : split(sizes, '\n')) {
-    if ((bytes += parse_integer(size).value_or(0)) > kMostBytes)
-      throw Error("its files take more than 8 GiB");
+    bytes += parse_integer(size).value_or(0);
+    if (bytes > kMostBytes) throw Error("its files take more than 8 GiB");
   }
 }
 

@@ -30,7 +30,8 @@ bool copy_file(const Folder& from, const Folder& to, const std::string& path, st
   if (const Fd file = from.open(path); file) {
     struct stat info;
     check(::fstat(file.get(), &info), "stat");
-    if ((left -= info.st_size) < 0) {
+    left -= info.st_size;
+    if (left < 0) {
       throw Error("the uncommitted files take more than 1 GiB. Have git ignore those like " +
                   printable(path) + ".");
     }

@@ -85,6 +85,15 @@ TEST_F(Away, ANewSubmoduleOrAForgedGitFolderStaysOut) {
   EXPECT_THAT(away().unsaved(run_), HasSubstr("not on the host: main"));
 }
 
+TEST_F(Away, OneFileNamedManyTimesDoesNotFillTheDisk) {
+  send();
+  inside(R"sh(id=$(head -c 10000000 /dev/zero | git hash-object -w --stdin)
+    seq 900 | sed "s/^/100644 $id\t/" | git update-index --index-info; git commit -qm many)sh");
+  exchange();
+  EXPECT_THAT(notices(), HasSubstr("more than 8 GiB"));
+  EXPECT_EQ(host("ls | xargs"), "one two");
+}
+
 TEST_F(Away, DivergedWorkAndStashesAreKept) {
   send();
   inside("commit theirs; echo s >> one; git stash -q");

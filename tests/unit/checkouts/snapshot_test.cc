@@ -71,6 +71,13 @@ TEST_F(Snapshot, ShowsAConflictButDoesNotCommitIt) {
   EXPECT_THAT([&] { commit(); }, ThrowsMessage<Error>(HasSubstr("a merge is in progress")));
 }
 
+TEST_F(Snapshot, NamesAFileThatIsTooLarge) {
+  host("truncate -s 2G huge");
+  EXPECT_THAT([&] { take(); }, ThrowsMessage<Error>(HasSubstr("ignore those like huge")));
+  host("echo huge > .gitignore");
+  EXPECT_EQ(files(), ".gitignore one two");
+}
+
 TEST_F(Snapshot, DiffGivesEachFileItsOwnHunks) {
   host(R"(seq 50 > long; git add long; commit link; git commit -qm long
     echo 51 >> long; mv long 'moved	é'; rm one link; ln -s two link; printf '\0' > binary
