@@ -115,8 +115,13 @@ std::optional<runtimes::Container> Site::inspect() const {
 }
 
 plans::Sources Site::sources() const {
-  return {context.locations, env, [this](bool for_services) { return runtime(for_services); },
-          for_hostile_text(context.progress)};
+  return {context.locations,
+          env,
+          [this](bool for_services) { return runtime(for_services); },
+          for_hostile_text(context.progress),
+          false,
+          {},
+          record.node};
 }
 
 checkouts::Notices Site::notices(bool with_files) const try {

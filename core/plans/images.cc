@@ -1,8 +1,10 @@
 #include "plans/images.h"
 
+#include "base/path.h"
 #include "base/spawn.h"
 #include "devcontainer/names.h"
 #include "features/cache.h"
+#include "plans/turns.h"
 #include "plans/user_ids.h"
 
 namespace odh::plans {
@@ -26,12 +28,24 @@ ImageSteps::ImageSteps(const Plan& plan, const runtimes::Runtime& runtime, bool 
   }
   runtimes::Build build = *plan.build;
   Strings inputs = build.engine_options;
-  inputs.insert(inputs.end(), {build.context, build.dockerfile, build.target});
+  const std::string& root = plan.checkout.root;
+  inputs.insert(inputs.end(),
+                {plan.checkout.project,
+                 is_within(build.context, root) ? std::string(relative_to(build.context, root))
+                                                : build.context,
+                 build.dockerfile, build.target});
   for (const auto& [name, value] : build.arguments) inputs.push_back(name + "=" + value);
   build.tag = name_ = tag_for("build", inputs);
   build.fresh = fresh;
   build.folder = plan.checkout.folder;
+  // Only the engine's cache knows which files of the context count, so it is asked each time.
+  turn_ = turn_for(name_);
   image_ = runtime.build(build, sources.progress);
+}
+
+LockFile ImageSteps::turn_for(const std::string& tag) const {
+  return take_turn(sources_.locations, {sources_.engine, tag}, "building the image",
+                   sources_.progress);
 }
 
 void ImageSteps::install_features(const std::vector<Feature>& list, const features::Users& users) {
@@ -59,6 +73,7 @@ void ImageSteps::extend(const std::string& kind, const std::string& steps, const
   Strings all = inputs;
   all.insert(all.end(), {image_.id, body});
   const std::string tag = tag_for(kind, all);
+  const LockFile turn = turn_for(tag);
   std::optional<runtimes::Image> built = fresh_ ? std::nullopt : runtime_.find_image(tag);
   if (!built) {
     if (runtime_.find_image(name_).value_or(runtimes::Image{}).id != image_.id) {

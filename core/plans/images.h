@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/file_lock.h"
 #include "features/install.h"
 #include "plans/plan.h"
 
@@ -26,12 +27,16 @@ class ImageSteps {
   void extend(const std::string& kind, const std::string& steps, const Strings& inputs,
               const std::function<void(const std::string& folder)>& write_context);
 
+  LockFile turn_for(const std::string& tag) const;
+
   const Plan& plan_;
   const runtimes::Runtime& runtime_;
   const bool fresh_;
   const Sources& sources_;
   runtimes::Image image_;
   std::string name_;  ///< BuildKit cannot start from an id.
+  /// A project's checkouts share the Dockerfile's tag, which must stay while steps are added to it.
+  std::optional<LockFile> turn_;
 };
 
 }  // namespace odh::plans

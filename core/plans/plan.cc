@@ -11,6 +11,7 @@
 #include "plans/base.h"
 #include "plans/checkout_files.h"
 #include "plans/layers.h"
+#include "plans/turns.h"
 #include "plugin_host/host.h"
 #include "resolve/digest.h"
 
@@ -126,6 +127,8 @@ bool complete(Plan& plan, const Sources& sources) {
   }
   if (lacks_image) {
     const runtimes::RuntimePtr runtime = sources.runtime(plan.compose.has_value());
+    const LockFile turn = take_turn(sources.locations, {sources.engine, plan.base},
+                                    "pulling the image", sources.progress);
     plan.base_image = runtime->find_image(plan.base);
     if (!plan.base_image) plan.base_image = runtime->pull(plan.base, sources.progress);
   }

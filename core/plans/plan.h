@@ -73,6 +73,7 @@ struct Sources {
   runtimes::Progress progress;
   bool refresh = false;  ///< Asks features' servers what their tags stand for now.
   Additions additions;
+  std::string engine;  ///< Starts that have the same one take turns to pull or build an image.
 };
 
 /// The config that `folder` has in a standard location, or "". `chosen` names one of several, by

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <thread>
 
 #include "base/path.h"
 #include "checkouts/worktrees.h"
+#include "plans/turns.h"
 #include "plugin_host/host.h"
 #include "policy/git_layout.h"
 
@@ -111,14 +111,8 @@ std::vector<environments::Record> Repository::environments_in(const std::string&
 }
 
 LockFile Repository::turn_of(const std::string& path) const {
-  make_folders(context.locations.state_dir);
-  LockFile lock(context.locations.state_dir + "/worktrees.lock");
-  const std::int64_t byte = std::stoll(checkouts::id_of(common_dir + '\0' + path), nullptr, 16);
-  while (!lock.try_lock(byte)) {
-    if (context.progress.stop.stop_requested()) throw Error("cancelled");
-    std::this_thread::sleep_for(std::chrono::milliseconds(3));
-  }
-  return lock;
+  return plans::take_turn(context.locations, {"worktree", common_dir, path}, "changing worktrees",
+                          context.progress);
 }
 
 }  // namespace odh::worktrees
