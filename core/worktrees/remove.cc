@@ -7,6 +7,7 @@
 #include "checkouts/git_dir.h"
 #include "checkouts/worktrees.h"
 #include "environments/stop.h"
+#include "environments/work.h"
 #include "worktrees/unsaved.h"
 
 namespace odh::worktrees {
@@ -19,7 +20,17 @@ Target target_named(const Repository& repository, const std::string& name) {
   target.slot = target.worktree ? repository.slot_of(*target.worktree) : repository.slot_for(name);
   target.path = target.worktree ? target.worktree->path : target.slot->path;
   if (target.slot) target.own_branch = read_file(target.slot->mark(), 1 << 12).value_or("");
+  target.kept = {"refs/odh/" + checkouts::id_of(below(target.path, repository.subfolder)) + "/"};
+  for (const environments::Record& record : repository.environments_in(target.path))
+    target.kept.push_back("refs/odh/" + record.id + "/");
   return target;
+}
+
+std::list<Site> sites_in(const Repository& repository, const Target& target) {
+  std::list<Site> sites;
+  for (const environments::Record& record : repository.environments_in(target.path))
+    sites.emplace_back(repository.context, record);
+  return sites;
 }
 
 bool has_remains(const Slot& slot) {
@@ -28,18 +39,19 @@ bool has_remains(const Slot& slot) {
       [](const std::string& path) { return file_type(path) != FileType::missing; });
 }
 
-std::string work_in(const Repository& repository, const Target& target) {
-  Strings all = uncommitted_in(repository, target), sentences;
+std::string work_in(const Repository& repository, const Target& target, std::list<Site>& sites) {
+  // First, since it brings commits home.
+  Strings sentences;
+  for (Site& site : sites) {
+    if (std::string it = unsaved_work(site); !it.empty()) sentences.push_back(std::move(it));
+  }
+  Strings all = uncommitted_in(repository, target);
   for (std::string& it : unmerged_in(repository, target)) all.push_back(std::move(it));
   if (target.worktree && file_type(target.worktree->git_dir + "/locked") != FileType::missing &&
       !target.worktree->is_missing) {
     all.emplace_back("a lock from git worktree lock");
   }
   if (!all.empty()) sentences.push_back("The worktree has " + join(all, "; ") + ".");
-  for (const environments::Record& record : repository.environments_in(target.path)) {
-    Site site(repository.context, record);
-    if (std::string it = site.git().unsaved(); !it.empty()) sentences.push_back(std::move(it));
-  }
   return join(sentences, " ");
 }
 
@@ -56,8 +68,11 @@ void strike_off(const Repository& repository, const Target& target) {
     if (path == target.path || (target.slot && parent_of(path) == target.slot->unfinished()))
       erase(git_dir);
   }
-  if (!target.slot) return;
   const checkouts::GitDir dir(common, common, false, false);
+  for (const auto& [name, id] : dir.refs()) {
+    if (target.keeps(name)) dir.update(name, id, "");
+  }
+  if (!target.slot) return;
   const std::string ref = std::string(checkouts::kBranches) + target.own_branch;
   const std::string tip = checkouts::value_of(dir.refs(), ref);
   if (!tip.empty() && dir.head() != ref && !dir.branches_in_use().contains(ref)) {
@@ -95,7 +110,9 @@ void take_back(const Repository& repository, const Slot& slot) try {
 
 std::string unsaved(const Context& context, const std::string& project, const std::string& name) {
   const Repository repository(context, project);
-  return work_in(repository, target_named(repository, name));
+  const Target target = target_named(repository, name);
+  std::list<Site> sites = sites_in(repository, target);
+  return work_in(repository, target, sites);
 }
 
 bool remove(const Context& context, const std::string& project, const std::string& name,
@@ -103,17 +120,15 @@ bool remove(const Context& context, const std::string& project, const std::strin
   const Repository repository(context, project);
   const LockFile own_turn = repository.turn_of(target_named(repository, name).path);
   const Target target = target_named(repository, name);
-  std::list<Site> sites;
-  for (const environments::Record& record : repository.environments_in(target.path))
-    sites.emplace_back(repository.context, record).take_turn();
+  std::list<Site> sites = sites_in(repository, target);
+  for (Site& site : sites) site.take_turn();
   if (!target.worktree && !has_remains(target.slot.value()) && sites.empty()) return false;
 
   if (!force) {
     // Once, so that a refusal stops nothing, and again when no container can add to it.
-    for (Site& site : sites) environments::bring_home(site);
-    refuse_for(work_in(repository, target));
+    refuse_for(work_in(repository, target, sites));
     for (Site& site : sites) environments::stop(site);
-    if (!sites.empty()) refuse_for(work_in(repository, target_named(repository, name)));
+    if (!sites.empty()) refuse_for(work_in(repository, target, sites));
   }
   for (Site& site : sites) environments::remove(site, force, true);
   if (target.slot) {
@@ -123,7 +138,11 @@ bool remove(const Context& context, const std::string& project, const std::strin
   {
     const LockFile turn = repository.turn();
     // The branch that had its commits may have been removed meanwhile.
-    if (!force && !unmerged_in(repository, target).empty()) refuse_for(work_in(repository, target));
+    if (!force && !unmerged_in(repository, target).empty()) {
+      throw Error(
+          "the worktree stays, since no other branch has its commits any more. Merge them, or "
+          "remove it with --force.");
+    }
     if (target.slot && file_type(target.slot->folder) != FileType::missing)
       move(target.slot->folder, target.slot->discarded());
     if (target.slot) strike_off(repository, target);

@@ -103,6 +103,12 @@ void mention(Strings& all, const std::string& what, Strings names) {
 
 }  // namespace
 
+bool Target::keeps(const std::string& ref) const {
+  return std::ranges::any_of(kept, [&](const std::string& prefix) {
+    return ref.starts_with(prefix) && !ref.starts_with(prefix + "lent/");
+  });
+}
+
 Strings uncommitted_in(const Repository& repository, const Target& target) {
   Findings found;
   if (target.worktree && !target.worktree->is_missing) {
@@ -125,20 +131,12 @@ Strings unmerged_in(const Repository& repository, const Target& target) {
   const checkouts::GitDir dir(target.worktree ? target.worktree->git_dir : common, common, false,
                               false);
   const std::string head = target.worktree ? dir.head() : "";
-  Strings prefixes;
-  for (const environments::Record& record : repository.environments_in(target.path))
-    prefixes.push_back("refs/odh/" + record.id + "/");
-  const auto is_its_own = [&](const std::string& name) {
-    return name == head || name == std::string(checkouts::kBranches) + target.own_branch ||
-           std::ranges::any_of(prefixes, [&](const std::string& prefix) {
-             return name.starts_with(prefix) && !name.starts_with(prefix + "lent/");
-           });
-  };
   checkouts::Refs own;
   std::string others;
   if (checkouts::is_object_id(head)) own["its detached HEAD"] = head;
   for (const auto& [name, id] : dir.refs()) {
-    if (is_its_own(name)) {
+    if (name == head || name == std::string(checkouts::kBranches) + target.own_branch ||
+        target.keeps(name)) {
       own[name] = id;
     } else if (checkouts::is_lent(name)) {
       others += "^" + id + "\n";

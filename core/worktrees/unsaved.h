@@ -10,6 +10,9 @@ struct Target {
   std::optional<Linked> worktree;
   std::optional<Slot> slot;
   std::string own_branch;  ///< The one that odh made for it, or "".
+  Strings kept;            ///< The prefixes of the refs under which its environments' work is kept.
+
+  bool keeps(const std::string& ref) const;
 };
 
 /// These list work that would be lost, in words that are safe for a terminal.

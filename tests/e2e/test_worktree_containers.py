@@ -54,6 +54,7 @@ def test_git_works_on_both_sides_and_one_cannot_touch_another(engine_user):
     assert states(user) == ["running", "running"]
     repository.remove("one", "--force")
     repository.remove("two", "--force")
+    assert repository.sh("git for-each-ref refs/odh") == ""
     assert not states(user) and not user.engine.containers() and not repository.remains()
 
 
