@@ -1,11 +1,13 @@
 // runtime-driver FUNCTION: calls core/runtimes with the JSON in the variable REQUEST, and prints
-// the result. Progress goes to stderr, and SIGINT cancels.
+// the result. Progress goes to stderr, and SIGINT cancels. The variable NODE names a node.
 #include <unistd.h>
 
 #include <iostream>
 #include <thread>
 
 #include "base/exec.h"
+#include "nodes/load.h"
+#include "nodes/node_runtime.h"
 #include "plugin_host/host.h"
 #include "runtimes/runtime.h"
 
@@ -123,9 +125,23 @@ int drive(const std::string& function) {
   const Fields in{request};
   config::Config config;
   config.plugins.runtime = in.any("runtime", "auto").as_string();
-  plugin_host::Host host(Locations::from(env));
-  const RuntimePtr runtime = select(
-      host, config, env, request.find("model") || request.find("files") || in.flag("services"));
+  const Locations locations = Locations::from(env);
+  plugin_host::Host host(locations);
+  if (function == "least_loaded") {
+    store::Database database(locations.database_file());
+    nodes::Placed placed;
+    for (const std::string& name : in.list("placed")) ++placed[name];
+    std::cout << Json(nodes::least_loaded(database, locations, host, config, env, placed)).dump();
+    return 0;
+  }
+  const bool services = request.find("model") || request.find("files") || in.flag("services");
+  const auto on_node = [&] {
+    store::Database database(locations.database_file());
+    return nodes::runtime_of(nodes::Registry(database).get(env.get("NODE")), locations, host,
+                             config, env, services);
+  };
+  const RuntimePtr runtime =
+      env.get("NODE").empty() ? select(host, config, env, services) : on_node();
   const Progress progress{[](std::string_view text) { std::cerr << text; }, source.get_token()};
   std::cout << call(*runtime, function, in, progress).dump() << '\n';
   return 0;
