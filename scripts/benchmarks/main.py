@@ -10,6 +10,7 @@ import containers
 import dashboard
 import gateway
 import hooks
+import nodes
 import server
 import start_up
 import workloads
@@ -37,6 +38,7 @@ BY_NAME = {
         containers.docker,
         containers.podman,
         gateway.gateway,
+        nodes.node,
     ]
 }
 
