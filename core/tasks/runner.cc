@@ -24,6 +24,7 @@ bool has_work(const Task& task, const Variant& variant) {
 struct Runner::Worker {
   std::int64_t task = 0, number = 0, order = 0;
   std::atomic<bool> ended = false;
+  bool failed = false;
   std::jthread thread;
 };
 
@@ -65,7 +66,11 @@ Runner::Runner(Means means) : means_(std::move(means)), charge_(take_charge(mean
 Runner::~Runner() = default;
 
 void Runner::look_around() {
-  workers_.remove_if([](const Worker& it) { return it.ended.load(); });
+  workers_.remove_if([this](const Worker& it) {
+    if (!it.ended) return false;
+    if (it.failed) seen_ = 0;
+    return true;
+  });
   for (const Task& task : Board(means_.database).changed_since(seen_)) {
     means_.events.publish("task", [&] { return to_json(task); });
     for (const Variant& variant : task.variants) assign(task, variant);
@@ -87,7 +92,9 @@ void Runner::assign(const Task& task, const Variant& variant) {
     Job job{Board(means_.database), task, worker.number, means_.context, stop};
     try {
       work(job);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it was cancelled.
+    } catch (const std::exception&) {
+      // Unless it was cancelled, the database or the config was of no use.
+      worker.failed = rest(kRetryMs, stop);
     }
     worker.ended = true;
   });

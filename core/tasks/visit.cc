@@ -23,6 +23,8 @@ void visit_agent(const environments::Site& site,
   const std::jthread timer([&](const std::stop_token& done) {
     if (rest(kPatienceMs, done)) over.request_stop();
   });
+  if (!inside::is_ready(keeper.fd(), over.get_token()))
+    throw Error("odh's helper does not start in the container: " + link.complaint());
   keeper.send(inside::FollowAgent{});
   const auto message = keeper.receive();
   const auto status = message && message->is<inside::AgentStatus>()

@@ -17,7 +17,7 @@ def commit_all(user):
 
 
 def new_task(user, prompt, *variants):
-    return report(user, "task", "new", prompt, *(f"--variant={it}" for it in variants))
+    return report(user, "task", "new", prompt, *(w for it in variants for w in ("--variant", it)))
 
 
 def status_of(variant):

@@ -13,7 +13,8 @@ from tasks import commit_all, git, new_task, prompts_in, variants_when
 
 def gate(folder, name):
     """A command that says that it has been reached, and waits until it is opened."""
-    return f"touch {folder}/at-{name}; until [ -e {folder}/{name} ]; do sleep 0.1; done"
+    closed = f"[ -d {folder} ] && [ ! -e {folder}/{name} ]"
+    return f"touch {folder}/at-{name}; while {closed}; do sleep 0.1; done"
 
 
 def kill(api):
