@@ -2,5 +2,5 @@ if(NOT LINUX)
   return()
 endif()
 
-odh_layer(environments USES agents inside review runs)
+odh_layer(environments USES agents inside nodes review runs)
 add_dependencies(odh_environments odh-inside)

@@ -7,6 +7,8 @@ namespace odh::environments {
 namespace {
 
 constexpr const char* kFolder = "odh.folder";
+constexpr const char* kImage = "odh.image";
+constexpr const char* kMachine = "odh.machine";
 constexpr const char* kOwner = "odh.state";
 constexpr const char* kUser = "odh.user";
 constexpr const char* kWorkspace = "odh.workspace";
@@ -16,35 +18,56 @@ std::string label(const runtimes::Container& container, const char* name) {
   return found == container.labels.end() ? "" : found->second;
 }
 
+/// Two machines can have the same paths, and share a node.
+std::string this_machine() {
+  return checkouts::id_of("odh " + read_file("/etc/machine-id", 100).value_or(""));
+}
+
+bool is_from_here(const Context& context, const runtimes::Container& container) {
+  return label(container, kMachine) == this_machine() &&
+         label(container, kOwner) == context.locations.state_dir;
+}
+
 }  // namespace
 
 void add_labels(runtimes::Workload& workload, const plans::Plan& plan) {
   workload.labels[kFolder] = plan.checkout.folder;
   workload.labels[kOwner] = Locations::from(plan.variables.host).state_dir;
+  workload.labels[kMachine] = this_machine();
+  workload.labels[kImage] = workload.image;
   workload.labels[kUser] = workload.remote_user;
   workload.labels[kWorkspace] = plan.workspace_folder;
 }
 
 void adopt(Site& site, const runtimes::Container& container) {
   if (site.record.made) return;
+  if (site.record.is_away() && !is_from_here(site.context, container)) {
+    throw Error("another machine or user has an environment on " + site.record.node +
+                " for a checkout with this path. Use another node, or another path.");
+  }
   site.record.made = {.runtime = site.runtime()->name(),
                       .container = container.id,
+                      .image = site.record.is_away() ? label(container, kImage) : "",
                       .user = label(container, kUser),
                       .folder = label(container, kWorkspace),
                       .steps_done = Made::kAllSteps};
   site.save();
 }
 
-void adopt_all(const Context& context, const std::vector<runtimes::Container>& containers) {
+void adopt_all(const Context& context, const std::string& node,
+               const std::vector<runtimes::Container>& containers) {
   for (const runtimes::Container& container : containers) {
     const std::string folder = label(container, kFolder);
     if (label(container, kOwner) != context.locations.state_dir || !is_absolute(folder) ||
         file_type(folder) != FileType::folder) {
       continue;
     }
+    if (!node.empty() && !is_from_here(context, container)) continue;
     Site site(context, checkouts::checkout_at(folder, context.env));
     if (site.record.made || site.record.name() != container.name) continue;
     site.take_turn();
+    if (site.record.made) continue;
+    site.record.node = node;
     if (site.inspect()) adopt(site, container);
   }
 }

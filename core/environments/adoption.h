@@ -12,6 +12,8 @@ void add_labels(runtimes::Workload& workload, const plans::Plan& plan);
 void adopt(Site& site, const runtimes::Container& container);
 
 /// Does that for each of these containers that belongs to a checkout of this user's.
-void adopt_all(const Context& context, const std::vector<runtimes::Container>& containers);
+/// They are on `node`, or here if that is "".
+void adopt_all(const Context& context, const std::string& node,
+               const std::vector<runtimes::Container>& containers);
 
 }  // namespace odh::environments

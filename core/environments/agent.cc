@@ -5,12 +5,14 @@
 #include "agents/opencode_config.h"
 #include "base/files.h"
 #include "base/memory_file.h"
+#include "base/path.h"
 #include "base/wire.h"
 #include "config/personal.h"
 #include "environments/agent_config.h"
 #include "environments/agent_mounts.h"
 #include "environments/agent_program.h"
 #include "environments/checkout_folders.h"
+#include "inside/away.h"
 
 namespace odh::environments {
 namespace {
@@ -56,7 +58,8 @@ std::string shared_config(const Site& site, Strings& notes) {
   return shared.settings.dump();
 }
 
-Launched send_order(Shell& shell, const inside::Order& order, std::string& said) {
+Launched send_order(Shell& shell, const inside::Start& start, const inside::Order& order,
+                    std::string& said) {
   constexpr std::size_t kMostSaid = 2000;
   constexpr int kPatienceMs = 60'000;
   const Fd input = memory_file(wire::encode(order));
@@ -65,8 +68,7 @@ Launched send_order(Shell& shell, const inside::Order& order, std::string& said)
     said += text.substr(0, kMostSaid - said.size());
   };
   return static_cast<Launched>(
-      shell.run(shell.command({inside::kHelper, "launch"}),
-                {.in = input.get(), .output = keep, .timeout_ms = kPatienceMs}));
+      shell.run(start, {.in = input.get(), .output = keep, .timeout_ms = kPatienceMs}));
 }
 
 }  // namespace
@@ -89,15 +91,16 @@ void launch_agent(const Site& site, Shell& shell, bool restart) {
   Strings notes;
   inside::Order order{
       {}, host.none_because, provider_keys(site, notes), shared_config(site, notes), restart};
-  for (const HostBuild& build : host.builds) order.offers.push_back(offer_of(site.context, build));
+  for (const HostBuild& build : host.builds) order.offers.push_back(offer_of(site, build));
 
+  const inside::Start launch = shell.command({inside::kHelper, "launch"});
   std::string said;
-  Launched outcome = send_order(shell, order, said);
+  Launched outcome = send_order(shell, launch, order, said);
   while (outcome == Launched::wants_copy) {
     const auto offer = std::ranges::find(order.offers, said, &inside::Offer::program);
     if (offer == order.offers.end() || std::exchange(offer->present, true)) break;
     provide_build(site.context, host.builds.at(offer - order.offers.begin()));
-    outcome = send_order(shell, order, said);
+    outcome = send_order(shell, launch, order, said);
   }
   switch (outcome) {
     case Launched::started:
@@ -117,6 +120,27 @@ void launch_agent(const Site& site, Shell& shell, bool restart) {
       throw Error("its launch failed in the container: " + printable(trim(said)));
   }
   replace_file(plan_file(site), "launched");
+}
+
+std::optional<runtimes::Mount> agent_to_bring(const Site& site, Shell& shell) {
+  const HostBuilds host =
+      find_builds(site.context.config->opencode, site.env, checkout_folders(site));
+  if (host.builds.empty()) return std::nullopt;
+  inside::Order order;
+  for (const HostBuild& build : host.builds)
+    order.offers.push_back({offer_of(site, build).program, build.loader});
+  inside::Start choose = shell.command({inside::kHelper, "choose"});
+  choose.folder = "/";
+  std::string said;
+  send_order(shell, choose, order, said);
+  for (std::size_t at = 0; at < host.builds.size(); ++at) {
+    // The user's shell may have printed something first.
+    if (!said.ends_with(order.offers[at].program)) continue;
+    provide_build(site.context, host.builds[at]);
+    return copy_mount(site.context, std::string(name_of(order.offers[at].program)),
+                      inside::kOpenCodeFolder);
+  }
+  return std::nullopt;
 }
 
 }  // namespace odh::environments

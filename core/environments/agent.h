@@ -15,4 +15,8 @@ bool is_agent_due(const Site& site);
 /// user should know, such as that there is no OpenCode. Throws Error.
 void launch_agent(const Site& site, Shell& shell, bool restart);
 
+/// For a container that is about to be made away: the mount of this machine's OpenCode, if it will
+/// want that. `shell` leads to another container of the same image.
+std::optional<runtimes::Mount> agent_to_bring(const Site& site, Shell& shell);
+
 }  // namespace odh::environments

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "environments/link.h"
+#include "inside/away.h"
 #include "inside/messages.h"
 
 namespace odh::environments {
@@ -51,9 +52,11 @@ void discard_agent_folder(const Site& site) {
     fs::rename(agent_folder(site), site.store() + "/conversations");
 }
 
-inside::Offer offer_of(const Context& context, const HostBuild& build) {
+inside::Offer offer_of(const Site& site, const HostBuild& build) {
+  if (site.record.is_away())
+    return {join_path(inside::kOpenCodeFolder, name_for(build)), build.loader, true};
   return {join_path(inside::kHelperFolder, name_for(build)), build.loader,
-          is_current(copy_of(context, build), build)};
+          is_current(copy_of(site.context, build), build)};
 }
 
 void provide_build(const Context& context, const HostBuild& build) try {

@@ -13,7 +13,8 @@ runtimes::Mount provide_agent_folder(const Site& site);
 /// Moves that folder into the store, to be removed with it.
 void discard_agent_folder(const Site& site);
 
-inside::Offer offer_of(const Context& context, const HostBuild& build);
+/// One that is away has it from its making, or not at all.
+inside::Offer offer_of(const Site& site, const HostBuild& build);
 /// Copies it to where every container sees it, in place of the last build with that loader.
 void provide_build(const Context& context, const HostBuild& build);
 

@@ -5,8 +5,8 @@
 #include <odh/approval.h>
 
 #include "config/personal.h"
+#include "environments/away_mounts.h"
 #include "environments/checkout_folders.h"
-#include "environments/mounts.h"
 #include "review/comparison.h"
 
 namespace odh::environments {
@@ -48,6 +48,7 @@ plans::Plan read_plan(const Site& site, bool refresh) {
   sources.refresh = refresh;
   const config::Personal own = config::personal_for(*site.context.config, site.checkout.project);
   sources.additions = {site.context.config->file, own.features, own.mounts, checkout_folders(site)};
+  if (site.record.is_away()) skip_binds(sources.additions.mounts);
   return plans::resolve(site.checkout, config_file(site.checkout, site.record.config_name),
                         sources);
 }
@@ -90,6 +91,8 @@ Review review_of(const Site& site, const plans::Plan& plan) {
 
 Review admit(Site& site, const plans::Plan& plan, std::string action) {
   Review review = review_of(site, plan);
+  // Nobody is asked about what cannot start.
+  if (site.record.is_away()) workspace_mounts(site, plan, review.found);
   approvals::Service& approvals = site.context.approvals;
   const approvals::Decision& decision = review.decision;
   if (site.record.blocked_on != review.request.fingerprint || decision.verdict != ask)

@@ -74,6 +74,7 @@ void run_lifecycle(Site& site, const runtimes::Container& container) try {
       run_side_by_side(site, step, inside);
   };
   Made& made = site.record.made.value();
+  if (site.record.is_away()) shell.send_branch();
   shell.exchange_commits();
   std::int64_t number = 0;
   const auto record_done = [&](std::int64_t steps) {

@@ -9,7 +9,7 @@
 
 namespace odh::environments {
 
-Link::Link(const Site& site, const std::string& ssh_agent) {
+Link::Link(const Site& site, const std::string& ssh_agent, bool sole) {
   provide_helper(site.context);
   Pipe to = make_pipe(), from = make_pipe(), errors = make_pipe();
   runtimes::Runtime::Exec exec{{inside::kHelper, "serve"},
@@ -18,6 +18,7 @@ Link::Link(const Site& site, const std::string& ssh_agent) {
                                from.write.get(),
                                errors.write.get()};
   if (!ssh_agent.empty()) exec.argv.emplace_back("--ssh-agent");
+  if (sole) exec.argv.emplace_back("--sole");
   mux_.emplace(
       inside::Mux::Side::host, std::move(from.read), std::move(to.write),
       [ssh_agent](std::uint32_t) { return ssh_agent.empty() ? Fd() : connect_unix(ssh_agent); });
@@ -74,6 +75,25 @@ runtimes::Mount provide_helper(const Context& context) {
     fs::last_write_time(copy, fs::last_write_time(original));
   }
   return {"bind", resolve_path(folder).real, inside::kHelperFolder, {"readonly"}};
+}
+
+runtimes::Mount copy_mount(const Context& context, const std::string& name,
+                           const std::string& target) try {
+  namespace fs = std::filesystem;
+  const std::string original = provide_helper(context).source + "/" + name;
+  const std::string folder = context.folder() + "/to-nodes/" + name, link = folder + "/" + name;
+  make_folders(folder);
+  const LockFile turn(folder + ".lock");
+  turn.lock(0);
+  if (stamp_of(link).inode != stamp_of(original).inode) {
+    fs::permissions(folder, static_cast<fs::perms>(0755));
+    fs::remove(folder + ".new");
+    fs::create_hard_link(original, folder + ".new");
+    fs::rename(folder + ".new", link);
+  }
+  return {"copy", resolve_path(folder).real, target, {"readonly"}};
+} catch (const std::filesystem::filesystem_error& error) {
+  throw SystemError("cannot link " + name + " in " + context.folder(), error.code().value());
 }
 
 }  // namespace odh::environments

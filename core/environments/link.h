@@ -12,8 +12,9 @@ namespace odh::environments {
 /// The connection to a container's helper, over one exec stream of its runtime. Thread-safe.
 class Link {
  public:
-  /// The container may use `ssh_agent`, a socket, unless that is "".
-  Link(const Site& site, const std::string& ssh_agent);
+  /// The container may use `ssh_agent`, a socket, unless that is "". A `sole` link ends the last
+  /// such one, of which a node may not know that it is lost.
+  Link(const Site& site, const std::string& ssh_agent, bool sole = false);
   ~Link();
 
   /// Connects a socket to the helper.
@@ -34,5 +35,9 @@ std::string link_socket(const Site& site);
 
 /// Brings the copy of the helper that containers see up to date, and returns its mount.
 runtimes::Mount provide_helper(const Context& context);
+
+/// For a remote runtime: a read-only copy of a folder that has only this file of that folder.
+runtimes::Mount copy_mount(const Context& context, const std::string& name,
+                           const std::string& target);
 
 }  // namespace odh::environments

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "environments/agent_mounts.h"
+#include "environments/away_mounts.h"
 #include "environments/link.h"
 #include "resolve/digest.h"
 
@@ -25,8 +26,9 @@ void add_to_service(Json& service, const Mounts& mounts) {
   for (const Mount& mount : mounts) {
     const std::string target = compose::escaped(mount.target);
     std::erase_if(volumes, [&](const Json& it) { return it.at("target").as_string() == target; });
-    Json::Object volume = {
-        {"type", mount.type}, {"target", target}, {"read_only", is_read_only(mount)}};
+    Json::Object volume = {{"type", mount.type == "own" ? "volume" : mount.type},
+                           {"target", target},
+                           {"read_only", is_read_only(mount)}};
     if (!mount.source.empty()) volume.emplace_back("source", compose::escaped(mount.source));
     volumes.emplace_back(std::move(volume));
   }
@@ -77,6 +79,11 @@ Mounts pins_for(const Mounts& own, const Strings& sources) {
 
 MountsByService added_mounts(const Site& site, const plans::Plan& plan,
                              const review::Examination& found) {
+  if (site.record.is_away()) {
+    MountsByService added = workspace_mounts(site, plan, found);
+    lay_over(added[""], own_mounts(site.context));
+    return added;
+  }
   Strings sources = found.followed;
   // No container sees into the host's git directories.
   for (std::string& source : sources) source = source.substr(0, (source + "/").find("/.git/"));

@@ -16,7 +16,8 @@ using review::MountsByService;
 /// bind, that source and the folders above it become mount points, which cannot be replaced.
 Mounts pins_for(const Mounts& own, const Strings& sources);
 
-/// The helper, the agent's folder, the private git directory and the pins.
+/// The helper, the agent's folder, the private git directory and the pins. Away, the workspace
+/// takes the place of the last two.
 MountsByService added_mounts(const Site& site, const plans::Plan& plan,
                              const review::Examination& found);
 

@@ -7,7 +7,9 @@
 #include "checkouts/worktrees.h"
 #include "environments/adoption.h"
 #include "environments/busy.h"
+#include "environments/porter.h"
 #include "environments/start_log.h"
+#include "nodes/registry.h"
 
 namespace odh::environments {
 namespace {
@@ -29,30 +31,49 @@ Json or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
-/// Asks each runtime once for all its containers.
+/// Asks each runtime once for all its containers, and the nodes side by side.
 class Census {
  public:
-  explicit Census(const Context& context) : context_(context) {}
+  using Containers = std::vector<runtimes::Container>;
+
+  explicit Census(const Context& context) : context_(context) {
+    for (const nodes::Node& node : nodes::Registry(context.database).all()) {
+      nodes_[node.name] = std::async(std::launch::async, [&context, name = node.name] {
+        context.require_answer(name, context.env);
+        Containers all = context.runtime(name, "", context.env)->list();
+        std::erase_if(all, is_porter);
+        return all;
+      });
+    }
+  }
 
   /// Throws Error each time, if the runtime failed.
-  const std::vector<runtimes::Container>& of(const std::string& name) {
-    auto found = lists_.find(name);
+  const Containers& of(const std::string& node, const std::string& name) {
+    if (nodes_.contains(node)) return nodes_[node].get();
+    auto found = lists_.find(node + name);
     if (found != lists_.end()) return found->second.get();
-    const runtimes::RuntimePtr runtime = context_.runtime(name, context_.env);
+    const runtimes::RuntimePtr runtime = context_.runtime(node, name, context_.env);
     const auto list = [runtime] { return runtime->list(); };
-    return lists_.try_emplace(runtime->name(), std::async(std::launch::deferred, list))
+    return lists_.try_emplace(node + runtime->name(), std::async(std::launch::deferred, list))
         .first->second.get();
   }
 
   std::optional<runtimes::Container> find(const Record& record) {
-    const auto& all = of(record.made.value().runtime);
+    const auto& all = of(record.node, record.made.value().runtime);
     const auto found = std::ranges::find(all, record.name(), &runtimes::Container::name);
     return found == all.end() ? std::nullopt : std::optional(*found);
   }
 
+  /// This machine, as "", and the nodes.
+  Strings places() const {
+    Strings all = {""};
+    for (const auto& [name, list] : nodes_) all.push_back(name);
+    return all;
+  }
+
  private:
   const Context& context_;
-  std::map<std::string, std::shared_future<std::vector<runtimes::Container>>> lists_;
+  std::map<std::string, std::shared_future<Containers>> lists_, nodes_;
 };
 
 Json describe(const Site& site, bool with_files, const Inspect& inspect) {
@@ -85,7 +106,10 @@ Json describe(const Site& site, bool with_files, const Inspect& inspect) {
 }  // namespace
 
 Json describe(const Site& site, bool with_files) {
-  return describe(site, with_files, [&] { return site.inspect(); });
+  return describe(site, with_files, [&] {
+    site.require_answer();
+    return site.inspect();
+  });
 }
 
 Json::Array describe_all(Context context, bool with_files) {
@@ -94,9 +118,11 @@ Json::Array describe_all(Context context, bool with_files) {
     context.env = Site(context, record).env;
   }
   Census census(context);
-  try {
-    adopt_all(context, census.of(context.config->plugins.runtime));
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each environment says why.
+  for (const std::string& node : census.places()) {
+    try {
+      adopt_all(context, node, census.of(node, context.config->plugins.runtime));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each environment says why.
+    }
   }
   Json::Array all;
   for (const Record& record : context.registry().all()) {

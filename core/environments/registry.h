@@ -25,6 +25,8 @@ struct Made {
   static constexpr std::int64_t kAllSteps = 1'000'000'000;
   std::int64_t steps_done = 0;  ///< Of the commands that follow its creation.
   std::string started;          ///< The start for which postStartCommand has run.
+
+  bool is_adopted() const { return access.empty(); }
 };
 
 /// A checkout's environment.

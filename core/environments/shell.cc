@@ -2,6 +2,7 @@
 
 #include "base/channel.h"
 #include "environments/start_log.h"
+#include "inside/away.h"
 
 namespace odh::environments {
 namespace {
@@ -72,15 +73,24 @@ int Shell::run_shown(const inside::Start& start, int in) {
 }
 
 void Shell::exchange_commits() {
+  if (site_.record.is_away()) return site_.away_git().exchange(for_git());
   const checkouts::PrivateGit git = site_.git();
-  if (!git.has_news()) return;
-  git.exchange([this](const Strings& argv, int in, int out, int err, int timeout_ms) {
+  if (git.has_news()) git.exchange(for_git());
+}
+
+void Shell::send_branch() {
+  const std::string note = site_.away_git().send(for_git(), inside::kHelper, inside::kWorkspace);
+  if (!note.empty()) site_.say(note);
+}
+
+checkouts::RunInside Shell::for_git() {
+  return [this](const Strings& argv, int in, int out, int err, int timeout_ms) {
     const auto pass_on = [&](int stream, std::string_view bytes) {
       if (const int fd = stream == 1 ? out : err; fd >= 0) write_all(fd, bytes);
     };
     return run({.argv = argv, .folder = "/"},
                {.in = in, .output = pass_on, .timeout_ms = timeout_ms});
-  });
+  };
 }
 
 }  // namespace odh::environments

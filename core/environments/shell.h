@@ -30,6 +30,10 @@ class Shell {
 
   /// Exchanges commits with the host, if there are any.
   void exchange_commits();
+  /// For every start of one that is away. Fills its workspace, if that is empty.
+  void send_branch();
+  /// For its git. It refers to this shell.
+  checkouts::RunInside for_git();
 
  private:
   Fd connect();

@@ -7,7 +7,9 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "checkouts/executed_files.h"
+#include "environments/porter.h"
 #include "environments/start_log.h"
+#include "nodes/node_runtime.h"
 #include "plugin_host/host.h"
 
 namespace odh::environments {
@@ -28,11 +30,19 @@ bool has_config(const std::string& folder) {
 
 }  // namespace
 
-runtimes::RuntimePtr Context::runtime(const std::string& name, const Environment& safe_env,
-                                      bool for_services) const {
+runtimes::RuntimePtr Context::runtime(const std::string& node, const std::string& name,
+                                      const Environment& safe_env, bool for_services) const {
+  if (!node.empty()) {
+    return nodes::runtime_of(this->node(node), locations, plugins, *config, safe_env, for_services);
+  }
   config::Config naming = *config;
   naming.plugins.runtime = name;
   return runtimes::select(plugins, naming, safe_env, for_services);
+}
+
+void Context::require_answer(const std::string& node, const Environment& safe_env) const {
+  constexpr int kMomentMs = 1500;
+  if (!node.empty()) nodes::require_answer(this->node(node), locations, safe_env, kMomentMs);
 }
 
 checkouts::Checkout checkout_around(const Context& context, const std::string& folder) {
@@ -95,14 +105,16 @@ void Site::take_commands_turn() {
 }
 
 runtimes::RuntimePtr Site::named_runtime(const std::string& name, bool for_services) const {
-  runtimes::RuntimePtr& kept = runtimes_[{name, for_services}];
-  if (!kept) kept = context.runtime(name, env, for_services);
-  return runtimes_[{for_services ? name : kept->name(), for_services}] = kept;
+  const std::string place = record.node + "/";
+  runtimes::RuntimePtr& kept = runtimes_[{place + name, for_services}];
+  if (!kept) kept = context.runtime(record.node, name, env, for_services);
+  return runtimes_[{place + (for_services ? name : kept->name()), for_services}] = kept;
 }
 
 runtimes::RuntimePtr Site::runtime(bool for_services) const {
   const std::string& configured = context.config->plugins.runtime;
-  return configured == "auto" ? own_runtime(for_services) : named_runtime(configured, for_services);
+  return configured == "auto" || record.is_away() ? own_runtime(for_services)
+                                                  : named_runtime(configured, for_services);
 }
 
 runtimes::RuntimePtr Site::own_runtime(bool for_services) const {
@@ -111,7 +123,9 @@ runtimes::RuntimePtr Site::own_runtime(bool for_services) const {
 }
 
 std::optional<runtimes::Container> Site::inspect() const {
-  return own_runtime()->inspect(record.name());
+  auto container = own_runtime()->inspect(record.name());
+  if (container && record.is_away() && is_porter(*container)) container.reset();
+  return container;
 }
 
 plans::Sources Site::sources() const {
@@ -126,7 +140,7 @@ plans::Sources Site::sources() const {
 
 checkouts::Notices Site::notices(bool with_files) const try {
   if (!record.made) return {};
-  checkouts::Notices all = git().notices();
+  checkouts::Notices all = record.is_away() ? away_git().notices() : git().notices();
   if (!with_files) return all;
   for (auto& notice : checkouts::changed_executed_files(store(), env)) all.push_back(notice);
   return all;

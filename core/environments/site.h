@@ -6,8 +6,9 @@
 
 #include "approvals/service.h"
 #include "base/file_lock.h"
-#include "checkouts/private_git.h"
+#include "checkouts/away_git.h"
 #include "environments/registry.h"
+#include "nodes/registry.h"
 #include "plans/plan.h"
 
 namespace odh::environments {
@@ -23,8 +24,13 @@ struct Context {
   runtimes::Progress progress;  ///< What it is told is safe for a terminal.
 
   Registry registry() const { return Registry(database); }
-  runtimes::RuntimePtr runtime(const std::string& name, const Environment& safe_env,
-                               bool for_services = false) const;
+  /// Throws UsageError if there is none.
+  nodes::Node node(const std::string& name) const { return nodes::Registry(database).get(name); }
+  /// That of the node, unless that is "".
+  runtimes::RuntimePtr runtime(const std::string& node, const std::string& name,
+                               const Environment& safe_env, bool for_services = false) const;
+  /// Throws Error, within a moment, unless the node answers. This machine, "", always does.
+  void require_answer(const std::string& node, const Environment& safe_env) const;
   std::string folder() const { return locations.state_dir + "/environments"; }
 };
 
@@ -41,6 +47,7 @@ class Site {
 
   /// Waits until no other odh changes this environment, and reads its record again. Adds it if new.
   void take_turn();
+  bool has_turn() const { return turn_.has_value(); }
   /// Gives the turn up for that of running lifecycle commands, which `stop` need not wait for.
   void take_commands_turn();
   void save() const { context.registry().save(record); }
@@ -50,10 +57,13 @@ class Site {
   /// The runtime that made its container, if there is one.
   runtimes::RuntimePtr own_runtime(bool for_services = false) const;
   std::optional<runtimes::Container> inspect() const;
+  void require_answer() const { context.require_answer(record.node, env); }
   plans::Sources sources() const;
 
   std::string store() const { return context.folder() + "/" + checkout.id; }
   checkouts::PrivateGit git() const { return {checkout, store(), env}; }
+  /// In its place, for one that is away.
+  checkouts::AwayGit away_git() const { return {checkout, store(), env}; }
   /// What the user should know of its git directory and its files.
   checkouts::Notices notices(bool with_files) const;
   void say(const std::string& line) const { context.progress.say(printable(line) + "\n"); }

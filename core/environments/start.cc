@@ -6,12 +6,15 @@
 #include "checkouts/executed_files.h"
 #include "environments/adoption.h"
 #include "environments/agent.h"
+#include "environments/away_mounts.h"
 #include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/host_paths.h"
 #include "environments/inputs.h"
 #include "environments/lifecycle.h"
 #include "environments/mounts.h"
+#include "environments/placement.h"
+#include "environments/porter.h"
 #include "environments/start_log.h"
 #include "environments/stop.h"
 #include "inside/messages.h"
@@ -68,6 +71,7 @@ void take_new_files(Site& site, Approved& approved, const std::string& action) {
 /// Starts it while no sandboxed command can replace a path, and undoes that if anything else did.
 Container with_paths_held(const Site& site, const Approved& approved,
                           const std::function<Container()>& start) {
+  if (site.record.is_away()) return start();
   const Fd lock = runs::hold_names_still(site.context.locations, site.checkout.root);
   approved.paths.check();
   Container container = start();
@@ -115,8 +119,12 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
   approved.paths.check();
   runtimes::Workload workload =
       plans::realise(plan, site.record.name(), {inside::kHelper, "idle"}, fresh, sources);
+  if (site.record.is_away()) {
+    drop_binds(workload);
+  } else {
+    workload.env.merge(checkouts::PrivateGit::variables());
+  }
   add_mounts(workload, added);
-  workload.env.merge(checkouts::PrivateGit::variables());
   add_labels(workload, plan);
   compose::Stage copies(site.store() + "/inputs");
   use_reviewed_inputs(workload, require_unchanged(site, approved), copies);
@@ -135,6 +143,7 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
                       approved.found.changes,
                       inode_of(site)};
   site.save();
+  if (site.record.is_away()) furnish(site, workload);
   site.say("Starting the container");
   return with_paths_held(site, approved, [&] {
     return site.runtime(plan.compose.has_value())->create(workload, sources.progress);
@@ -143,6 +152,7 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
 
 Container bring_up(Site& site, const std::optional<Container>& old, const StartOptions& options) {
   const std::string action = options.fresh ? "fresh" : options.rebuild ? "rebuild" : "up";
+  if (site.record.is_away()) site.away_git().check();
   Approved approved = approved_plan(site, action);
   for (const std::string& notice : approved.plan.notices) site.say(notice);
   // Until now it could change the checkout. Its other services may be running too.
@@ -173,7 +183,7 @@ void start(Site& site, const StartOptions& options) {
   if (!site.record.made || options.config_name)
     config_file(site.checkout, options.config_name.value_or(site.record.config_name));
   if (!contains({"local", "auto"}, options.node.value_or("local")))
-    throw UsageError("there is no node called " + printable(*options.node));
+    site.context.node(*options.node);
   site.take_turn();
   const LockFile busy = mark_busy(site.store(), Work::starting);
   const std::string name = options.config_name.value_or(site.record.config_name);
@@ -183,6 +193,7 @@ void start(Site& site, const StartOptions& options) {
         printable(shell_quote(name)));
   }
   site.record.config_name = name;
+  if (options.node) site.record.node = place_for(site, *options.node);
   plan_agent(site, options.just_approved ? is_agent_wanted(site) : !options.no_agent);
   std::optional<Container> container;
   try {

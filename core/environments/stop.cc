@@ -10,6 +10,7 @@
 #include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/shell.h"
+#include "environments/work.h"
 
 namespace odh::environments {
 namespace {
@@ -24,14 +25,14 @@ void take_turn_of_known(Site& site) {
 }
 
 /// Calls `then` once the commits are home, or sooner: a container must not be able to keep itself
-/// from being stopped. What has not come home stays in the store.
-void after_exchange(const Site& site, const std::function<void()>& then) {
+/// from being stopped. What has not come home stays in the store. `ends` says that `then` stops it.
+void after_exchange(const Site& site, const std::function<void()>& then, bool ends = true) {
   const auto container = site.inspect();
   if (!container || container->state != "running") return then();
   const Site same(site.context, site.checkout);
   auto exchange = std::async(std::launch::async, [&] {
     try {
-      Shell(same).exchange_commits();
+      ends&& same.record.is_away() ? note_work(same, *container) : Shell(same).exchange_commits();
     } catch (const Error& error) {
       same.say(std::string("Its commits could not be brought home: ") + error.what());
     }
@@ -51,6 +52,19 @@ void require_saved(const Site& site) {
               printable(site.record.folder) +
               ", `odh up` brings it home, and `odh ls` says what holds it back. `odh rm --force` "
               "drops it.");
+}
+
+/// Its volumes go too, since nothing would list them afterwards.
+void remove_away(Site& site, bool force) {
+  const auto take = [&] {
+    site.own_runtime()->remove(site.record.name(), true, site.sources().progress);
+  };
+  if (force) return after_exchange(site, take);
+  const std::string unsaved = unsaved_work(site);
+  if (unsaved.empty()) return take();
+  throw Error("nothing was removed. " + unsaved + " With the environment of " +
+              printable(site.record.folder) +
+              " running, what is committed in it comes home. `odh rm --force` drops the rest.");
 }
 
 /// A container's root leaves files that only a container's root may remove.
@@ -85,7 +99,7 @@ void remove_folder(const Site& site, const std::string& folder) {
 }
 
 void bring_home(const Site& site) {
-  if (site.record.made) after_exchange(site, [] {});
+  if (site.record.made) after_exchange(site, [] {}, false);
 }
 
 void stop(Site& site) {
@@ -105,7 +119,9 @@ void remove(Site& site, bool force, bool with_data) {
       site.say(std::string("Going on, although: ") + error.what());
     }
   };
-  if (site.record.made) {
+  if (site.record.made && site.record.is_away()) {
+    attempt([&] { remove_away(site, force); });
+  } else if (site.record.made) {
     attempt([&] {
       after_exchange(site, [&] {
         if (!force) require_saved(site);
@@ -116,7 +132,7 @@ void remove(Site& site, bool force, bool with_data) {
     });
   }
   stop_waiting(site);
-  attempt([&] { site.git().release(); });
+  attempt([&] { site.record.is_away() ? site.away_git().release() : site.git().release(); });
   if (with_data) discard_agent_folder(site);
   remove_folder(site, site.store());
   site.context.registry().remove(site.record.id);

@@ -11,8 +11,8 @@ void bring_home(const Site& site);
 void stop(Site& site);
 
 /// Removes the container and all that odh keeps for it. The checkout stays, and so do volumes and
-/// conversations unless `with_data`. Throws Error, unless `force`, if commits would be lost or the
-/// engine fails.
+/// conversations unless `with_data` or it is away. Throws Error, unless `force`, if commits would
+/// be lost or the engine fails.
 void remove(Site& site, bool force, bool with_data);
 
 /// Removes a folder that its container has written to, once that container is gone.

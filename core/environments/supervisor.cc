@@ -34,20 +34,24 @@ void repeat(const std::stop_token& stop, const std::function<void()>& work) {
 
 }  // namespace
 
-/// Counts what runtimes have reported, by workload; under "" for all.
+/// When runtimes last reported a workload, by its name; under `all_on` for all in one place, and
+/// under "" for all.
 struct Supervisor::Changes {
+  static std::string all_on(const std::string& node) { return "@" + node; }
+
   void add(const std::string& name) {
     constexpr std::size_t kMostNames = 10'000;
     const std::lock_guard lock(mutex);
-    ++counts[counts.size() < kMostNames ? name : ""];
+    times[times.size() < kMostNames ? name : ""] = ++clock;
   }
-  std::int64_t of(const std::string& name) {
+  std::int64_t of(const Record& record) {
     const std::lock_guard lock(mutex);
-    return counts[name] + counts[""];
+    return std::max({times[record.name()], times[all_on(record.node)], times[""]});
   }
 
   std::mutex mutex;
-  std::map<std::string, std::int64_t> counts;
+  std::int64_t clock = 0;
+  std::map<std::string, std::int64_t> times;
 };
 
 class Supervisor::Keeper {
@@ -61,21 +65,26 @@ class Supervisor::Keeper {
  private:
   void tend(const std::stop_token& stop) {
     follow_work();
-    const std::int64_t now = steady_ms(), changes = owner_.changes_->of(record_.name());
+    const std::int64_t now = steady_ms(),
+                       changes = owner_.changes_->of(site_ ? site_->record : record_);
     const bool lost = link_ && link_->is_over() && now > linked_at_ + kRetryMs;
     if (changes != seen_ || lost) {
       Context context = owner_.context_();
       context.progress.stop = stop;
       site_.emplace(context, record_);
+      seen_ = -1;
+      if (link_ && link_->is_over()) drop_link();
       publish();
       keep_link();
       seen_ = changes;
     }
     if (!link_) return;
-    if (site_.value().git().has_news()) {
-      Shell(*site_).exchange_commits();
+    const Site& site = site_.value();
+    if (site.record.is_away() ? site.away_git().has_news() : site.git().has_news()) {
+      Shell(site).exchange_commits();
       publish();
-    } else if (now > published_at_ + kFilesMs && owner_.events_.has_listeners()) {
+    } else if (exchanged_.exchange(false) ||
+               (now > published_at_ + kFilesMs && owner_.events_.has_listeners())) {
       publish();
     }
   }
@@ -101,12 +110,10 @@ class Supervisor::Keeper {
     const bool runs =
         container && container->state == "running" && container->id == site.record.made->container;
     if (runs && link_ && !link_->is_over()) return;
-    company_.clear();
-    offer_.reset();
-    link_.reset();
+    drop_link();
     if (!runs) return;
     linked_at_ = steady_ms();
-    link_ = std::make_shared<Link>(site, "");
+    link_ = std::make_shared<Link>(site, "", site.record.is_away());
     offer_ =
         runs::listen_for_channels(link_socket(site), std::bind_front(&Link::attach, link_.get()));
     const Live live{site.record, owner_.context_, [weak = std::weak_ptr(link_)] {
@@ -115,6 +122,28 @@ class Supervisor::Keeper {
                       return std::move(ours);
                     }};
     for (const Companion& companion : owner_.companions_) company_.push_back(companion(live));
+    if (!site.record.is_away()) return;
+    company_.push_back(std::make_shared<std::jthread>([this, live](const std::stop_token& stop) {
+      repeat(stop, [&] { follow_commits(live, stop); });
+    }));
+  }
+
+  void drop_link() {
+    company_.clear();
+    offer_.reset();
+    link_.reset();
+  }
+
+  /// Of one that is away, whose refs only its helper sees.
+  void follow_commits(const Live& live, const std::stop_token& stop) {
+    constexpr int kWaitMs = 60'000;
+    Site site = live.site();
+    site.context.progress.stop = stop;
+    Shell shell(site);
+    if (site.record.made.value().is_adopted()) shell.send_branch();
+    if (!site.away_git().wait_for_news(shell.for_git(), kWaitMs)) return;
+    shell.exchange_commits();
+    exchanged_ = true;
   }
 
   void publish() {
@@ -134,6 +163,7 @@ class Supervisor::Keeper {
   std::optional<Site> site_;
   std::int64_t seen_ = -1, linked_at_ = 0, published_at_ = 0;
   std::string published_;
+  std::atomic<bool> exchanged_ = false;
   std::shared_ptr<Link> link_;
   std::shared_ptr<void> offer_;
   std::vector<std::shared_ptr<void>> company_;
@@ -167,20 +197,29 @@ void Supervisor::look_around() {
   }
   for (const Record& record : records) {
     std::unique_ptr<Keeper>& keeper = keepers_[record.id];
-    const std::string summary =
-        record.blocked_on + record.failure + (record.made ? record.made->container : "");
+    const std::string summary = record.node + record.blocked_on + record.failure +
+                                (record.made ? record.made->container : "");
     if (std::exchange(summaries_[record.id], summary) != summary) changes_->add(record.name());
     if (!keeper) keeper = std::make_unique<Keeper>(*this, record, context.folder());
-    if (!record.made || watchers_.contains(record.made->runtime)) continue;
-    watchers_[record.made->runtime] =
-        std::jthread([this, name = record.made->runtime](const std::stop_token& stop) {
-          repeat(stop, [&] {
-            const Context now = context_();
-            const std::shared_ptr<void> ended(nullptr, [&](void*) { changes_->add(""); });
-            now.runtime(name, now.env)->watch(std::bind_front(&Changes::add, changes_.get()), stop);
-          });
-        });
+    if (!record.made) continue;
+    const Place place{record.node, record.made->runtime};
+    if (!watchers_.contains(place))
+      watchers_[place] = std::jthread([this, place](const std::stop_token& stop) {
+        repeat(stop, [&] { watch(place, stop); });
+      });
   }
+  std::erase_if(watchers_, [&](const auto& it) {
+    const std::string& node = it.first.first;
+    return !node.empty() && std::ranges::count(records, node, &Record::node) == 0;
+  });
+}
+
+void Supervisor::watch(const Place& place, const std::stop_token& stop) {
+  const Context now = context_();
+  const std::string all = Changes::all_on(place.first);
+  const std::shared_ptr<void> ended(nullptr, [&](void*) { changes_->add(all); });
+  now.runtime(place.first, place.second, now.env)
+      ->watch([&](const std::string& name) { changes_->add(name.empty() ? all : name); }, stop);
 }
 
 }  // namespace odh::environments

@@ -22,7 +22,9 @@ class Supervisor {
  private:
   class Keeper;
   struct Changes;
+  using Place = std::pair<std::string, std::string>;  ///< A node, or "", and a runtime.
   void look_around();
+  void watch(const Place& place, const std::stop_token& stop);
 
   std::function<Context()> context_;
   store::EventBus& events_;
@@ -30,7 +32,7 @@ class Supervisor {
   std::unique_ptr<Changes> changes_;
   std::map<std::string, std::unique_ptr<Keeper>> keepers_;  ///< By environment.
   std::map<std::string, std::string> summaries_;  ///< Of their records; under "" of the projects.
-  std::map<std::string, std::jthread> watchers_;  ///< By runtime.
+  std::map<Place, std::jthread> watchers_;
   std::jthread thread_;
 };
 

@@ -19,4 +19,7 @@ std::string commit_work(Site& site, const std::string& message);
 /// checkout's own files do not count. Not being able to tell does.
 std::string unsaved_work(Site& site);
 
+/// For one that is away and about to be stopped: keeps its snapshot, and notes what is unsaved.
+void note_work(const Site& site, const runtimes::Container& running);
+
 }  // namespace odh::environments

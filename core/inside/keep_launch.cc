@@ -21,9 +21,10 @@ namespace fs = std::filesystem;
 
 /// Why the container cannot run it, or "". A build for another processor has another loader.
 std::string misfit_of(const Offer& offer) {
-  if (offer.loader.empty()) return "";
-  if (!is_executable(offer.loader)) return "it needs " + offer.loader;
+  if (!offer.loader.empty() && !is_executable(offer.loader)) return "it needs " + offer.loader;
   if (!offer.present) return "";
+  if (!is_executable(offer.program)) return "the container lacks it until `odh rebuild`";
+  if (offer.loader.empty()) return "";
   const Captured listed = run_captured({offer.loader, "--list", offer.program}, {}, 10'000);
   return listed.status == 0
              ? ""
@@ -108,6 +109,11 @@ Strings prepared_env(const Order& order, Environment env) {
 }
 
 }  // namespace
+
+std::string wanted_offer(const Order& order) {
+  Charge charge;
+  return choose_program(order, Environment::current(), charge) ? "" : charge.program;
+}
 
 Launched launch(const Order& order) {
   if (file_type(kAgentFolder) != FileType::folder)

@@ -8,4 +8,7 @@ namespace odh::inside {
 /// unless the order is a restart. It does not wait for OpenCode.
 Launched launch(const Order& order);
 
+/// The program that `launch` would want copied; "" if none. It starts nothing.
+std::string wanted_offer(const Order& order);
+
 }  // namespace odh::inside

@@ -1,12 +1,15 @@
 // odh-inside: the helper that every container has. It is static, so it needs nothing of the image.
 //   idle                   process 1, when the image's own command is not wanted
 //   serve [--ssh-agent]    the container's end of the link, on stdin and stdout
+//   serve --sole           the same, in place of the last that was started so
 //   shell                  becomes the user's shell, for a terminal
 //   empty FOLDER           removes what the host's user may not
 //   launch                 has OpenCode running, as the Order on stdin says
 //   settle FOLDER          prints whether a workspace that is away is "filled" or "empty"
 //   fill FOLDER            fills it with the parcel on stdin
 //   await-refs KNOWN MS GIT-DIR...   prints a digest of the refs once it is not KNOWN
+//   choose                 prints the offer of that Order that `launch` would take, if any
+//   give                   makes the volumes of an environment on a node its user's
 // It starts itself as `enter`, `env`, `drain`, `keep` and `kept`.
 
 #include <sys/socket.h>
@@ -23,6 +26,7 @@
 #include "base/files.h"
 #include "base/random.h"
 #include "base/spawn.h"
+#include "inside/away.h"
 #include "inside/command.h"
 #include "inside/connections.h"
 #include "inside/keep.h"
@@ -58,7 +62,7 @@ void drain() {
   }
 }
 
-[[noreturn]] void serve(bool with_agent) {
+[[noreturn]] void serve(bool with_agent, const std::stop_token& stop) {
   ::signal(SIGPIPE, SIG_IGN);
   const std::string agent = "/tmp/odh-ssh-" + to_hex(random_bytes(8));
   const Strings env = with_agent ? Strings{"SSH_AUTH_SOCK=" + agent} : Strings{};
@@ -98,7 +102,7 @@ void drain() {
       }
     }).detach();
   }
-  mux.run({});
+  mux.run(stop);
   if (with_agent) std::remove(agent.c_str());
   running.lock();
   std::_Exit(0);
@@ -122,7 +126,12 @@ int main(int count, char** words) try {
   using namespace odh::inside;
   const odh::Strings args(words + 1, words + count);
   const std::string& role = args.at(0);
-  if (role == "serve") serve(args.size() > 1);
+  if (role == "serve") {
+    serve(odh::contains(args, "--ssh-agent"),
+          odh::contains(args, "--sole") ? succeed_last_helper() : std::stop_token());
+  }
+  if (role == "choose") odh::write_all(1, wanted_offer(from_input<Order>()));
+  if (role == "give") give_volumes();
   if (role == "enter") enter(args.at(1), {args.begin() + 2, args.end()});
   if (role == "shell") exec_shell();
   if (role == "launch") return static_cast<int>(launch(from_input<Order>()));

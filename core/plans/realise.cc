@@ -41,7 +41,7 @@ void update_lockfile(const Plan& plan, const runtimes::Progress& progress) {
 
 bool needs_other_ids(const Plan& plan, const std::string& user, const runtimes::Runtime& runtime) {
   return flag_at(plan.merged, "updateRemoteUserUID", true) && own_user_id() != 0 &&
-         user != "root" && !parse_integer(user) && !runtime.maps_user();
+         user != "root" && !parse_integer(user) && !runtime.maps_user() && !runtime.is_remote();
 }
 
 /// As Compose has it, a service's entrypoint also cancels the image's command.

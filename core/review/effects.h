@@ -45,6 +45,8 @@ struct Examination {
   Strings followed;
   Strings provider_files;  ///< Those among them that are run on the host.
   Inputs inputs;           ///< They may hold secrets.
+  /// Each path of the host that a container is given, devices too, with the setting that names it.
+  std::vector<compose::HostPath> mounted;
 };
 
 /// Reads links and scripts, and runs nothing. Throws UsageError for what is never allowed.

@@ -154,7 +154,10 @@ std::string Findings::shown(const std::string& path, const std::string& written)
 
 Examination Findings::result() const {
   std::set<std::string> named;
+  std::vector<HostPath> mounted;
   for (const HostPath& path : paths) {
+    if (path.use == HostPath::Use::mount && path.setting != "build.options")
+      mounted.push_back(path);
     if (!path.is_copied()) named.insert(path.resolved.real);
   }
   return {{changes_.begin(), changes_.end()},
@@ -163,7 +166,8 @@ Examination Findings::result() const {
           mounts,
           followed,
           provider_files,
-          inputs};
+          inputs,
+          mounted};
 }
 
 }  // namespace odh::review

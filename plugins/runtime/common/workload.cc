@@ -42,6 +42,10 @@ Mount read_mount(const json::value& given) {
   require_path(mount.target);
   if (mount.type == "bind") {
     require_path(mount.source);
+  } else if (mount.type == "own") {
+    require(is_name(mount.source, "-"), in_quotes(mount.source) + " cannot name a volume");
+    mount.type = "volume";
+    mount.is_own = true;
   } else if (mount.type == "volume") {
     require(mount.source.empty() || is_name(mount.source, "_.-"),
             in_quotes(mount.source) + " cannot name a volume. For a folder, use the type bind.");

@@ -7,8 +7,12 @@ namespace odh::runtime {
 struct Mount {
   std::string type, source, target;
   bool read_only = false;
-  Strings options;  ///< The others, each KEY or KEY=VALUE.
+  Strings options;      ///< The others, each KEY or KEY=VALUE.
+  bool is_own = false;  ///< A volume that only this workload has. `source` is its key.
 };
+
+/// On a container whose anonymous volumes are never worth keeping.
+inline constexpr const char* kTransientLabel = "dev.odh.transient";
 
 /// A request to create, in which no string can pass for another field.
 struct Workload {

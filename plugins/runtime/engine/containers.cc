@@ -141,7 +141,8 @@ void remove(const Engine& engine) {
              "/containers/" + id + (is_main(*it) || with_data ? "/stop?t=0" : "/stop"),
              "stop the container");
     }
-    remove_container(engine, id, with_data);
+    remove_container(engine, id,
+                     with_data || text_of(member(*it, "Labels"), kTransientLabel) == "true");
   }
   const json::value networks = get(engine, "/networks?" + filter, "list networks");
   for (const json::value& it : items_of(networks)) {

@@ -19,6 +19,21 @@ void check_mounts(const Engine& engine, const Workload& workload) {
   }
 }
 
+/// Named and labelled as by Compose, so that a workload has the same ones with services and
+/// without.
+void make_own_volumes(const Engine& engine, Workload& workload) {
+  for (Mount& mount : workload.mounts) {
+    if (!mount.is_own) continue;
+    const json::object labels{{ODH_LABEL_WORKLOAD, workload.name},
+                              {"com.docker.compose.project", workload.name},
+                              {"com.docker.compose.volume", mount.source}};
+    mount.source = workload.name + "_" + mount.source;
+    Exchange(engine, "POST", "/volumes/create",
+             json::object{{"Name", mount.source}, {"Labels", labels}}, Exchange::Mode::to_the_end)
+        .expect("create a volume");
+  }
+}
+
 // Neither way can be cancelled: the engine would go on, and make the container after the clean-up.
 
 std::string create_by_api(const Engine& engine, const Workload& workload, const json::value& body) {
@@ -76,6 +91,7 @@ void create(const Engine& engine) {
     workload.gpu = Workload::Gpu::no;
   }
   engine.adapt(workload);
+  make_own_volumes(engine, workload);
   const std::string id = create_container(engine, workload);
   Exchange(engine, "POST", "/containers/" + id + "/start").expect("start the container");
 }

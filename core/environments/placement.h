@@ -1,0 +1,12 @@
+#pragma once
+
+#include "environments/site.h"
+
+// Where an environment's container runs.
+namespace odh::environments {
+
+/// The site's `Record::node` for a start that asks for a node, "local" or "auto". Throws UsageError
+/// if there is no such node, or its container is elsewhere.
+std::string place_for(const Site& site, const std::string& wanted);
+
+}  // namespace odh::environments
