@@ -16,7 +16,11 @@ jobs:
       - uses: actions/checkout@v4
       - name: Allow user namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Lint and test, as root for the container engines and the cluster
+        run: |
+          sudo git config --system --add safe.directory "$PWD"
+          sudo env "PATH=$PATH" .ci/run
 
   macos:
     runs-on: macos-15

@@ -25,12 +25,21 @@ install_agents() {
 
 install_devcontainer_cli() { install_peers @devcontainers/cli@0.93.0; }
 
-# Without micromamba, the tests use the system's Compose and buildx, or are skipped.
-install_compose() {
-  [[ ! -x $root/build/peers/compose/bin/docker-buildx ]] && command -v micromamba >/dev/null ||
-    return 0
-  micromamba create --quiet --yes --prefix "$root/build/peers/compose" --override-channels \
-    --channel conda-forge docker-compose docker-buildx
+# install_conda_peers FOLDER PROGRAM PACKAGE...: puts packages of conda-forge in build/peers/FOLDER,
+# unless the program is there. Without micromamba it does nothing.
+install_conda_peers() {
+  [[ ! -x $root/build/peers/$1/bin/$2 ]] && command -v micromamba >/dev/null || return 0
+  micromamba create --quiet --yes --prefix "$root/build/peers/$1" --override-channels \
+    --channel conda-forge "${@:3}"
+}
+
+# Without these, the tests use the system's Compose and buildx, or are skipped.
+install_compose() { install_conda_peers compose docker-buildx docker-compose docker-buildx; }
+
+# It is large, and only root can start it.
+install_kubernetes() {
+  (($(id -u) == 0)) || return 0
+  install_conda_peers kubernetes kubelet kubernetes-{server,node,client}=1.34 etcd
 }
 
 # build ON|OFF: brings build/ up to date, with or without the tests.

@@ -91,6 +91,8 @@ END
 docker.io in_system dockerd
 podman in_system podman
 runc in_system runc
+containerd in_system containerd
+containernetworking-plugins has_file /usr/lib/cni/bridge
 catatonit in_system catatonit
 uidmap in_system newuidmap
 iptables in_system iptables

@@ -10,4 +10,7 @@ foreach(test IN LISTS tests)
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q ${test}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ODH_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
+  if(name MATCHES "cluster|kubernetes")
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK cluster)
+  endif()
 endforeach()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from author import Author, install_odh
 from box import VARIANTS, Box
+from cluster import Cluster
 from engines import KINDS, Engine, EngineUser
 from harness import BUILD, User, need
 from opencode import Agent
@@ -144,3 +145,25 @@ def nodes(running_nodes):
 @pytest.fixture
 def node(nodes):
     return nodes("docker")
+
+
+@pytest.fixture(scope="module")
+def running_cluster(engines):
+    """A machine has room for only one, so it ends with the file of tests."""
+    with Cluster(engines("docker")) as running:
+        yield running
+
+
+@pytest.fixture
+def cluster(running_cluster):
+    """A Kubernetes cluster with a new namespace, which is removed after the test. Images stay."""
+    running_cluster.namespace = running_cluster.add_namespace()
+    yield running_cluster
+    running_cluster.reset()
+
+
+@pytest.fixture
+def cluster_user(cluster, docker_user):
+    """A `docker_user` with kubectl, and a kubeconfig for the restricted account."""
+    cluster.introduce(docker_user)
+    return docker_user

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 # The ordinary user, who exists only in the namespace.
@@ -38,6 +38,21 @@ def join(namespace: str) -> None:
             raise OSError(ctypes.get_errno(), f"cannot join {namespace}")
 
 
+@contextmanager
+def network_of(pid: int) -> Iterator[None]:
+    with open("/proc/thread-self/ns/net") as before:
+        join(f"/proc/{pid}/ns/net")
+        try:
+            yield
+        finally:
+            join(f"/proc/self/fd/{before.fileno()}")
+
+
+def children_of(parent: int) -> list[int]:
+    found = subprocess.run(["ps", "-o", "pid=", "--ppid", str(parent)], capture_output=True)
+    return [int(pid) for pid in found.stdout.split()]
+
+
 class Lab:
     def __init__(self) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="odh-lab-")).resolve()
@@ -57,18 +72,12 @@ class Lab:
         become = [] if uid is None else [f"--setuid={uid}", f"--setgid={uid}"]
         return [*enter, *become, "env", f"--chdir={cwd}", *map(str, argv)]
 
-    @contextmanager
-    def network(self, of: int | None = None) -> Iterator[None]:
+    def network(self, of: int | None = None) -> AbstractContextManager[None]:
         """Sockets that this thread opens meanwhile are in the namespace, and stay there.
 
         `of` is a process in one of its containers, whose network to use instead.
         """
-        with open("/proc/thread-self/ns/net") as before:
-            join(f"/proc/{of or self.keeper.pid}/ns/net")
-            try:
-                yield
-            finally:
-                join(f"/proc/self/fd/{before.fileno()}")
+        return network_of(of or self.keeper.pid)
 
     @contextmanager
     def entered(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from engines import Engine
 from harness import BUILD, ROOT, need
-from lab import UID
+from lab import UID, children_of
 
 NUMBERS = itertools.count(1)
 SSH_PORT = ["-p", "tcp", "--dport", "22"]
@@ -179,8 +179,3 @@ class SshNode(Engine):
         while self.models:
             self.models[-1].shutdown()
             self.models.pop().server_close()
-
-
-def children_of(parent: int) -> list[int]:
-    found = subprocess.run(["ps", "-o", "pid=", "--ppid", str(parent)], capture_output=True)
-    return [int(pid) for pid in found.stdout.split()]
