@@ -13,6 +13,7 @@ import hooks
 import nodes
 import server
 import start_up
+import variants
 import workloads
 from rig import ROOT, Figure, Rig
 
@@ -37,6 +38,7 @@ BY_NAME = {
         start_up.million,
         containers.docker,
         containers.podman,
+        variants.variants,
         gateway.gateway,
         nodes.node,
     ]
