@@ -70,7 +70,9 @@ Task create(const Context& context, Order order) {
   }
   require_server(context);
   context.registry().add_project(task.project);
-  return Board(context.database).add(std::move(task));
+  task = Board(context.database).add(std::move(task));
+  ring(context.locations);
+  return task;
 }
 
 Task retry(const Context& context, std::int64_t id, std::int64_t number) {

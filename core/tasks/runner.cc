@@ -50,7 +50,8 @@ Runner::Runner(Means means) : means_(std::move(means)), charge_(take_charge(mean
   fail_interrupted(means_.context());
   open_for_orders(charge_);
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    for (int pause_ms = 0; rest(pause_ms, stop);) {
+    const Doorbell doorbell(means_.locations);
+    for (int pause_ms = 0; doorbell.wait(pause_ms, stop);) {
       try {
         look_around();
         pause_ms = workers_.empty() ? kIdleTickMs : kTickMs;

@@ -174,7 +174,8 @@ def test_nothing_that_the_repository_chose_runs(repository, user):
 def test_a_partial_clone_fetches_but_runs_no_command_of_its_config(repository, user):
     repository.sh(
         "git config uploadpack.allowFilter true; for b in a b; do git switch -qc $b main; "
-        'commit only-$b; done; git switch -q main; git clone -q --filter=blob:none "file://$PWD" ../thin'
+        'commit only-$b; done; git switch -q main;'
+        'git clone -q --filter=blob:none "file://$PWD" ../thin'
     )
     assert (repository.add("a", "--dir", "../thin") / "only-a").exists()
     marker = user.root / "ran"
