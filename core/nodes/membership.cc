@@ -47,7 +47,8 @@ std::string Membership::remove(const Node& node, std::int64_t environments, bool
                   (environments == 1 ? " environment" : " environments") +
                   ". Remove each with `odh rm`, or use --force, which leaves them there.");
     }
-    left = "Its containers and their work stay there. Add it again by the same name to reach them.";
+    left = "Its containers and their work stay there, with ~/" + folder_on(node) +
+           ". Add it again by the same name to reach them.";
   } else {
     std::string failure;
     try {

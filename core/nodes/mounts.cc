@@ -33,6 +33,21 @@ std::string plain(const std::string& in_model) {
   return boost::replace_all_copy(in_model, "$$", "$");
 }
 
+std::string option_of(const runtimes::Mount& mount, std::string_view prefix) {
+  std::string value;
+  for (const std::string& option : mount.options) {
+    if (to_lower(option).starts_with(prefix)) value = option.substr(prefix.size());
+  }
+  return value;
+}
+
+/// Of a volume's driver. Another device is a word such as "tmpfs", or a share: "//HOST/NAME".
+bool shows_a_path(const std::string& device, const std::string& options) {
+  return options.find("bind") != std::string::npos ||
+         options.find("lowerdir") != std::string::npos ||
+         (device.find_first_of("/.") == 0 && !device.starts_with("//"));
+}
+
 }  // namespace
 
 void refuse_local_paths(const runtimes::Workload& workload, const std::string& node) {
@@ -40,13 +55,21 @@ void refuse_local_paths(const runtimes::Workload& workload, const std::string& n
     throw UsageError(printable(path) + " is on this machine, so a container on " + node +
                      " cannot mount it. Put it in the image or a volume, or run this here.");
   };
+  const auto refuse_driver = [&](const std::string& device, const std::string& options) {
+    if (shows_a_path(device, options)) refuse(device);
+  };
   for (const runtimes::Mount& mount : workload.mounts) {
     if (mount.type == "bind") refuse(mount.source);
+    refuse_driver(option_of(mount, "volume-opt=device="), option_of(mount, "volume-opt=o="));
   }
   if (!workload.services) return;
   const Json& model = workload.services->model;
   for_each_mount(model, [&](const Json& mount) {
     if (text_of(mount, "type") == "bind") refuse(plain(text_of(mount, "source")));
+  });
+  for_each_in(model, "volumes", [&](const Json& volume) {
+    if (const Json* options = volume.find("driver_opts"))
+      refuse_driver(plain(text_of(*options, "device")), text_of(*options, "o"));
   });
   for (const char* kind : {"secrets", "configs"}) {
     for_each_in(model, kind, [&](const Json& it) {

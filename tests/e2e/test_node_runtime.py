@@ -5,6 +5,7 @@ import os
 import pytest
 from engines import KINDS
 from environments import ok, report
+from harness import need
 from runtime_driver import WAITING, Driver, bind
 
 
@@ -48,6 +49,17 @@ def test_it_builds_and_runs_there(docker_user, nodes, tools, kind):
     assert not there.exists()
 
 
+def test_dockers_client_will_do_for_podman(docker_user, nodes, tools):
+    user = docker_user
+    nodes("podman").add_for(user)
+    for program in ("docker", "env", "nsenter"):
+        (user.home / ".ssh/bin" / program).symlink_to(need(program))
+    driver = Driver(user, NODE="far", PATH=str(user.home / ".ssh/bin"))
+    assert driver("select")["name"] == "docker"
+    driver.create(mounts=[copy(tools)])
+    assert driver.shell("/tools/greet") == "one\n"
+
+
 def test_a_file_is_sent_once_and_an_unused_copy_goes(docker_user, node, tools):
     driver = Driver(docker_user, NODE=node.add_for(docker_user))
 
@@ -85,7 +97,11 @@ def test_no_path_of_the_client_is_mounted_from_the_nodes_disk(docker_user, node,
         return driver.workload(model=model, main="main", mounts=[copy(tools)])
 
     copied = copy(str(tools).replace("$", "$$"))
+    device = {"type": "none", "o": "bind", "device": "/etc"}
+    options = [f"volume-opt={key}={value}" for key, value in device.items()]
     for workload in (
+        driver.workload(mounts=[{"type": "volume", "target": "/x", "options": options}]),
+        services(copied, volumes={"data": {"driver_opts": device}}),
         driver.workload(mounts=[bind("/etc", "/x")]),
         services({"type": "bind", "source": "/etc", "target": "/x"}),
         services(copied, secrets={"key": {"file": "/etc"}}),
