@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Iterator
 from importlib import import_module
+from pathlib import Path
 
 from containers import engine_for, project
 from rig import ODH, Figure, Rig
@@ -15,7 +16,7 @@ def node(rig: Rig) -> Iterator[Figure]:
         import_module("ssh_node").SshNode("docker", client) as far,
     ):
         # Docker's client would take a greeting for the engine's answer.
-        far.file("shell", '#!/bin/sh\nexec /bin/sh "$@"\n')
+        Path(far.shell).write_text('#!/bin/sh\nexec /bin/sh "$@"\n')
         rig.env["PATH"] = f"{far.ssh_files(rig.home)}:{rig.env['PATH']}"
         workspace = project(rig, "away", 200, {"image": far.glibc})
         for words in (["node", "add", "far"], ["up", "--no-agent", "--node", "far"]):

@@ -5,7 +5,7 @@ import pty
 import socket
 
 import pytest
-from environments import Api, ok, report
+from environments import Api, describe, inside, ok, report
 from harness import wait_until
 from runtime_driver import Driver
 from web_client import events
@@ -126,6 +126,37 @@ def test_an_unfit_machine_is_refused_and_left_clean(docker_user, node, program, 
             (node.root / "bin" / name).unlink()
     assert folders(node.home) == before and folders(docker_user.home) == []
     wait_until(lambda: not node.connections())
+
+
+def test_a_key_that_may_not_forward_is_explained_and_a_jump_host_works(docker_user, node):
+    node.introduce(docker_user)
+    authorized = node.root / "user-key.pub"
+    key = authorized.read_text()
+    try:
+        authorized.write_text("no-port-forwarding " + key)
+        assert "does not forward" in refusal(docker_user, "add", "far")
+    finally:
+        authorized.write_text(key)
+    node.introduce(docker_user, "behind")
+    with open(docker_user.home / ".ssh/config", "a") as config:
+        config.write("ProxyJump far\n")
+    logins = node.logins()
+    assert report(docker_user, "node", "add", "behind")["state"] == "connected"
+    assert node.logins() == logins + 2
+
+
+def test_a_node_with_an_environment_goes_only_by_force_and_keeps_it(docker_user, node):
+    user = docker_user
+    node.add_for(user)
+    describe(user, image=node.glibc)
+    assert user.call(["sh", "-ec", "git init; git add .; git commit -m one"]).returncode == 0
+    ok(user, "up", "--no-agent", "--node", "far")
+    inside(user, "echo kept > file")
+    assert report(user, "node", "list")["nodes"][0]["environments"] == 1
+    assert "still has 1 environment." in refusal(user, "remove", "far")
+    assert "stay there" in ok(user, "node", "remove", "far", "--force")
+    ok(user, "node", "add", "far")
+    assert inside(user, "cat file") == "kept\n"
 
 
 def test_an_unreachable_node_says_why_and_goes_only_by_force(docker_user, node):
