@@ -57,6 +57,10 @@ std::string Agents::path(const std::string& environment) const {
   return now->client ? now->client->page() : "/";
 }
 
+std::string Agents::authorization(const std::string& environment) const {
+  return view(environment)->server.authorization;
+}
+
 std::int64_t Agents::news(const std::string& environment) const {
   const std::lock_guard lock(mutex_);
   const auto found = news_.find(environment);

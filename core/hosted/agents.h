@@ -29,6 +29,8 @@ class Agents {
   /// The page of its web UI for the workspace; "/" unless it is ready.
   std::string path(const std::string& environment) const;
 
+  /// As a Connection's; "" unless it is ready.
+  std::string authorization(const std::string& environment) const;
   /// Changes whenever one of its conversations, or its state, may have.
   std::int64_t news(const std::string& environment) const;
 

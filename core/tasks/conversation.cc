@@ -24,6 +24,18 @@ hosted::Client await_client(const Job& job, const hosted::Agents& agents) {
   }
 }
 
+/// A turn may have failed for want of a key or a setting, which the user has added since.
+void restart_if_idle(const Job& job, const hosted::Agents& agents, const environments::Site& site,
+                     environments::Shell& shell) {
+  constexpr int kNoticeMs = 30'000;
+  const std::string& id = job.variant().environment;
+  if (!await_client(job, agents).busy().empty()) return;
+  const std::string old = agents.authorization(id);
+  launch_agent(site, shell, true);
+  for (int ms = 0; ms < kNoticeMs && agents.authorization(id) == old; ms += kLookMs)
+    pause(kLookMs, job.stop);
+}
+
 void note_conversation(Job& job, const hosted::Client& client, const std::string& origin) {
   const hosted::Conversation now = client.show(job.variant().conversation);
   job.note([&](Variant& it) {
@@ -49,8 +61,11 @@ void note_activity(Job& job, const std::string& activity, const std::string& bec
 bool look(Job& job, const hosted::Agents& agents, const std::string& origin) try {
   const Json agent = agents.describe(job.variant().environment);
   const std::string& state = agent.at("state").as_string();
-  if (state == "ready")
-    return note_conversation(job, agents.client(job.variant().environment), origin), true;
+  if (state == "ready") {
+    note_conversation(job, agents.client(job.variant().environment), origin);
+    // OpenCode 1 says that a turn is over before it has noted why that failed.
+    return job.variant().activity != "failed";
+  }
   if (contains({"missing", "failed"}, state))
     return note_activity(job, "unreachable", agent.at("detail").as_string()), true;
   if (state == "starting" || job.variant().step == "stopped") return true;
@@ -74,6 +89,7 @@ void begin_conversation(Job& job, const hosted::Agents& agents, const std::strin
   if (!site) throw Error("its environment was removed");
   environments::Shell shell(*site);
   launch_agent(*site, shell, false);
+  if (!job.variant().conversation.empty()) restart_if_idle(job, agents, *site, shell);
   const hosted::Client client = await_client(job, agents);
   if (job.variant().conversation.empty() || !client.has(job.variant().conversation)) {
     const std::string id = client.create(job.task.title());
@@ -97,7 +113,8 @@ void follow_conversation(Job& job, const hosted::Agents& agents, const std::stri
     const std::int64_t again = steady_ms() + pause_ms;
     while (agents.news(environment) == seen && (settled || steady_ms() < again))
       pause(2 * kLookMs, job.stop);
-    pause_ms = settled ? kRetryMs : std::min(2 * pause_ms, kLongestPauseMs);
+    const bool has_news = agents.news(environment) != seen;
+    pause_ms = has_news ? kRetryMs : std::min(2 * pause_ms, kLongestPauseMs);
   }
 }
 

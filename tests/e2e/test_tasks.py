@@ -7,7 +7,7 @@ import pytest
 from environments import Api, approve, describe, ok, report, states
 from harness import wait_until
 from hosted import KEY, Hosted
-from tasks import commit_all, git, new_task, prompts_in, variants_when
+from tasks import commit_all, git, new_task, prompts_in, status_of, variants_when
 from web_client import events
 
 
@@ -71,9 +71,10 @@ def test_from_the_prompt_to_a_merge(engine_user):
     assert states(user) == [] and user.engine.containers() == []
 
 
-def test_one_failure_leaves_the_others_and_a_retry_goes_on(docker_user):
+@pytest.mark.parametrize("version", [1, 2], ids=["v1", "v2"])
+def test_one_failure_leaves_the_others_and_a_retry_goes_on(docker_user, version):
     user = docker_user
-    with Hosted(user, version=1) as hosted:
+    with Hosted(user, version) as hosted:
         hosted.describe()
         commit_all(user)
         api = Api(user)
@@ -84,8 +85,10 @@ def test_one_failure_leaves_the_others_and_a_retry_goes_on(docker_user):
         task = json.loads(result.stdout)
         assert (task["title"], task["prompt"]) == ("Do this:", "Do this:\nfail")
         absent, refused = task["variants"]
-        assert absent["step"] == "failed" and "no model mock/absent" in absent["failure"]
-        assert refused["activity"] == "failed" and "the model says no" in refused["failure"]
+        assert status_of(absent) == "failed" and "mock/absent" in absent["failure"]
+        assert refused["activity"] == "failed"
+        reason = "the model says no" if version == 1 else "HTTP 400"
+        wait_until(lambda: reason in ok(user, "task", "show", task["id"]))
 
         api("POST", f"tasks/{task['id']}/variants/2/retry")
         variants_when(api, task, "failed", "done")
@@ -93,6 +96,13 @@ def test_one_failure_leaves_the_others_and_a_retry_goes_on(docker_user):
         assert told == "Do this:\nfail" and "Go on" in again
         ok(user, "stop", refused["path"])
         assert variants_when(api, task, "failed", "stopped")[1]["can_retry"]
+
+        models = hosted.config["provider"]["mock"]["models"]
+        models["absent"] = models["m"]
+        hosted.save()
+        user.odh("task", "retry", task["id"], 1, "--wait")
+        request = [it for it in hosted.requests if it.get("tools")][-1]
+        assert request["model"] == "absent" and prompts_in(request).count(told) == 1
 
 
 def test_variants_that_need_approval(docker_user):
