@@ -9,7 +9,7 @@
 #include "environments/busy.h"
 #include "environments/porter.h"
 #include "environments/start_log.h"
-#include "nodes/registry.h"
+#include "nodes/link.h"
 
 namespace odh::environments {
 namespace {
@@ -37,10 +37,15 @@ class Census {
   using Containers = std::vector<runtimes::Container>;
 
   explicit Census(const Context& context) : context_(context) {
+    const std::vector<Record> records = context.registry().all();
     for (const nodes::Node& node : nodes::Registry(context.database).all()) {
-      nodes_[node.name] = std::async(std::launch::async, [&context, name = node.name] {
-        context.require_answer(name, context.env);
-        Containers all = context.runtime(name, "", context.env)->list();
+      const bool is_used = std::ranges::count(records, node.name, &Record::node) != 0;
+      nodes_[node.name] = std::async(std::launch::async, [&context, node, is_used] {
+        // Otherwise it is asked only in case it has something to adopt.
+        constexpr int kGlanceMs = 250;
+        is_used ? context.require_answer(node.name, context.env)
+                : nodes::require_answer(node, context.locations, context.env, kGlanceMs);
+        Containers all = context.runtime(node.name, "", context.env)->list();
         std::erase_if(all, is_porter);
         return all;
       });

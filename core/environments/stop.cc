@@ -25,14 +25,14 @@ void take_turn_of_known(Site& site) {
 }
 
 /// Calls `then` once the commits are home, or sooner: a container must not be able to keep itself
-/// from being stopped. What has not come home stays in the store. `ends` says that `then` stops it.
-void after_exchange(const Site& site, const std::function<void()>& then, bool ends = true) {
+/// from being stopped. What has not come home stays in the store.
+void after_exchange(const Site& site, const std::function<void()>& then) {
   const auto container = site.inspect();
   if (!container || container->state != "running") return then();
   const Site same(site.context, site.checkout);
   auto exchange = std::async(std::launch::async, [&] {
     try {
-      ends&& same.record.is_away() ? note_work(same, *container) : Shell(same).exchange_commits();
+      same.record.is_away() ? note_work(same, *container) : Shell(same).exchange_commits();
     } catch (const Error& error) {
       same.say(std::string("Its commits could not be brought home: ") + error.what());
     }
@@ -96,10 +96,6 @@ void remove_folder(const Site& site, const std::string& folder) {
     std::filesystem::rename(folder, aside);
     site.say("The container's root left files in " + aside + ". Remove that folder as root.");
   }
-}
-
-void bring_home(const Site& site) {
-  if (site.record.made) after_exchange(site, [] {}, false);
 }
 
 void stop(Site& site) {

@@ -4,9 +4,6 @@
 
 namespace odh::environments {
 
-/// Exchanges commits with its container, if that runs.
-void bring_home(const Site& site);
-
 /// Brings its commits home first.
 void stop(Site& site);
 

@@ -72,7 +72,8 @@ int exec_in_environment(const Invocation& call) {
   Services services(call.locations);
   const environments::Site site = Attendant(call, services).site();
   environments::Shell shell(site);
-  shell.exchange_commits();
+  // The command needs only the host's commits, and asking for the others takes a round trip.
+  if (!site.record.is_away() || site.away_git().has_news()) shell.exchange_commits();
   const int status = run(shell, call);
   try {
     shell.exchange_commits();
