@@ -67,9 +67,12 @@ runtimes::Mount provide_helper(const Context& context) {
   namespace fs = std::filesystem;
   const std::string folder = context.folder() + "/bin", copy = folder + "/odh-inside";
   const std::string original = Install::current().libexec_dir() + "/odh-inside";
+  // A copy that another start is sending to a node must not be replaced by an equal one.
+  make_folders(folder);
+  const LockFile turn(context.folder() + "/helper.lock");
+  turn.lock(0);
   if (!fs::exists(copy) || fs::last_write_time(copy) != fs::last_write_time(original)) {
     constexpr auto kForAll = static_cast<fs::perms>(0755);
-    make_folders(folder);
     replace_file(copy, read_file(original, 64 << 20).value(), 0755);
     for (const std::string& path : {folder, copy}) fs::permissions(path, kForAll);
     fs::last_write_time(copy, fs::last_write_time(original));
