@@ -81,6 +81,15 @@ bool is_agent_wanted(const Site& site) {
   return plan_of(site) != "unwanted";
 }
 
+void expect_agent(const Site& site) {
+  make_folders(site.store());
+  replace_file(plan_file(site) + "-expected", "");
+}
+
+bool is_agent_expected(const Site& site) {
+  return is_agent_wanted(site) || file_type(plan_file(site) + "-expected") == FileType::file;
+}
+
 bool is_agent_due(const Site& site) {
   return plan_of(site) == "launched";
 }

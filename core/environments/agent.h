@@ -8,6 +8,9 @@ namespace odh::environments {
 /// Notes whether the start that is under way is to end with an agent.
 void plan_agent(const Site& site, bool wanted);
 bool is_agent_wanted(const Site& site);
+/// Notes that one will be launched after a start without it, so that a node must get it even so.
+void expect_agent(const Site& site);
+bool is_agent_expected(const Site& site);
 /// Whether it has been launched, and no start has begun since.
 bool is_agent_due(const Site& site);
 

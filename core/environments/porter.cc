@@ -82,7 +82,7 @@ void furnish(const Site& site, runtimes::Workload& workload) {
   workload.labels[kTransient] = "false";
   with_porter(site, workload, [&](Shell& shell) {
     shell.send_branch();
-    if (!is_agent_wanted(site)) return;
+    if (!is_agent_expected(site)) return;
     if (auto agent = agent_to_bring(site, shell)) workload.mounts.push_back(std::move(*agent));
   });
 }

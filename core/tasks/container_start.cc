@@ -1,6 +1,7 @@
 #include "tasks/container_start.h"
 
 #include "base/clock.h"
+#include "environments/agent.h"
 #include "environments/busy.h"
 #include "environments/gate.h"
 #include "environments/start.h"
@@ -56,6 +57,7 @@ void ContainerStart::run() {
 
 void ContainerStart::start_here() {
   // The agent is launched apart from this, so that its keys are the server's, whoever approves.
+  expect_agent(site_.value());
   environments::StartOptions options{.no_agent = true};
   if (!record().made) {
     options.config_name = job_.task.config_name;
