@@ -14,7 +14,7 @@ from tasks import commit_all, git, new_task, prompts_in, variants_when
 def gate(folder, name):
     """A command that says that it has been reached, and waits until it is opened."""
     closed = f"[ -d {folder} ] && [ ! -e {folder}/{name} ]"
-    return f"touch {folder}/at-{name}; while {closed}; do sleep 0.1; done"
+    return f"echo > {folder}/at-{name}; while {closed}; do sleep 0.1; done"
 
 
 def kill(api):
@@ -115,7 +115,7 @@ def test_the_server_is_killed_at_each_step(docker_user):
 
 def test_a_link_is_cut_in_mid_task(docker_user, node):
     user = docker_user
-    script = f"echo early > work; {gate('/tmp', 'go')}; echo late >> work; touch /tmp/ended"
+    script = f"echo early > work; {gate('/tmp', 'go')}; echo late >> work; echo > /tmp/ended"
     with Hosted(user) as hosted:
         hosted.describe()
         commit_all(user)
@@ -127,7 +127,7 @@ def test_a_link_is_cut_in_mid_task(docker_user, node):
         winner, _ = variants_when(api, task, "working", "working")
         name = f"odh-{winner['environment']}"
         assert winner["node"] == "far" and user.engine.containers() == []
-        wait_until(lambda: api("GET", f"{here}/variants/1/diff")["files"], 60)
+        wait_until(lambda: api("GET", f"{here}/variants/1/diff")["files"], 30)
 
         node.cut()
         variants_when(api, task, "unreachable", "unreachable")

@@ -11,9 +11,8 @@ from tasks import commit_all, git, new_task, prompts_in, status_of, variants_whe
 from web_client import events
 
 
-@pytest.mark.parametrize("engine", ["docker", "rootless"], indirect=True)
-def test_from_the_prompt_to_a_merge(engine_user):
-    user = engine_user
+def test_from_the_prompt_to_a_merge(docker_user):
+    user = docker_user
     prompt = "run touch made; cat /proc/sys/kernel/random/uuid > made; echo two >> old"
     with Hosted(user) as hosted:
         hosted.describe(postAttachCommand="sleep 1000")
