@@ -8,24 +8,35 @@ import { environments } from "./live";
 
 export const flags = new Cell<Record<string, Environment["notices"] | undefined>>({});
 
+/** Tells whether an event has overtaken an answer. */
+const lastEvents = new Map<string, object>();
 let queue = Promise.resolve();
 
-function take({ id, notices }: Environment): void {
+function take(id: string, notices: Environment["notices"]): void {
   if (notices.length > 0 || flags.value[id]) flags.set({ ...flags.value, [id]: notices });
 }
 
 export function readFlags(id: string): void {
-  // A failure shows in the environment's own state.
-  queue = queue.then(() => get<Environment>(`/api/environments/${id}`).then(take, () => undefined));
+  queue = queue.then(async () => {
+    const before = lastEvents.get(id);
+    // A failure shows in the environment's own state.
+    const read = await get<Environment>(`/api/environments/${id}`).catch(() => null);
+    if (read && lastEvents.get(id) === before) take(id, read.notices);
+  });
 }
 
 export function keepFlags(): void {
   on("environment", (event) => {
-    if (event.state !== "removed") take(event);
+    lastEvents.set(event.id, event);
+    take(event.id, event.state === "removed" ? [] : event.notices);
   });
-  const stop = environments.watch(() => {
-    if (!environments.value.data) return;
-    stop();
-    for (const { id, container } of environments.value.data) if (container) readFlags(id);
+  let isStale = true;
+  on("connected", () => (isStale = true));
+  environments.watch(() => {
+    const { data, loading } = environments.value;
+    if (!isStale || !data || loading) return;
+    isStale = false;
+    for (const { id, container, state } of data)
+      if (container && state !== "unreachable") readFlags(id);
   });
 }
