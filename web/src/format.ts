@@ -18,6 +18,17 @@ export function amount(value: number): string {
   return NUMBER.format(value);
 }
 
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export function compact(value: number): string {
+  return COMPACT.format(value);
+}
+
+/** Small sums get more digits, so that cheap models can be told apart. */
+export function dollars(cost: number): string {
+  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`;
+}
+
 export function counted(count: number, noun: string): string {
   return `${amount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

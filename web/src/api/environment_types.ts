@@ -30,6 +30,8 @@ export interface Environment {
   state: "absent" | "starting" | "running" | "stopped" | "unreachable";
   busy: "starting" | "stopping" | null;
   detail: string;
+  /** Where its container runs. Null is this machine. */
+  node: string | null;
   runtime: string | null;
   container: string | null;
   user: string | null;

@@ -1,5 +1,6 @@
 import { send } from "./client";
 import type { Agent, Environment } from "./environment_types";
+import type { RemoteNode, Task } from "./task_types";
 import type { Denial, Run } from "./types";
 
 export interface Events {
@@ -14,6 +15,8 @@ export interface Events {
   agent: Agent;
   ports: { id: string };
   terminals: { id: string };
+  task: Task;
+  node: RemoteNode | { name: string; state: "removed" };
 }
 
 const bus = new EventTarget();

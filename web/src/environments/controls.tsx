@@ -2,13 +2,15 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Agent, Environment, Review } from "../api/environment_types";
+import { useCell } from "../state/cell";
 import { useAction } from "../state/hooks";
-import { environments, projects } from "../state/live";
+import { environments, nodes, projects } from "../state/live";
 import { nameOf } from "../state/needs";
 import { Button, type ButtonProps } from "../ui/button";
 import { Confirm, dialog } from "../ui/dialog";
 import { Checkbox } from "../ui/fields";
-import { Menu } from "../ui/menu";
+import { Menu, type MenuItem } from "../ui/menu";
+import { NodeField } from "./node_field";
 import { addEnvironment, cancel, openAgent, rebuild, start, stop } from "./operations";
 import { showReview } from "./review";
 import { useAgent, useBusy } from "./status";
@@ -75,20 +77,35 @@ function Remove({ environment }: { environment: Environment }): JSX.Element {
   );
 }
 
+function StartOn(props: { first: string; begin: (node: string) => Promise<void> }): JSX.Element {
+  const [node, setNode] = useState(props.first);
+  const work = (): Promise<void> => props.begin(node || "local");
+  return (
+    <Confirm title="Start on a node" verb="Start" harmless work={work}>
+      <p>The branch goes out to the node, and commits made there come home to this checkout.</p>
+      <NodeField value={node} onChange={setNode} />
+    </Confirm>
+  );
+}
+
 /** A checkout's buttons. `onStart` is called when a start or a rebuild begins. */
 export function Controls(props: {
   path: string;
+  name: string;
   environment?: Environment;
+  more?: MenuItem;
   onStart: () => void;
 }): JSX.Element {
   const { path, environment, onStart } = props;
   const busy = useBusy(environment);
   const running = environment?.state === "running";
-  const starting = useAction(async () => {
+  const firstNode = useCell(nodes).data?.[0]?.name;
+  async function begin(node?: string): Promise<void> {
     const known = environment ?? (await addEnvironment(path));
-    void start(known).then((review) => explainRefusal(known, review));
+    void start(known, node).then((review) => explainRefusal(known, review));
     onStart();
-  }, "It did not start");
+  }
+  const starting = useAction(() => begin(), "It did not start");
   const cancelling = useAction(
     async () => environment && cancel(environment),
     "It was not cancelled",
@@ -108,30 +125,40 @@ export function Controls(props: {
         : {
             label: "Start",
             icon: "play",
-            look: environment?.waits_for ? undefined : "primary",
+            look:
+              environment?.waits_for || environment?.state === "unreachable"
+                ? undefined
+                : "primary",
             action: starting,
           };
   return (
     <div class="actions">
       {running && <OpenAgent environment={environment} look="primary" />}
       <Button key="main" {...main} />
-      {environment && (
-        <Menu
-          label={`More for ${nameOf(environment)}`}
-          items={[
+      <Menu
+        label={`More for ${environment ? nameOf(environment) : props.name}`}
+        items={[
+          firstNode !== undefined &&
+            !busy &&
+            !environment?.container && {
+              label: "Start on a node…",
+              choose: () => dialog.set(<StartOn first={firstNode} begin={begin} />),
+            },
+          environment &&
             !busy && {
               label: "Rebuild…",
               choose: () => dialog.set(<Rebuild environment={environment} onStart={onStart} />),
             },
-            { label: "Review its settings", choose: () => showReview(environment) },
+          environment && { label: "Review its settings", choose: () => showReview(environment) },
+          environment &&
             !busy && {
               label: "Remove the container…",
               danger: true,
               choose: () => dialog.set(<Remove environment={environment} />),
             },
-          ]}
-        />
-      )}
+          !busy && props.more,
+        ]}
+      />
     </div>
   );
 }

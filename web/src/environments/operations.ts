@@ -64,8 +64,9 @@ async function operate(
   }
 }
 
-export function start(environment: Environment): Promise<Review | undefined> {
-  return operate(environment, "up");
+/** Without `node`, it starts where it last did. */
+export function start(environment: Environment, node?: string): Promise<Review | undefined> {
+  return operate(environment, "up", { node });
 }
 
 export function rebuild(environment: Environment, fresh: boolean): Promise<Review | undefined> {
@@ -101,8 +102,8 @@ export async function addEnvironment(path: string): Promise<Environment> {
   return environment;
 }
 
-export function openAgent(id: string): void {
-  call<{ url: string }>("POST", `/api/environments/${id}/open`).then(
+export function openAgent(id: string, path?: string): void {
+  call<{ url: string }>("POST", `/api/environments/${id}/open`, { path }).then(
     ({ url }) => open(url, "_blank", "noopener"),
     (error: unknown) => toast("bad", "OpenCode did not open", messageOf(error)),
   );

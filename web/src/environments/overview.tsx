@@ -57,7 +57,7 @@ function AgentSummary({ environment }: { environment: Environment }): JSX.Elemen
         </p>
       )}
       {agent?.permissions.map((permission, place) => (
-        <PermissionRequest key={permission.id} {...{ environment, permission, place }} />
+        <PermissionRequest key={permission.id} id={environment.id} {...{ permission, place }} />
       ))}
     </section>
   );
@@ -65,7 +65,7 @@ function AgentSummary({ environment }: { environment: Environment }): JSX.Elemen
 
 /** Why it does not run, and what is flagged in it. */
 export function Warnings({ environment }: { environment: Environment }): JSX.Element {
-  const { id, state, detail, failure } = environment;
+  const { id, state, detail, failure, node } = environment;
   const flagged = useCell(flags)[id] ?? [];
   const busy = useBusy(environment);
   const accept = useAction(async () => {
@@ -76,7 +76,13 @@ export function Warnings({ environment }: { environment: Environment }): JSX.Ele
   return (
     <>
       {state === "unreachable" && (
-        <Notice tone="bad" title="The engine cannot be reached" text={detail} />
+        <Notice
+          tone="bad"
+          title={`The ${node ? `node ${node}` : "engine"} cannot be reached`}
+          text={detail}
+        >
+          {node && <p class="muted">odh keeps trying. The work there is kept.</p>}
+        </Notice>
       )}
       {failure && !busy && <Notice tone="bad" title="The last start failed" text={failure} />}
       {flagged.length > 0 && (
@@ -97,7 +103,7 @@ export function Warnings({ environment }: { environment: Environment }): JSX.Ele
 }
 
 export function Overview({ environment }: { environment: Environment }): JSX.Element {
-  const { id, state, runtime, name, user, folder } = environment;
+  const { id, state, node, runtime, name, user, folder } = environment;
   const running = state === "running";
   return (
     <div class="overview">
@@ -106,7 +112,7 @@ export function Overview({ environment }: { environment: Environment }): JSX.Ele
       {running && <PortList id={id} />}
       <section class="stack tight" aria-label="Container">
         <h3>Container</h3>
-        <Facts of={{ Runtime: runtime, Name: name, User: user, Workspace: folder }} />
+        <Facts of={{ Node: node, Runtime: runtime, Name: name, User: user, Workspace: folder }} />
       </section>
     </div>
   );

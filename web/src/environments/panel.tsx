@@ -12,6 +12,13 @@ function Content({ environment, tab }: { environment: Environment; tab: string }
   if (tab === "logs") return <Logs id={environment.id} />;
   if (tab !== "terminal") return <Overview environment={environment} />;
   if (environment.state === "running") return <Terminals id={environment.id} />;
+  if (environment.state === "unreachable") {
+    return (
+      <Empty icon="terminal" title="The container is out of reach">
+        <p>You get a shell here once it is back.</p>
+      </Empty>
+    );
+  }
   return (
     <Empty icon="terminal" title="The container is not running">
       <p>Start it to get a shell in it.</p>

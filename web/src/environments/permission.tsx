@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
 import { call } from "../api/client";
-import type { Environment, Permission } from "../api/environment_types";
+import type { Permission } from "../api/environment_types";
 import { printable } from "../format";
 import { type Action, useAction, useSettled } from "../state/hooks";
 import { Button } from "../ui/button";
 
 /** What an agent asks for, and the three answers. `place` is its position in a list. */
 export function PermissionRequest(props: {
-  environment: Environment;
+  /** Its environment's. */
+  id: string;
   permission: Permission;
   place: number;
 }): JSX.Element {
   const { id, title, action, resources } = props.permission;
-  const path = `/api/environments/${props.environment.id}/agent/permissions/${encodeURIComponent(id)}`;
+  const path = `/api/environments/${props.id}/agent/permissions/${encodeURIComponent(id)}`;
   const useAnswer = (choice: string): Action =>
     useAction(() => call("POST", path, { choice }), "The answer was not taken");
   const early = !useSettled(props.place) && "It has only just appeared";

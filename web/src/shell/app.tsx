@@ -59,7 +59,7 @@ function onShortcut(event: KeyboardEvent): void {
   if (event.key === "k" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     dialog.set(<Palette />);
-  } else if (event.key === "/" && !(event.target as Element).matches("input, textarea")) {
+  } else if (event.key === "/" && !(event.target as Element).matches("input, select, textarea")) {
     event.preventDefault();
     document.querySelector<HTMLElement>("main [type=search]")?.focus();
   }

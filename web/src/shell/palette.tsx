@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { openAgent } from "../environments/operations";
-import { matches, printable } from "../format";
+import { baseName, matches, printable } from "../format";
 import { useCell } from "../state/cell";
-import { agents, environments, projects } from "../state/live";
+import { agents, environments, hasEnvironments, projects, tasks } from "../state/live";
 import { nameOf } from "../state/needs";
-import { environmentLink, go, link } from "../state/route";
+import { environmentLink, go, link, taskLink } from "../state/route";
 import { closeDialog, Modal } from "../ui/dialog";
 import { Icon, type IconName } from "../ui/icon";
 import { useSections } from "./pages";
@@ -27,6 +27,10 @@ function useEntries(): Entry[] {
   const ready = (useCell(agents).data ?? []).filter((it) => it.state === "ready");
   const entries = [
     ...useSections().map((it) => to(it.label, "", it.icon, link(it.path))),
+    ...(useCell(hasEnvironments) ? [to("New task", "", "plus", link("tasks/new"))] : []),
+    ...(useCell(tasks).data ?? [])
+      .filter((it) => it.state !== "dismissed")
+      .map((it) => to(it.title, `Task in ${baseName(it.project)}`, "compare", taskLink(it.id))),
     ...(useCell(projects).data ?? []).map((it) =>
       to(it.name, it.path, "folder", link(`projects/${it.id}`)),
     ),
@@ -75,7 +79,7 @@ export function Palette(): JSX.Element {
         aria-controls="entries"
         aria-expanded={found.length > 0}
         aria-activedescendant={found[at] && `entry-${at}`}
-        placeholder="Go to a page, a project or a terminal…"
+        placeholder="Go to a page, a project, a task or a terminal…"
         spellcheck={false}
         onKeyDown={onKeyDown}
         onInput={(event) => {

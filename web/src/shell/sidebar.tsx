@@ -7,11 +7,12 @@ import { environments, projects } from "../state/live";
 import { needs } from "../state/needs";
 import { notifying, toggleNotifications } from "../state/notifications";
 import { theme } from "../state/preferences";
-import { link, type Route } from "../state/route";
+import { go, link, type Route } from "../state/route";
 import { Button } from "../ui/button";
 import { dialog } from "../ui/dialog";
 import { Choice } from "../ui/fields";
 import { Icon } from "../ui/icon";
+import { Menu } from "../ui/menu";
 import { Dot, type Status } from "../ui/text";
 import { useSections } from "./pages";
 import { Palette } from "./palette";
@@ -25,15 +26,24 @@ const CONNECTIONS: Record<Connection["state"], Status> = {
 
 function Sections({ here }: { here: Route }): JSX.Element {
   const waiting = useCell(needs).length;
+  const all = useSections();
   return (
     <nav class="sections" aria-label="Pages">
-      {useSections().map(({ path, label, icon }) => (
-        <a href={link(path)} aria-current={here.page === path && (!here.item ? "page" : "true")}>
+      {all.map(({ path, label, icon, rare }) => (
+        <a
+          class={rare ? "rare" : undefined}
+          href={link(path)}
+          aria-current={here.page === path && (!here.item ? "page" : "true")}
+        >
           <Icon name={icon} />
           <span class="grow">{label}</span>
           {path === "" && waiting > 0 && <span class="count warn">{waiting}</span>}
         </a>
       ))}
+      <Menu
+        label="More pages"
+        items={all.map(({ label, path, rare }) => rare && { label, choose: () => go(link(path)) })}
+      />
     </nav>
   );
 }

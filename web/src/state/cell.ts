@@ -26,12 +26,18 @@ export class Cell<T> {
   }
 }
 
-export function useCell<T>(cell: Cell<T>): T {
+/** Draws the component again when any of them changes. */
+export function useCells(cells: Cell<unknown>[]): void {
   const [, redraw] = useReducer<number, null>((count) => count + 1, 0);
-  const drawn = cell.value;
+  const drawn = cells.map((it) => it.value);
   useLayoutEffect(() => {
-    if (cell.value !== drawn) redraw(null);
-    return cell.watch(() => redraw(null));
-  }, [cell]);
-  return drawn;
+    if (cells.some((it, at) => it.value !== drawn[at])) redraw(null);
+    const stops = cells.map((it) => it.watch(() => redraw(null)));
+    return () => stops.forEach((stop) => stop());
+  }, cells);
+}
+
+export function useCell<T>(cell: Cell<T>): T {
+  useCells([cell]);
+  return cell.value;
 }

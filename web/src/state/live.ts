@@ -2,6 +2,7 @@
 import { get, Refused } from "../api/client";
 import type { Agent, Environment, Project } from "../api/environment_types";
 import { on } from "../api/events";
+import type { RemoteNode, Task } from "../api/task_types";
 import type { Approvals, Check } from "../api/types";
 import { Cell } from "./cell";
 import { Resource } from "./resource";
@@ -29,8 +30,11 @@ export const doctor = new Resource(() => get<{ checks: Check[] }>("/api/doctor")
 export const projects = listOf<Project>("projects");
 export const environments = listOf<Environment>("environments");
 export const agents = listOf<Agent>("agents");
+/** The newest first. */
+export const tasks = listOf<Task>("tasks");
+export const nodes = listOf<RemoteNode>("nodes");
 
-function put<T extends { id: string }>(list: T[], item: T): T[] {
+function put<T extends { id: string | number }>(list: T[], item: T): T[] {
   const known = list.some((it) => it.id === item.id);
   return known ? list.map((it) => (it.id === item.id ? item : it)) : [...list, item];
 }
@@ -40,7 +44,7 @@ export function putEnvironment(environment: Environment): void {
 }
 
 export function keepCurrent(): void {
-  const all = [approvals, projects, environments, agents];
+  const all = [approvals, projects, environments, agents, tasks, nodes];
   for (const resource of all) on("connected", resource.refresh);
   on("connected", () => {
     if (!doctor.value.data) doctor.refresh();
@@ -56,6 +60,14 @@ export function keepCurrent(): void {
     if (event.state !== "removed") putEnvironment(event);
     else environments.patch((list) => list.filter((it) => it.id !== event.id));
   });
+  on("task", (task) => tasks.patch((list) => put(list, task).sort((a, b) => b.id - a.id)));
+  on("node", (node) =>
+    nodes.patch((list) => {
+      const others = list.filter((it) => it.name !== node.name);
+      const all = node.state === "removed" ? others : [...others, node];
+      return all.sort((a, b) => a.name.localeCompare(b.name));
+    }),
+  );
   // Branches and worktrees change in git, which tells nobody.
   addEventListener("focus", projects.refresh);
 }

@@ -1,7 +1,7 @@
 import { baseName, printable } from "../format";
 import { isLookout } from "./connection";
 import { agents, environments } from "./live";
-import { nameOf, needs } from "./needs";
+import { nameOf, needs, taskIn } from "./needs";
 import { preference } from "./preferences";
 import { environmentLink, go } from "./route";
 import { toast } from "./toasts";
@@ -58,7 +58,8 @@ export function keepNotifying(): void {
     for (const { id, state } of all) {
       if (state !== "ready" || !before.has(id) || working.has(id)) continue;
       const environment = environments.value.data?.find((it) => it.id === id);
-      if (environment)
+      // A task says so once, when all its variants have.
+      if (environment && !taskIn(id))
         notify("An agent has finished", nameOf(environment), id, environmentLink(id));
     }
   });

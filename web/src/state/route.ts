@@ -26,6 +26,10 @@ export function environmentLink(id: string, tab = ""): string {
   return link(`environments/${id}`, { tab });
 }
 
+export function taskLink(id: number): string {
+  return link(`tasks/${id}`);
+}
+
 export function go(target: string): void {
   location.hash = target;
 }

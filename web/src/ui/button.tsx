@@ -13,7 +13,8 @@ export interface ButtonProps {
   /** Why it cannot be pressed. */
   unavailable?: string | false;
   pressed?: boolean;
-  submits?: boolean;
+  /** Its own form, or that with this id. */
+  submits?: boolean | string;
 }
 
 /** One that cannot be pressed keeps the keyboard's focus, which a disabled button would lose. */
@@ -27,6 +28,7 @@ export function Button(props: ButtonProps): JSX.Element {
   return (
     <button
       type={props.submits ? "submit" : "button"}
+      form={typeof props.submits === "string" ? props.submits : undefined}
       class={`button ${look ?? ""} ${iconOnly ? "square" : ""}`}
       aria-label={iconOnly ? label : undefined}
       aria-disabled={blocked}

@@ -1,7 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { messageOf } from "../api/client";
 import { Cell } from "../state/cell";
 import { useAction } from "../state/hooks";
+import { toast } from "../state/toasts";
 import { Button } from "./button";
 import { Notice } from "./text";
 
@@ -69,18 +71,33 @@ export function Confirm(props: {
 }): JSX.Element {
   const action = useAction(async () => {
     const opened = dialog.value;
-    await props.work();
+    await props.work()?.catch((error: unknown) => {
+      // Closed meanwhile, it can no longer show the reason.
+      if (dialog.value !== opened) toast("bad", "That did not work", messageOf(error));
+      throw error;
+    });
     if (dialog.value === opened) closeDialog();
   });
+  function submit(event: Event): void {
+    event.preventDefault();
+    action.start();
+  }
   const actions = (
     <>
       <Button label="Cancel" onClick={closeDialog} />
-      <Button label={props.verb} look={props.harmless ? "primary" : "danger"} action={action} />
+      <Button
+        label={props.verb}
+        look={props.harmless ? "primary" : "danger"}
+        action={action}
+        submits="confirm"
+      />
     </>
   );
   return (
     <Dialog title={props.title} actions={actions}>
-      {props.children}
+      <form id="confirm" onSubmit={submit}>
+        {props.children}
+      </form>
       {action.error && <Notice tone="bad" title="That did not work" text={action.error} />}
     </Dialog>
   );

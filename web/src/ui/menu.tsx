@@ -10,10 +10,13 @@ export interface MenuItem {
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-export function Menu(props: { label: string; items: (MenuItem | false)[] }): JSX.Element | null {
+export function Menu(props: {
+  label: string;
+  items: (MenuItem | false | undefined)[];
+}): JSX.Element | null {
   const [open, setOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
-  const items = props.items.filter((item) => item !== false);
+  const items = props.items.filter((item) => item !== false && item !== undefined);
   const entries = (): HTMLElement[] =>
     Array.from(root.current?.querySelectorAll<HTMLElement>("[role=menuitem]") ?? []);
   useLayoutEffect(() => entries()[0]?.focus(), [open]);

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import type { Environment } from "../../api/environment_types";
 import { OpenAgent } from "../../environments/controls";
+import { NodeMark } from "../../environments/node_field";
 import { useStatusOf } from "../../environments/status";
 import { counted, printable } from "../../format";
 import { useCell } from "../../state/cell";
 import { flags } from "../../state/flags";
-import { approvals, doctor, environments, hasEnvironments, projects } from "../../state/live";
-import { nameOf, needs } from "../../state/needs";
+import { doctor, environments, hasEnvironments, projects, tasks } from "../../state/live";
+import { nameOf, taskIn } from "../../state/needs";
 import { notifying, toggleNotifications } from "../../state/notifications";
 import { useLoaded } from "../../state/resource";
 import { environmentLink } from "../../state/route";
@@ -15,30 +16,8 @@ import { Icon } from "../../ui/icon";
 import { Await, Card, Empty, Page } from "../../ui/layout";
 import { Badge, Notice, type Status } from "../../ui/text";
 import { AddProjectButton } from "../projects/add_project";
-import { NeedRow } from "./need";
-
-function Waiting(): JSX.Element {
-  const all = useCell(needs);
-  return (
-    <Card title="Needs you" count={all.length}>
-      <Await what="the questions" from={useLoaded(approvals)}>
-        {() =>
-          all.length === 0 ? (
-            <Empty icon="done" title="Nothing needs you">
-              <p>Approvals, unlisted hosts and agents' permission requests arrive here.</p>
-            </Empty>
-          ) : (
-            <ul class="rows">
-              {all.map((need, place) => (
-                <NeedRow key={need.key} need={need} place={place} />
-              ))}
-            </ul>
-          )
-        }
-      </Await>
-    </Card>
-  );
-}
+import { TaskList } from "../tasks/tasks";
+import { Waiting } from "./waiting";
 
 function Row(props: { environment: Environment; status: Status; flagged: number }): JSX.Element {
   const { environment, status, flagged } = props;
@@ -51,6 +30,7 @@ function Row(props: { environment: Environment; status: Status; flagged: number 
         <p class="muted clipped">{printable(environment.failure ?? environment.checkout)}</p>
       </div>
       {flagged > 0 && <Badge tone="warn" label={counted(flagged, "flag")} />}
+      <NodeMark node={environment.node} />
       <Badge {...status} />
       {environment.state === "running" && (
         <div class="actions">
@@ -82,20 +62,22 @@ function Idle(): JSX.Element {
   );
 }
 
-/** Those that run or have trouble. One that only waits for approval is in the list above. */
-function Active(): JSX.Element {
+/** Those that run or have trouble. A variant, or one that waits for approval, is in a list above. */
+function Active({ hasTasks }: { hasTasks: boolean }): JSX.Element | null {
   const loaded = useLoaded(environments);
   const statusOf = useStatusOf();
   const flagged = useCell(flags);
   const rows = (loaded.data ?? [])
     .map((it) => ({ environment: it, status: statusOf(it), flagged: flagged[it.id]?.length ?? 0 }))
     .filter(({ environment, status, flagged }) => {
+      if (taskIn(environment.id)) return flagged > 0;
       const dormant = environment.waits_for
         ? environment.state !== "running"
         : status.tone === "neutral";
       return flagged > 0 || !dormant;
     })
     .sort((a, b) => nameOf(a.environment).localeCompare(nameOf(b.environment)));
+  if (hasTasks && rows.length === 0 && !loaded.error) return null;
   return (
     <Card title="Environments" count={rows.length}>
       <Await what="the environments" from={loaded}>
@@ -133,6 +115,7 @@ function FailedChecks(): JSX.Element | null {
 }
 
 export function Inbox(): JSX.Element {
+  const open = useCell(tasks).data?.filter((it) => it.state === "open") ?? [];
   const offer = useCell(notifying) === "off" && (
     <Button label="Notify me" icon="bell" onClick={() => void toggleNotifications()} />
   );
@@ -140,7 +123,8 @@ export function Inbox(): JSX.Element {
     <Page title="Inbox" about="What waits for you, and what your agents are doing." actions={offer}>
       <Waiting />
       <FailedChecks />
-      {useCell(hasEnvironments) && <Active />}
+      <TaskList title="Open tasks" all={open} />
+      {useCell(hasEnvironments) && <Active hasTasks={open.length > 0} />}
     </Page>
   );
 }

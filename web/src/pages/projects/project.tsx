@@ -6,25 +6,34 @@ import { ApprovalBanner } from "../../environments/approval_banner";
 import { EnvironmentPanel } from "../../environments/panel";
 import { printable } from "../../format";
 import { useCell } from "../../state/cell";
-import { environments, projects } from "../../state/live";
+import { environments, projects, tasks } from "../../state/live";
 import { type Used, useLoaded } from "../../state/resource";
 import { go, link, replace, type Route, route as currentRoute } from "../../state/route";
+import { Button } from "../../ui/button";
 import { Confirm, dialog } from "../../ui/dialog";
 import { Icon } from "../../ui/icon";
 import { Await, Card, Empty, Page } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
+import { NewTaskButton } from "../tasks/new_task";
+import { TaskList } from "../tasks/tasks";
 import { CheckoutRow } from "./checkout_row";
 import { Starter } from "./starter";
+import { AddWorktree, RemoveWorktree } from "./worktrees";
 
-function linkTo(project: Project, path: string, tab: string): string {
+export function linkTo(project: Project, path: string, tab: string): string {
   return link(`projects/${project.id}`, { checkout: path === project.path ? "" : path, tab });
+}
+
+function byName(a: Checkout, b: Checkout): number {
+  const [first, second] = [a.branch ?? a.path, b.branch ?? b.path];
+  return Number(b.main) - Number(a.main) || first.localeCompare(second, "en", { numeric: true });
 }
 
 /** Also the folders that git does not list and that have an environment, which must stay in reach. */
 function checkoutsOf(project: Project, own: Environment[]): Checkout[] {
   const others = own.filter((it) => !project.checkouts.some(({ path }) => path === it.checkout));
   return [
-    ...project.checkouts,
+    ...[...project.checkouts].sort(byName),
     ...others.map((it) => ({ path: it.checkout, branch: null, main: false, environment: it.id })),
   ];
 }
@@ -56,8 +65,20 @@ function Details({ project, route }: { project: Project; route: Route }): JSX.El
   function showLogs(path: string): void {
     if (currentRoute.value.item === route.item) replace(linkTo(project, path, "logs"));
   }
+  const open = useCell(tasks).data?.filter(
+    (it) => it.project === project.path && it.state === "open",
+  );
+  function addWorktree(): void {
+    const select = (path: string): void => go(linkTo(project, path, ""));
+    dialog.set(<AddWorktree project={project} onAdded={select} />);
+  }
+  function removalOf(checkout: Checkout): (() => void) | undefined {
+    if (checkout.main || !project.checkouts.includes(checkout)) return undefined;
+    return () => dialog.set(<RemoveWorktree project={project} checkout={checkout} />);
+  }
   const actions = (
     <>
+      {project.has_config && <NewTaskButton project={project.path} />}
       <a class="button" href={link("activity", { workspace: selected?.path ?? project.path })}>
         <Icon name="activity" />
         Sandbox activity
@@ -74,8 +95,13 @@ function Details({ project, route }: { project: Project; route: Route }): JSX.El
     <Page title={printable(project.name)} about={printable(project.path)} actions={actions}>
       <ApprovalBanner environment={environmentOf(checkouts.find((it) => it.main)?.path)} />
       {!project.has_config && <Starter project={project} />}
+      <TaskList title="Open tasks" all={open ?? []} />
       {!needsStarter && (
-        <Card title="Checkouts" count={checkouts.length}>
+        <Card
+          title="Checkouts"
+          count={checkouts.length}
+          actions={<Button label="Add worktree" icon="plus" look="quiet" onClick={addWorktree} />}
+        >
           <Await what="the environments" from={loaded}>
             {() => (
               <ul class="rows">
@@ -86,6 +112,7 @@ function Details({ project, route }: { project: Project; route: Route }): JSX.El
                     environment={environmentOf(checkout.path)}
                     selected={checkout === selected && checkouts.length > 1}
                     href={linkTo(project, checkout.path, tab)}
+                    remove={removalOf(checkout)}
                     onStart={() => showLogs(checkout.path)}
                   />
                 ))}
@@ -113,10 +140,10 @@ function Details({ project, route }: { project: Project; route: Route }): JSX.El
   );
 }
 
-function Missing({ what, from }: { what: string; from: Used<Project[]> }): JSX.Element {
+export function Missing<T>({ what, from }: { what: string; from: Used<T> }): JSX.Element {
   return (
     <Page title="Project" about={<a href="#/projects">All projects</a>}>
-      <Await what="the projects" from={from}>
+      <Await what={`the ${what}s`} from={from}>
         {() => <Empty icon="search" title={`There is no such ${what}`} />}
       </Await>
     </Page>
@@ -131,21 +158,5 @@ export function ProjectPage({ route }: { route: Route }): JSX.Element {
     <Details project={project} route={route} />
   ) : (
     <Missing what="project" from={loaded} />
-  );
-}
-
-/** An address for whoever knows only an environment's id. It leads to its project's page. */
-export function EnvironmentPage({ route }: { route: Route }): JSX.Element {
-  const loaded = useLoaded(projects);
-  const known = useCell(environments).data;
-  const environment = known?.find((it) => it.id === route.item);
-  const project = loaded.data?.find((it) => it.path === environment?.project);
-  const target =
-    project && environment && linkTo(project, environment.checkout, route.query.get("tab") ?? "");
-  useEffect(() => {
-    if (target) replace(target);
-  }, [target]);
-  return (
-    <Missing what="environment" from={known && !target ? loaded : { ...loaded, data: undefined }} />
   );
 }
