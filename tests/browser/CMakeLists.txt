@@ -4,12 +4,15 @@ endif()
 
 find_program(NODE node REQUIRED)
 
-file(GLOB tests CONFIGURE_DEPENDS *.test.mjs engine/*.test.mjs)
+set(with_engine /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/engine/with_engine.py)
+file(GLOB tests CONFIGURE_DEPENDS *.test.mjs engine/*.test.mjs node/*.test.mjs)
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)
   set(command ${NODE} ${test})
   if(test MATCHES "/engine/[^/]*$")
-    list(PREPEND command /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/engine/with_engine.py)
+    list(PREPEND command ${with_engine})
+  elseif(test MATCHES "/node/[^/]*$")
+    list(PREPEND command ${with_engine} --node)
   endif()
   add_test(NAME browser.${name} COMMAND ${command})
   set_tests_properties(browser.${name} PROPERTIES

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { button, follow, press, region, scenario, sees } from "./harness.mjs";
+import { button, choose, follow, press, region, scenario, sees } from "./harness.mjs";
 import { looksRight } from "./looks.mjs";
 
 const heading = (page, name) => page.getByRole("heading", { level: 1, name }).waitFor();
@@ -29,6 +29,27 @@ scenario("loading and failure are said, and failure heals", async ({ page, visit
   await page.unrouteAll();
   await press(page, "Try again");
   await sees(page, "No runs yet");
+});
+
+scenario("the inbox is not called empty while part of it is unknown", async ({ page, visit }) => {
+  let held = null;
+  await page.route("**/api/agents", (route) => (held = route), { times: 1 });
+  await visit();
+  await sees(page, "Give an agent a container");
+  const inbox = region(page, "Needs you");
+  assert.doesNotMatch(await inbox.innerText(), /Nothing needs you/);
+  await held.fulfill({ status: 500, json: { error: "no disk" } });
+  await sees(inbox, "This list may be incomplete");
+  await sees(inbox, "Nothing needs you");
+});
+
+scenario("a phone reaches every page", async ({ page, visit }) => {
+  await page.setViewportSize({ width: 340, height: 720 });
+  await visit();
+  await follow(page, "Nodes");
+  await heading(page, "Nodes");
+  await choose(page, "More pages", "Config");
+  await heading(page, "Config");
 });
 
 scenario("a dropped request is made again, and one that stays lost is said", async (given) => {
@@ -116,6 +137,7 @@ scenario("the config shows its sources, or what is wrong with it", async (given)
 scenario("an address that leads nowhere says so", async ({ page, visit }) => {
   for (const [place, what] of [
     ["projects/9", "project"],
+    ["tasks/9", "task"],
     ["environments/0", "environment"],
     ["constructor/x", "page"],
   ]) {

@@ -53,6 +53,11 @@ export function press(scope, name) {
   return button(scope, name).click();
 }
 
+export async function choose(scope, menu, item) {
+  await press(scope, menu);
+  await scope.getByRole("menuitem", { name: item }).click();
+}
+
 export function follow(scope, name) {
   return scope.getByRole("link", { name }).first().click();
 }

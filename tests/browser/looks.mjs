@@ -15,8 +15,8 @@ async function violationsOn(page) {
 
 /** Checks the page with axe in both themes, and that it fits a phone. Can leave screenshots. */
 export async function looksRight(page, name) {
-  const shoot = (variant) =>
-    SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}-${variant}.png` });
+  const shoot = (variant, fullPage) =>
+    SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}-${variant}.png`, fullPage });
   await page.mouse.move(0, 0);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
@@ -25,7 +25,7 @@ export async function looksRight(page, name) {
   }
   const size = page.viewportSize();
   await page.setViewportSize(PHONE);
-  await shoot("phone");
+  await shoot("phone", true);
   const overflows = await page.evaluate(() =>
     [document.documentElement, ...document.querySelectorAll("header, dialog .body, .card")]
       .filter((it) => it.scrollWidth > it.clientWidth)

@@ -1,7 +1,7 @@
 // What needs no container engine. engine/ has the rest.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { follow, press, region, scenario, sees } from "./harness.mjs";
+import { choose, follow, press, region, scenario, sees } from "./harness.mjs";
 import { looksRight } from "./looks.mjs";
 
 scenario("a project is found under a root, and given a config", async ({ user, page, visit }) => {
@@ -47,4 +47,31 @@ scenario("a bad path and a start that fails say why", async ({ user, page, visit
   await sees(page, "The last start failed");
   await sees(region(page, "Checkouts"), "Failed");
   await looksRight(page, "project-failed");
+});
+
+scenario("a worktree is added, and its work goes only by force", async ({ user, page, visit }) => {
+  user.describe("project", { image: "none" });
+  user.commit("project");
+  await user.odh("project", "add");
+  await visit("projects/1");
+  await press(page, "Add worktree");
+  await page.keyboard.type("two words\n");
+  await sees(page.getByRole("alert"), /two words/);
+  await looksRight(page, "add-worktree");
+  await page.getByLabel("Branch").fill("<b>fix</b>");
+  await press(page, "Add");
+  const name = "project / <b>fix</b>";
+  await sees(region(page, "Environment"), name);
+
+  const { path } = JSON.parse(await user.odh("worktree", "list", "--json")).worktrees[1];
+  fs.writeFileSync(`${path}/notes.txt`, "precious");
+  await choose(page, `More for ${name}`, "Remove the worktree…");
+  await press(page, "Remove");
+  await sees(page.getByRole("alert"), /uncommitted/);
+  assert.ok(fs.existsSync(`${path}/notes.txt`));
+  await page.getByLabel("Delete uncommitted and unmerged work too").check();
+  await press(page, "Remove");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  assert.equal(await region(page, "Checkouts").getByRole("listitem").count(), 1);
+  assert.ok(!fs.existsSync(path));
 });

@@ -1,7 +1,7 @@
 // From the link to an agent and a terminal, with a real engine and real OpenCode.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { button, follow, press, region, scenario, sees } from "../harness.mjs";
+import { button, choose, follow, press, region, scenario, sees, until } from "../harness.mjs";
 import { looksRight } from "../looks.mjs";
 
 const { env, environments, devcontainer } = JSON.parse(process.env.ODH_GIVEN);
@@ -133,14 +133,15 @@ async function agent({ page, user }) {
   await tab.waitForURL(/^http:\/\/[0-9a-f]{12}\.localhost:/);
   await press(tab.getByRole("banner"), "New session");
   async function prompt(text) {
+    await tab.bringToFront();
     await tab.getByRole("textbox", { name: "Prompt" }).fill(text);
     await press(tab, "Send");
+    await page.bringToFront();
   }
   await prompt("hello");
   await sees(tab, "You said: hello");
   await prompt("run touch CHANGELOG.md");
   await sees(region(page, "Checkouts"), "Agent waiting");
-  await tab.close();
 
   await follow(page, "Inbox");
   await sees(region(page, "Needs you"), "touch CHANGELOG.md");
@@ -149,6 +150,31 @@ async function agent({ page, user }) {
   await press(page, "Allow once");
   await sees(region(page, "Environments"), "Running");
   assert.ok(fs.existsSync(`${user.home}/storefront/CHANGELOG.md`));
+
+  const made = (name) => fs.existsSync(`${user.home}/storefront/${name}`);
+  for (const [name, answer] of [
+    ["refused", "Reject"],
+    ["allowed", "Always allow"],
+  ]) {
+    await prompt(`run touch ${name}`);
+    await sees(region(page, "Needs you"), `touch ${name}`);
+    await press(page, answer);
+    await sees(region(page, "Environments"), "Running");
+  }
+  await prompt("run touch unasked");
+  await until(() => made("unasked"));
+  assert.deepEqual([made("refused"), made("allowed")], [false, true]);
+  await tab.close();
+}
+
+async function restart({ page, user }) {
+  const pid = () => user.odh("exec", `${user.home}/storefront`, "--", "pgrep", "-f", " serve");
+  await follow(region(page, "Environments"), "storefront");
+  const before = await pid();
+  assert.match(before, /^\d+/);
+  await press(page, "Restart");
+  await until(async () => !["", before].includes(await pid()));
+  await sees(region(page, "OpenCode"), "Ready");
 }
 
 async function worktree({ page, user }) {
@@ -169,7 +195,6 @@ async function worktree({ page, user }) {
 }
 
 async function cancelRebuildAndRemove({ page }) {
-  await follow(region(page, "Environments"), "storefront");
   const rows = region(page, "Checkouts").getByRole("listitem");
   const [main, row] = [rows.first(), rows.last()];
   await press(row, "Approve and start");
@@ -178,15 +203,13 @@ async function cancelRebuildAndRemove({ page }) {
   await sees(page.getByRole("log"), /^first half$/m);
   await press(row, "Cancel");
   await button(row, "Stop").waitFor();
-  await press(row, "More for storefront / fast-checkout");
-  await page.getByRole("menuitem", { name: "Remove the container…" }).click();
+  await choose(row, "More for storefront / fast-checkout", "Remove the container…");
   await press(page, "Remove");
   await sees(row, "Not started");
 
   await press(main, "Stop");
   await sees(main, "Stopped");
-  await press(main, "More for storefront");
-  await page.getByRole("menuitem", { name: "Rebuild…" }).click();
+  await choose(main, "More for storefront", "Rebuild…");
   await press(page, "Rebuild");
   await sees(main, "Running");
   await sees(page.getByRole("log"), /^second half$/m);
@@ -203,6 +226,7 @@ scenario(
       portsAndUsage,
       worktree,
       agent,
+      restart,
       cancelRebuildAndRemove,
     ]) {
       await step(given);
