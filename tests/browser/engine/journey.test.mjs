@@ -168,10 +168,12 @@ async function agent({ page, user }) {
 }
 
 async function restart({ page, user }) {
-  const pid = () => user.odh("exec", `${user.home}/storefront`, "--", "pgrep", "-f", " serve");
+  const list = () => user.odh("exec", `${user.home}/storefront`, "--", "busybox", "ps");
+  const pid = async () => /^ *(\d+) .* serve --hostname/m.exec(await list())?.[1] ?? "";
   await follow(region(page, "Environments"), "storefront");
   const before = await pid();
-  assert.match(before, /^\d+/);
+  assert.match(before, /^\d+/, await list());
+  assert.equal(await pid(), before);
   await press(page, "Restart");
   await until(async () => !["", before].includes(await pid()));
   await sees(region(page, "OpenCode"), "Ready");
