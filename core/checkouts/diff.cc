@@ -11,6 +11,8 @@ namespace odh::checkouts {
 namespace {
 
 constexpr std::size_t kMostFiles = 1000, kLongestPatch = 256 << 10, kMostBytes = 4 << 20;
+/// Of git's output, which has each patch whole.
+constexpr std::size_t kMostRead = 32 << 20;
 
 struct Change {
   FileDiff file;       ///< With the paths as git has them.
@@ -64,25 +66,27 @@ Diff diff(const Checkout& checkout, const std::string& store, const Environment&
   const TemporaryFolder folder(store);
   const Loan loan = loan_of(usable_repository(checkout.root, env), folder.path(), "");
   HostGit git(loan, env);
-  const auto compare = [&](const Strings& options) {
+  const auto comparing = [&](const Strings& options) {
     // Larger files count as binary, which bounds git's work on each.
     Strings arguments{"-c", "core.bigFileThreshold=8m", "diff-tree", "-r", "-M"};
     arguments.insert(arguments.end(), {"--no-ext-diff", "--no-textconv", base, commit});
     arguments.insert(arguments.end(), options.begin(), options.end());
-    return git.output(arguments);
+    return arguments;
   };
-  std::vector<Change> changes = parse_changes(compare({"--raw", "--numstat", "-z", "--"}));
+  std::vector<Change> changes =
+      parse_changes(git.output(comparing({"--raw", "--numstat", "-z", "--"})));
   Diff result{{}, changes.size() > kMostFiles};
   if (result.truncated) changes.resize(kMostFiles);
 
-  const std::string patches = compare({"-p", "--"});
+  const std::string patches = git.beginning(comparing({"-p", "--"}), kMostRead);
   std::string_view rest = patches;
   std::size_t left = kMostBytes;
   for (auto& [file, has_two_parts] : changes) {
     std::string hunks(take_hunks(rest));
     if (has_two_parts) hunks += take_hunks(rest);
-    if (const std::size_t room = std::min(left, kLongestPatch); hunks.size() > room) {
-      hunks.resize(room);
+    const std::size_t room = std::min(left, kLongestPatch);
+    if (hunks.size() > room || (rest.empty() && patches.size() == kMostRead)) {
+      hunks.resize(std::min(hunks.size(), room));
       hunks.resize(hunks.rfind('\n') + 1);
       file.truncated = true;
     }

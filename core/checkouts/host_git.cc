@@ -69,6 +69,11 @@ const std::string& HostGit::scratch() {
 }
 
 Captured HostGit::run(const Strings& arguments, int in, const Strings& variables) {
+  return run(arguments, in, variables, kMostBytes);
+}
+
+Captured HostGit::run(const Strings& arguments, int in, const Strings& variables,
+                      std::size_t most_written) {
   if (program_.empty()) program_ = find_git(env_, loan_.checkout).value_or("");
   if (program_.empty()) throw Error("git is not on the host's PATH. Install it");
   const Fd out = memory_file(""), err = memory_file("");
@@ -81,12 +86,14 @@ Captured HostGit::run(const Strings& arguments, int in, const Strings& variables
       {program_, "-C", scratch()}, Environment(env).entries(), {in, out.get(), err.get()}, true};
   options.argv.insert(options.argv.end(), arguments.begin(), arguments.end());
   const pid_t child = spawn(options);
-  const rlimit limit{kMostBytes, kMostBytes};
-  for (const auto resource : {RLIMIT_DATA, RLIMIT_FSIZE})
-    ::prlimit(child, resource, &limit, nullptr);
+  const rlimit memory{kMostBytes, kMostBytes}, file{most_written, most_written}, none{};
+  ::prlimit(child, RLIMIT_DATA, &memory, nullptr);
+  ::prlimit(child, RLIMIT_CORE, &none, nullptr);
+  ::prlimit(child, RLIMIT_FSIZE, &file, nullptr);
   const bool ended = wait_readable(watch_exit(child).get(), kTimeoutMs);
   if (!ended) ::kill(-child, SIGKILL);
-  Captured result{wait_for(child), !ended, content_of(out, kLongestOutput), content_of(err, 4096)};
+  Captured result{wait_for(child), !ended, content_of(out, std::min(most_written, kLongestOutput)),
+                  content_of(err, 4096)};
   if (!ended || result.out.size() == kLongestOutput) throw Error("it is more than git can check");
   return result;
 }
@@ -94,6 +101,12 @@ Captured HostGit::run(const Strings& arguments, int in, const Strings& variables
 std::string HostGit::output(const Strings& arguments, int in, const Strings& variables) {
   Captured result = run(arguments, in, variables);
   if (result.status != 0) throw Error(complaint(result.err));
+  return std::move(result.out);
+}
+
+std::string HostGit::beginning(const Strings& arguments, std::size_t size) {
+  Captured result = run(arguments, -1, {}, size);
+  if (result.status != 0 && result.out.size() < size) throw Error(complaint(result.err));
   return std::move(result.out);
 }
 

@@ -22,6 +22,8 @@ class HostGit {
   Captured run(const Strings& arguments, int in = -1, const Strings& variables = {});
   /// The output. Throws Error with git's message if it fails.
   std::string output(const Strings& arguments, int in = -1, const Strings& variables = {});
+  /// The same, but git is ended once it has written `size` bytes.
+  std::string beginning(const Strings& arguments, std::size_t size);
 
   bool is_ancestor(const std::string& older, const std::string& newer);
   /// Whether the history of one of `tips` has `commit`.
@@ -37,6 +39,9 @@ class HostGit {
   const std::string& scratch();
 
  private:
+  Captured run(const Strings& arguments, int in, const Strings& variables,
+               std::size_t most_written);
+
   const Loan& loan_;
   const Environment& env_;
   std::string program_, git_dir_;

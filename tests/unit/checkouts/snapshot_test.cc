@@ -99,5 +99,16 @@ TEST_F(Snapshot, DiffGivesEachFileItsOwnHunks) {
   EXPECT_TRUE(changes().truncated);
 }
 
+TEST_F(Snapshot, DiffOfVeryMuchTextIsCutShort) {
+  host(R"sh(yes $(seq -s, 1000) | head -c 7000000 > big; for n in $(seq 40); do ln big big$n; done
+    echo first > a; echo last > z)sh");
+  const std::vector<FileDiff> files = changes().files;
+  ASSERT_EQ(files.size(), 43);
+  EXPECT_EQ(files.front().patch, "@@ -0,0 +1 @@\n+first\n");
+  EXPECT_FALSE(files.front().truncated);
+  EXPECT_EQ(files.back().additions, 1);
+  EXPECT_TRUE(files.back().truncated);
+}
+
 }  // namespace
 }  // namespace odh::checkouts
