@@ -13,8 +13,6 @@ namespace {
 
 constexpr int kFollowMs = 1000, kMeasureMs = 30'000;
 constexpr int kFirstPauseMs = 500, kLongestPauseMs = 8000;
-/// A node may ban an address whose logins keep failing.
-constexpr int kRefusedPauseMs = 300'000;
 
 /// False if it was stopped.
 bool pause(int ms, const std::stop_token& stop) {
@@ -39,10 +37,6 @@ void wait_to_retry(const Link& link, int ms, const std::stop_token& stop) {
   const std::int64_t until = steady_ms() + ms;
   while (pause(kFirstPauseMs, stop) && steady_ms() < until && !link.is_open()) {
   }
-}
-
-bool was_refused(const Status& status) {
-  return status.detail.find("Permission denied (") != std::string::npos;
 }
 
 }  // namespace
@@ -148,7 +142,7 @@ void Keeper::keep(const Node& node, const std::stop_token& stop) {
         pause_ms = kFirstPauseMs;
         if (!wait_for_loss(link, kMeasureMs, stop)) continue;
       } else {
-        wait_to_retry(link, was_refused(status) ? kRefusedPauseMs : pause_ms, stop);
+        wait_to_retry(link, pause_ms, stop);
         pause_ms = std::min(2 * pause_ms, kLongestPauseMs);
       }
       // `odh node remove` forgets a node before it ends the connection.

@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <mutex>
 
 #include "base/channel.h"
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/socket.h"
 #include "nodes/survey.h"
@@ -21,6 +23,35 @@ constexpr int kPingMs = 15'000;
 constexpr std::size_t kLongestNote = 1 << 16;
 /// Notes in the link's folder: the engine's name once it is forwarded, and the last failure.
 constexpr const char *kReady = "/ready", *kFailure = "/failure";
+
+/// The logins that were refused to this process, by the link's folder. A node may ban an address
+/// whose logins keep failing, and many parts of a server try again by themselves.
+class Refusals {
+ public:
+  void note(const std::string& folder, const std::string& failure) {
+    constexpr int kPauseMs = 300'000;
+    const bool refused = failure.find("Permission denied (") != std::string::npos ||
+                         failure.find("Too many authentication failures") != std::string::npos;
+    const std::lock_guard lock(mutex_);
+    last_[folder] = {refused ? steady_ms() + kPauseMs : 0, failure};
+  }
+  /// "" if it is time to try.
+  std::string recent(const std::string& folder) {
+    const std::lock_guard lock(mutex_);
+    const auto& [until_ms, failure] = last_[folder];
+    return steady_ms() < until_ms ? failure : "";
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::pair<std::int64_t, std::string>> last_;
+};
+
+/// Never destroyed, since an attempt to connect may outlast main.
+Refusals& refusals() {
+  static auto* const all = new Refusals;
+  return *all;
+}
 
 bool answers(const std::string& path, const std::stop_token& stop) {
   const Fd socket = connect_unix(path);
@@ -60,20 +91,30 @@ bool Link::is_open() const {
 }
 
 std::string Link::open(const std::stop_token& stop, bool may_prompt) const {
-  if (std::string engine = ready_engine(); !engine.empty()) return engine;
+  if (std::string engine = ready_engine(); !engine.empty()) {
+    forget_refusal();
+    return engine;
+  }
   const FileStamp before = stamp_of(folder_ + kFailure);
   const Fd held = turn("connect.lock", stop);
   if (std::string engine = ready_engine(); !engine.empty()) return engine;
   // Those who waited for an attempt share its failure, or each would wait out a timeout in turn.
   if (!may_prompt && stamp_of(folder_ + kFailure) != before)
     throw Unreachable(node_, read_file(folder_ + kFailure, kLongestNote).value_or(""));
+  if (const std::string why = refusals().recent(folder_); !why.empty())
+    throw Unreachable(node_, why + " `odh node list` tries again.");
   try {
     return establish(stop, may_prompt, held.get());
   } catch (const Error& error) {
     if (stop.stop_requested()) throw;
     replace_file(folder_ + kFailure, error.what());
+    refusals().note(folder_, error.what());
     throw Unreachable(node_, error.what());
   }
+}
+
+void Link::forget_refusal() const {
+  refusals().note(folder_, "");
 }
 
 std::string Link::establish(const std::stop_token& stop, bool may_prompt, int turn) const {

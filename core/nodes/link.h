@@ -26,8 +26,11 @@ class Link {
 
   /// Asks nobody, so it stays true until keep-alives notice a silent loss.
   bool is_open() const;
-  /// Connects unless it is open. Returns the engine's name. Throws Unreachable.
+  /// Connects unless it is open. Returns the engine's name. Throws Unreachable. After a refused
+  /// login, this process does not try again for five minutes.
   std::string open(const std::stop_token& stop = {}, bool may_prompt = false) const;
+  /// Ends that pause, when the user asks for a connection.
+  void forget_refusal() const;
   /// Throws Unreachable unless the engine answers over the connection as it is.
   void check(const std::stop_token& stop = {}) const;
   /// Ends the connection, and removes its folder.

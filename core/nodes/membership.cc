@@ -19,7 +19,9 @@ Node Membership::add(const std::string& destination, const std::string& name) co
   Registry registry(database);
   for (const Node& known : registry.all()) {
     if (known.destination != destination || (!name.empty() && name != known.name)) continue;
-    Link(known, locations, env).open(stop, may_prompt);
+    const Link link(known, locations, env);
+    link.forget_refusal();
+    link.open(stop, may_prompt);
     return known;
   }
   Node node = new_node(destination, name);
@@ -51,6 +53,7 @@ std::string Membership::remove(const Node& node, std::int64_t environments, bool
            ". Add it again by the same name to reach them.";
   } else {
     std::string failure;
+    link.forget_refusal();
     try {
       link.open(stop, may_prompt);
     } catch (const Unreachable& error) {

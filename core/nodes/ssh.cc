@@ -1,5 +1,7 @@
 #include "nodes/ssh.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -43,9 +45,19 @@ Strings through_master(const Strings& options, const std::string& command = "") 
   return words;
 }
 
+/// It cannot grow, so a node that never stops talking does not fill this machine's memory.
+Fd output_file() {
+  constexpr const char* kFailure = "cannot create a file in memory";
+  Fd file(check(::memfd_create("odh", MFD_CLOEXEC | MFD_ALLOW_SEALING), kFailure));
+  check(::ftruncate(file.get(), kMostOutput), kFailure);
+  check(::fcntl(file.get(), F_ADD_SEALS, F_SEAL_GROW), kFailure);
+  return file;
+}
+
 std::string content_of(const Fd& file) {
+  const auto written = static_cast<std::size_t>(::lseek(file.get(), 0, SEEK_CUR));
   rewind_file(file.get());
-  return read_up_to(file.get(), kMostOutput);
+  return read_up_to(file.get(), std::min(written, kMostOutput));
 }
 
 std::string last_words(const std::string& text) {
@@ -69,7 +81,7 @@ std::string Ssh::call(const Call& call) const {
   // The ssh of a ProxyJump does not inherit BatchMode.
   if (!call.has_terminal) env.set("SSH_ASKPASS_REQUIRE", "never");
   // What stays in the background could hold a pipe open.
-  const Fd out = memory_file(""), err = memory_file("");
+  const Fd out = output_file(), err = output_file();
   const Process child = spawn(
       {argv, env.entries(), {call.input, out.get(), err.get(), call.held}, !call.has_terminal});
   const auto end = [&] { ::kill(call.has_terminal ? child : -child, SIGKILL); };

@@ -3,6 +3,7 @@
 import os
 import pty
 import socket
+from pathlib import Path
 
 import pytest
 from environments import Api, describe, inside, ok, report
@@ -173,6 +174,44 @@ def test_an_unreachable_node_says_why_and_goes_only_by_force(docker_user, node):
     assert "--force" in refusal(user, "remove", "far")
     assert "files stay there" in ok(user, "node", "remove", "far", "--force")
     assert states(user) == []
+
+
+def test_the_server_does_not_repeat_a_refused_login(docker_user, node):
+    user = docker_user
+    node.add_for(user)
+    authorized = node.root / "user-key.pub"
+    key = authorized.read_text()
+
+    def attempts():
+        return node.log.read_text().count("authenticating user")
+
+    before = attempts()
+    try:
+        authorized.write_text("")
+        node.hang_up()
+        api = Api(user)
+        wait_until(lambda: "Permission denied" in api("GET", "nodes")["nodes"][0]["detail"])
+        for _ in range(5):
+            api("GET", "environments")
+        wait_until(lambda: "tries again" in api("GET", "nodes")["nodes"][0]["detail"])
+        assert attempts() == before + 1
+    finally:
+        authorized.write_text(key)
+    assert states(user) == ["connected"]
+    wait_until(lambda: api("GET", "nodes")["nodes"][0]["state"] == "connected")
+
+
+def test_a_node_that_never_stops_talking_is_cut_short(docker_user, node):
+    node.introduce(docker_user)
+    shell = Path(node.shell)
+    quiet = shell.read_text()
+    try:
+        shell.write_text("#!/bin/sh\nyes | head -c 200000000 && touch ~/all-was-heard\n")
+        assert "cannot add far" in refusal(docker_user, "add", "far")
+    finally:
+        shell.write_text(quiet)
+    assert not (node.home / "all-was-heard").exists()
+    assert report(docker_user, "node", "add", "far")["state"] == "connected"
 
 
 def test_the_server_notices_a_cut_and_reconnects(docker_user, node):
