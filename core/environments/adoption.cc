@@ -1,5 +1,7 @@
 #include "environments/adoption.h"
 
+#include <unistd.h>
+
 #include "base/files.h"
 #include "base/path.h"
 
@@ -28,7 +30,22 @@ bool is_from_here(const Context& context, const runtimes::Container& container) 
          label(container, kOwner) == context.locations.state_dir;
 }
 
+/// Not in the environment's store, which `rm --force` removes.
+std::string placement_note(const Site& site, const std::string& node) {
+  return site.context.folder() + "/placed/" + site.record.id + "@" + node;
+}
+
 }  // namespace
+
+void note_placement(const Site& site) {
+  const std::string path = placement_note(site, site.record.node);
+  make_folders(std::string(parent_of(path)));
+  replace_file(path, "");
+}
+
+void forget_placement(const Site& site) {
+  ::unlink(placement_note(site, site.record.node).c_str());
+}
 
 void add_labels(runtimes::Workload& workload, const plans::Plan& plan) {
   workload.labels[kFolder] = plan.checkout.folder;
@@ -45,6 +62,7 @@ void adopt(Site& site, const runtimes::Container& container) {
     throw Error("another machine or user has an environment on " + site.record.node +
                 " for a checkout with this path. Use another node, or another path.");
   }
+  if (site.record.is_away()) note_placement(site);
   site.record.made = {.runtime = site.runtime()->name(),
                       .container = container.id,
                       .image = site.record.is_away() ? label(container, kImage) : "",
@@ -65,6 +83,7 @@ void adopt_all(const Context& context, const std::string& node,
     if (!node.empty() && !is_from_here(context, container)) continue;
     Site site(context, checkouts::checkout_at(folder, context.env));
     if (site.record.made || site.record.name() != container.name) continue;
+    if (!node.empty() && file_type(placement_note(site, node)) == FileType::missing) continue;
     site.take_turn();
     if (site.record.made) continue;
     site.record.node = node;

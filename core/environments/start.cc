@@ -143,7 +143,10 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
                       approved.found.changes,
                       inode_of(site)};
   site.save();
-  if (site.record.is_away()) furnish(site, workload);
+  if (site.record.is_away()) {
+    note_placement(site);
+    furnish(site, workload);
+  }
   site.say("Starting the container");
   return with_paths_held(site, approved, [&] {
     return site.runtime(plan.compose.has_value())->create(workload, sources.progress);

@@ -32,13 +32,16 @@ void after_exchange(const Site& site, const std::function<void()>& then) {
   const Site same(site.context, site.checkout);
   auto exchange = std::async(std::launch::async, [&] {
     try {
-      same.record.is_away() ? note_work(same, *container) : Shell(same).exchange_commits();
-    } catch (const Error& error) {
+      same.record.is_away() ? note_work(same) : Shell(same).exchange_commits();
+      return true;
+    } catch (const std::exception& error) {
       same.say(std::string("Its commits could not be brought home: ") + error.what());
+      return false;
     }
   });
   exchange.wait_for(std::chrono::seconds(20));
   then();
+  if (exchange.get() && site.record.is_away()) note_stopped(site, *container);
 }
 
 void stop_containers(const Site& site) {
@@ -58,6 +61,7 @@ void require_saved(const Site& site) {
 void remove_away(Site& site, bool force) {
   const auto take = [&] {
     site.own_runtime()->remove(site.record.name(), true, site.sources().progress);
+    forget_placement(site);
   };
   if (force) return after_exchange(site, take);
   const std::string unsaved = unsaved_work(site);

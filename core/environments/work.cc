@@ -54,6 +54,13 @@ std::string unsaved_away(const Site& site) {
   return unsaved;
 }
 
+/// Of one that is away. Commits that were held back are saved, but are not on the branch.
+std::string not_in_checkout(Site& site) {
+  std::string why = unsaved_work(site);
+  for (const checkouts::Notice& notice : site.away_git().notices()) why += " " + notice.text;
+  return std::string(trim(why));
+}
+
 }  // namespace
 
 std::string snapshot_work(Site& site) {
@@ -78,8 +85,8 @@ std::string commit_work(Site& site, const std::string& message) {
     return site.away_git().commit(shell.for_git(), message);
   }
   if (running) Shell(site).exchange_commits();
-  if (const std::string unsaved = is_there(site) ? unsaved_work(site) : ""; !unsaved.empty()) {
-    throw Error("nothing was committed. " + unsaved + " First start it with: odh up " +
+  if (const std::string lacking = is_there(site) ? not_in_checkout(site) : ""; !lacking.empty()) {
+    throw Error("nothing was committed. " + lacking + " First start it with: odh up " +
                 printable(shell_quote(site.record.folder)));
   }
   std::string tip = checkouts::commit_snapshot(site.checkout, site.store(), site.env, message);
@@ -102,11 +109,14 @@ std::string unsaved_work(Site& site) {
   }
 }
 
-void note_work(const Site& site, const runtimes::Container& running) {
+void note_work(const Site& site) {
   Shell shell(site);
   shell.send_branch();
   site.away_git().before_stop(shell.for_git());
-  replace_file(noted_file(site), running.started);
+}
+
+void note_stopped(const Site& site, const runtimes::Container& was_running) {
+  replace_file(noted_file(site), was_running.started);
 }
 
 }  // namespace odh::environments

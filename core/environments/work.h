@@ -20,6 +20,8 @@ std::string commit_work(Site& site, const std::string& message);
 std::string unsaved_work(Site& site);
 
 /// For one that is away and about to be stopped: keeps its snapshot, and notes what is unsaved.
-void note_work(const Site& site, const runtimes::Container& running);
+void note_work(const Site& site);
+/// That note counts only after this, since a container whose stop failed may have worked on.
+void note_stopped(const Site& site, const runtimes::Container& was_running);
 
 }  // namespace odh::environments

@@ -159,6 +159,34 @@ def test_a_worktree_keeps_its_work_and_is_adopted(docker_user, node):
     assert node.containers() == [] and (user.workspace / "draft").read_text().startswith("unsaved")
 
 
+def test_a_node_cannot_claim_a_checkout_by_labels(docker_user, node):
+    user = docker_user
+    project(user, node)
+    real = node.inspect(report(user, "up", "--no-agent", "--node", "far")["container"])
+    ok(user, "rm")
+    labels = [f"--label={name}={value}" for name, value in real["Config"]["Labels"].items()]
+    node.cli("create", "--name", real["Name"].lstrip("/"), *labels, node.glibc, "true")
+    assert "connected" in ok(user, "node", "list")
+    for _ in range(3):
+        assert states(user) == []
+
+
+def test_work_after_an_unfinished_stop_is_not_removed(docker_user, node):
+    user = docker_user
+    stubborn = ["sh", "-c", "trap 'touch /tmp/told' TERM; while :; do sleep 0.1; done"]
+    image = node.derive("stubborn", "CMD " + json.dumps(stubborn), base=node.glibc)
+    project(user, node, image=image, overrideCommand=False)
+    container = report(user, "up", "--no-agent", "--node", "far")["container"]
+    stopping = user.start(user.odh_argv("stop"))
+    wait_until(lambda: "told" in node.cli("exec", container, "ls", "/tmp"))
+    stopping.kill()
+    node.cli("exec", container, "touch", "/workspaces/project/late")
+    node.cli("stop", "-t", "0", container)
+    assert "no telling" in refusal(user, "rm")
+    ok(user, "up", "--no-agent")
+    assert "late" in refusal(user, "rm")
+
+
 def test_another_machines_environment_is_left_alone(docker_user, node):
     user = docker_user
     project(user, node, image=node.busybox)

@@ -136,6 +136,14 @@ def test_a_link_is_cut_in_mid_task(docker_user, node):
         assert "unreachable" in api("POST", f"{here}/pick", {"variant": 1}, 409)["error"]
         node.mend()
         variants_when(api, task, "done", "working")
+
+        # Its commit cannot come home, which must not pass for a branch that is ready.
+        in_the_way = user.write(Path(winner["path"]) / "work", "mine")
+        ok(user, "exec", winner["path"], "--", "sh", "-c", "git add work; git commit -m work")
+        ok(user, "stop", winner["path"])
+        assert "your work" in api("POST", f"{here}/pick", {"variant": 1}, 409)["error"]
+        in_the_way.unlink()
+        ok(user, "up", winner["path"])
         api("POST", f"{here}/pick", {"variant": 1})
         assert git(user, "show", f"{winner['branch']}:work") == "early\nlate"
         assert "+early" in ok(user, "task", "diff", task["id"], 2)
