@@ -72,8 +72,10 @@ void check_runtime(const void* table, Inspection& found) {
   if (companion) {
     needs("resolve_services", runtime->resolve_services);
   } else {
-    needs("find_image", runtime->find_image);
-    needs("pull", runtime->pull);
+    if (!ODH_HAS(odh_runtime, runtime, locate) || runtime->locate == nullptr) {
+      needs("find_image", runtime->find_image);
+      needs("pull", runtime->pull);
+    }
     needs("stop", runtime->stop);
     needs("remove", runtime->remove);
     needs("inspect", runtime->inspect);

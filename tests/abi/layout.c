@@ -179,7 +179,7 @@ AT(odh_runtime_exec, exit_status, 36, int32_t);
 
 typedef int32_t (*runtime_fn)(odh_instance*, const odh_runtime_call*, sink);
 
-GROWS(odh_runtime, describe_engine);
+GROWS(odh_runtime, locate);
 AT(odh_runtime, priority, 4, int32_t);
 AT(odh_runtime, role, 8, uint32_t);
 AT(odh_runtime, variables, 16, odh_str_list);
@@ -199,6 +199,8 @@ AT(odh_runtime, logs, 128, runtime_fn);
 AT(odh_runtime, exec, 136,
    int32_t (*)(odh_instance*, const odh_runtime_call*, odh_runtime_exec*, sink));
 AT(odh_runtime, describe_engine, 144, runtime_fn);
+AT(odh_runtime, push, 152, runtime_fn);
+AT(odh_runtime, locate, 160, runtime_fn);
 
 #define IS(constant, value) _Static_assert((constant) == (value), #constant)
 

@@ -9,6 +9,10 @@
  * A workload's name is two or more lower-case letters, digits, - and _, and starts with a letter or
  * digit. All that a plugin makes must be found by that name alone, from any process.
  *
+ * An engine that has `locate` is REMOTE: it runs workloads elsewhere, as a cluster does. It shares
+ * no file with the host, and fetches images from a registry by itself. It may replace a workload's
+ * container at any time, with the same `id` and volumes and another `started`.
+ *
  * Every function is [any thread; may block]. Calls that change one workload do not overlap.
  * SIGPIPE is blocked during a call. */
 #ifndef ODH_RUNTIME_H
@@ -22,7 +26,8 @@ extern "C" {
 
 #define ODH_RUNTIME_ID "odh.runtime/1"
 
-/* Runs workloads by itself. Only build, resolve_services and describe_engine may be null. */
+/* Runs workloads by itself. Only build, resolve_services, describe_engine, push and locate may be
+ * null; in a remote one, find_image and pull too. */
 #define ODH_RUNTIME_ENGINE 0
 /* Runs workloads that have `services`, on an engine that has describe_engine. It needs only probe,
  * resolve_services, create and start; the host asks the engine for all else. */
@@ -30,6 +35,10 @@ extern "C" {
 
 /* A trait: it makes a workload's `remote_user` the owner of the user's mounted files. */
 #define ODH_RUNTIME_MAPS_USER "maps-user"
+
+/* The variable of a call that names the `place` of a remote runtime, as `locate` gave it or a user
+ * wrote it. Without it, the plugin's settings and defaults choose. */
+#define ODH_RUNTIME_PLACE "ODH_RUNTIME_PLACE"
 
 /* The labels by which an engine with describe_engine finds what a companion made. The first holds
  * the workload's name, on each container, network and volume that is the workload's alone. The
@@ -88,9 +97,13 @@ typedef struct odh_runtime {
 
   /* Creates and starts a workload that does not exist. After a failure the host calls remove.
    *   name, image, user, labels: {}, env: {}
+   *                                  A remote runtime gets the image's name in a registry.
    *   entrypoint: [], command: []    The image's if both are absent.
    *   mounts: [{type, source, target, options: []}]
    *                                  "bind", "volume" or "tmpfs". A bind's source must exist.
+   *                                  "own": a volume of this workload alone; the source is a key.
+   *                                  "copy": the files of a flat folder, as they are now and
+   *                                  read-only. A remote runtime takes it, and refuses "bind".
    *   ports: ["[[IP:]PORT:]PORT[/PROTOCOL]"], capabilities: [], security_options: []
    *   privileged, init
    *   engine_arguments: [], folder   Flags for `docker run`, and where their paths start.
@@ -110,7 +123,8 @@ typedef struct odh_runtime {
   odh_runtime_fn remove;
 
   /* {name} -> {name, id, state, detail, started, user, labels: {}, env: ["NAME=VALUE"]}, or no
-   * result. `state` is "starting", "running" or "stopped". `started` differs for each start. */
+   * result. `state` is "starting", "running" or "stopped". `started` differs for each start.
+   * A remote runtime may leave out `env`, and a `user` that is the image's. */
   odh_runtime_fn inspect;
   /* {} -> the same for every workload, one a line. */
   odh_runtime_fn list;
@@ -133,6 +147,17 @@ typedef struct odh_runtime {
    *   user, user_namespace, security_options: []
    *                   What the main container needs. */
   odh_runtime_fn describe_engine;
+
+  /* An older table ends here. */
+
+  /* {image, reference} -> {reference}. Pushes an image that is at hand as REPOSITORY:TAG, with the
+   * user's registry logins, and gives it as REPOSITORY@DIGEST. */
+  odh_runtime_fn push;
+  /* {} -> {place, registry}. `place` says in full where this call would go, in a line for people.
+   * The host keeps it with each workload, which so stays there when the user's defaults change.
+   * `registry` starts the names under which the host pushes what it builds, and may be absent.
+   * It contacts nothing. */
+  odh_runtime_fn locate;
 } odh_runtime;
 
 #ifdef __cplusplus

@@ -92,6 +92,8 @@ struct RuntimeInterface {
     ODH_OFFER(watch);
     ODH_OFFER(logs);
     ODH_OFFER(describe_engine);
+    ODH_OFFER(push);
+    ODH_OFFER(locate);
 #undef ODH_OFFER
     return made;
   }
