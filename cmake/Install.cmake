@@ -24,6 +24,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgc
         DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/odh DESTINATION share PATTERN apparmor EXCLUDE)
 install(FILES LICENSE config/odh.example.ini config/odh.example.json config/odh.schema.json
+              config/kubernetes-role.yaml
         DESTINATION share/odh)
 
 # The AppArmor profile names the programs, and `cmake --install --prefix` is known only then.

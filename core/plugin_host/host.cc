@@ -192,7 +192,10 @@ PluginFiles Host::list(const config::Config& config, const Environment& env) {
       if (file.about.offers(ODH_SANDBOX_ID)) {
         file.probe = probe(recipe_for(file, config, env));
       } else if (file.about.offers(ODH_RUNTIME_ID)) {
-        file.probe = probe_runtime(recipe_for(file, config, env), env, true);
+        Environment asked = env;
+        if (config.plugins.runtime == file.about.name)
+          asked.set(ODH_RUNTIME_PLACE, env.get(ODH_RUNTIME_PLACE));
+        file.probe = probe_runtime(recipe_for(file, config, env), asked, true);
       }
     } catch (const Problem& problem) {
       file.state = PluginFile::State::broken;

@@ -14,12 +14,13 @@ odh_add_plugin(docker SOURCES docker/plugin.cc LIBS odh_runtime_plugins)
 odh_add_plugin(podman SOURCES podman/plugin.cc podman/service.cc podman/user_ids.cc
                       LIBS odh_runtime_plugins)
 odh_add_plugin(compose SOURCES compose/plugin.cc compose/dockerfiles.cc LIBS odh_runtime_plugins)
+add_subdirectory(kubernetes)
 
 odh_sources(tests ${PROJECT_SOURCE_DIR}/tests/unit/runtime_plugins)
 if(ODH_TESTS AND tests)
   add_executable(runtime_plugins_test ${tests})
   target_compile_options(runtime_plugins_test PRIVATE -O0)
-  target_link_libraries(runtime_plugins_test PRIVATE odh_runtime_plugins GTest::gmock
-                                                     GTest::gtest_main)
+  target_link_libraries(runtime_plugins_test PRIVATE odh_runtime_plugins odh_kubernetes
+                                                     GTest::gmock GTest::gtest_main)
   add_test(NAME unit.runtime_plugins COMMAND runtime_plugins_test)
 endif()

@@ -36,11 +36,11 @@ void add_option(const std::string& option, Mount& mount) {
   }
 }
 
-Mount read_mount(const json::value& given) {
+Mount read_mount(const json::value& given, bool takes_copies) {
   require_only(given, {"type", "source", "target", "options"});
   Mount mount{text_of(given, "type"), text_of(given, "source"), text_of(given, "target")};
   require_path(mount.target);
-  if (mount.type == "bind") {
+  if (mount.type == "bind" || (takes_copies && mount.type == "copy")) {
     require_path(mount.source);
   } else if (mount.type == "own") {
     require(is_name(mount.source, "-"), in_quotes(mount.source) + " cannot name a volume");
@@ -65,7 +65,7 @@ Workload::Gpu read_gpu(const json::value& gpu) {
 
 }  // namespace
 
-Workload read_workload(const json::value& request, Strings also_known) {
+Workload read_workload(const json::value& request, Strings also_known, bool takes_copies) {
   also_known.insert(also_known.end(),
                     {"name", "image", "user", "remote_user", "labels", "env", "entrypoint",
                      "command", "mounts", "ports", "capabilities", "security_options",
@@ -88,7 +88,7 @@ Workload read_workload(const json::value& request, Strings also_known) {
                     .init = is_set(request, "init"),
                     .gpu = read_gpu(member(member(request, "requirements"), "gpu"))};
   for (const json::value& it : items_of(member(request, "mounts")))
-    workload.mounts.push_back(read_mount(it));
+    workload.mounts.push_back(read_mount(it, takes_copies));
   if (!workload.image.empty()) checked_reference(workload.image);
   for (const auto& [name, value] : workload.labels) checked_key(name);
   for (const auto& [name, value] : workload.env) {

@@ -28,7 +28,8 @@ struct Workload {
 };
 
 /// `also_known` are the members that the caller reads itself.
-Workload read_workload(const json::value& request, Strings also_known = {});
+Workload read_workload(const json::value& request, Strings also_known = {},
+                       bool takes_copies = false);
 
 /// An engine would make a missing one, as root.
 void require_bind_source(const std::string& path);

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "common/descriptors.h"
 #include "common/words.h"
 #include "compose/model.h"
-#include "engine/descriptors.h"
 
 namespace odh::runtime {
 

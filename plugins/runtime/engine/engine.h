@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/client.h"
+#include "common/descriptors.h"
 #include "common/workload.h"
-#include "engine/descriptors.h"
 
 namespace odh::runtime {
 

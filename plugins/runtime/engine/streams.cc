@@ -1,13 +1,12 @@
 #include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include <csignal>
 #include <ctime>
 #include <optional>
-#include <thread>
 
+#include "common/feeder.h"
 #include "common/words.h"
 #include "engine/api.h"
 #include "engine/operations.h"
@@ -42,26 +41,6 @@ bool pass_output(Exchange& exchange, bool terminal, const OutputReceiver& receiv
   }
   return true;
 }
-
-/// Copies a program's input to the engine for as long as it lives.
-class Feeder {
- public:
-  Feeder(int from, int to) : thread_([=, this] { feed(from, to); }) {}
-  ~Feeder() { ::eventfd_write(done_.get(), 1); }
-
- private:
-  void feed(int from, int to) const noexcept try {
-    for (std::string part; !(part = read_some(from, done_.get())).empty();) {
-      if (!write_all(to, part, done_.get())) return;
-    }
-    ::shutdown(to, SHUT_WR);
-  } catch (const std::exception&) {
-    return;  // The program has ended.
-  }
-
-  Fd done_{::eventfd(0, EFD_CLOEXEC)};
-  std::jthread thread_;
-};
 
 void copy_terminal_size(const Engine& engine, const std::string& session, int terminal) {
   winsize size{};
@@ -101,7 +80,11 @@ int exec(const Engine& engine, const sdk::Exec& exec) {
   stream.expect(task);
   if (exec.terminal) copy_terminal_size(engine, session, exec.out);
   std::optional<Feeder> feeder;
-  if (exec.in >= 0) feeder.emplace(exec.in, stream.socket());
+  if (exec.in >= 0) {
+    feeder.emplace(exec.in, [to = stream.socket()](std::string_view part, int cancel) {
+      return part.empty() ? ::shutdown(to, SHUT_WR) == 0 : write_all(to, part, cancel);
+    });
+  }
   const bool was_read =
       pass_output(stream, exec.terminal, [&](bool is_stderr, std::string_view bytes) {
         const int fd = is_stderr ? exec.err : exec.out;

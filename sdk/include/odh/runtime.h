@@ -80,7 +80,9 @@ typedef struct odh_runtime {
   /* The names of the variables that choose its engine. A probe is remembered for their values. */
   odh_str_list variables;
 
-  /* {} -> {works, detail, fix, traits: []}. `detail` is the version, or why it does not work. */
+  /* {} -> {works, detail, fix, traits: []}. `detail` is the version, or why it does not work.
+   * Every plugin is probed, so a remote one contacts nothing unless the user has chosen it: by
+   * giving it settings, or as ODH_RUNTIME_PLACE shows, even when that is empty. */
   odh_runtime_fn probe;
 
   /* {reference} -> {id, user, labels: {}, env: ["NAME=VALUE"], entrypoint: [], command: []}, or no
@@ -104,6 +106,8 @@ typedef struct odh_runtime {
    *                                  "own": a volume of this workload alone; the source is a key.
    *                                  "copy": the files of a flat folder, as they are now and
    *                                  read-only. A remote runtime takes it, and refuses "bind".
+   *                                  With the label dev.odh.transient "true", a "volume" without
+   *                                  a source need not outlast the container.
    *   ports: ["[[IP:]PORT:]PORT[/PROTOCOL]"], capabilities: [], security_options: []
    *   privileged, init
    *   engine_arguments: [], folder   Flags for `docker run`, and where their paths start.

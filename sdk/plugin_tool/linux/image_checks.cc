@@ -1,12 +1,40 @@
 #include "base/files.h"
 #include "base/random.h"
+#include "plugin_host/runtime_call.h"
 #include "plugin_tool/linux/runtime_trial.h"
 
 namespace odh::plugin_tool {
 namespace {
 
+/// In place of images at hand, a remote runtime has a place, and fetches them there.
+void fetches_images(const RuntimeTrial& trial) {
+  const auto place_in = [&](const Environment& env) {
+    const std::string found = plugin_host::RuntimeCall(*trial.instance, env, 30'000)
+                                  .run(&odh_runtime::locate, Json::Object{});
+    return parse_json(found).at("place").as_string();
+  };
+  Environment env = Environment::current();
+  const std::string place = place_in(env);
+  expect(!place.empty(), "it names no place");
+  env.set(ODH_RUNTIME_PLACE, place);
+  expect_same("its place, given back,", place_in(env), place);
+
+  runtimes::Workload workload = trial.workload(trial.other_name);
+  workload.image = "localhost/" + trial.name + ":absent";
+  std::string reason;
+  try {
+    trial.runtime->create(workload, {});
+  } catch (const Error& error) {
+    reason = error.what();
+  }
+  trial.runtime->remove(workload.name, true, {});
+  expect(reason.find(workload.image) != std::string::npos,
+         "it does not name an image that cannot be pulled: " + printable(reason));
+}
+
 void finds_images(const Loaded& plugin) {
   const RuntimeTrial trial(plugin);
+  if (trial.remote) return fetches_images(trial);
   const auto at_hand = trial.runtime->find_image(trial.image);
   const runtimes::Image image = at_hand ? *at_hand : trial.runtime->pull(trial.image, {});
   const auto by_id = trial.runtime->find_image(image.id);

@@ -18,9 +18,13 @@ void refuses_missing_sources(const Loaded& plugin) {
   const RuntimeTrial trial(plugin);
   runtimes::Workload workload = trial.workload(trial.other_name);
   const std::string source = trial.folder + "/open/missing";
-  workload.mounts = {{"bind", source, "/missing"}};
-  expect_refused(trial, workload, "whose bind source does not exist");
+  workload.mounts = {trial.mount_of(source, "/missing")};
+  expect_refused(trial, workload, "whose mount's source does not exist");
   expect(file_type(source) == FileType::missing, "it made the missing source");
+  if (!trial.remote) return;
+  // The other machine's folder of that name must not stand in for it.
+  workload.mounts = {{"bind", "/etc", "/bound"}};
+  expect_refused(trial, workload, "with a bind, though it is remote");
 }
 
 void refuses_unknown_members(const Loaded& plugin) {
@@ -55,7 +59,7 @@ void keeps_fields_apart(const Loaded& plugin) {
     expect(ran.out == "yes\n", "a string became another field: `" + script + "` fails");
   };
   workload = trial.workload(trial.other_name);
-  workload.mounts = {{"bind", trial.folder + "/open", "/one,target=/two"}};
+  workload.mounts = {trial.mount_of(trial.folder + "/open", "/one,target=/two")};
   try_with(workload, "test -d /one,target=/two && test ! -e /two");
   workload = trial.workload(trial.other_name);
   workload.env = {{"ONE", "1\nTWO=2"}};
@@ -65,7 +69,7 @@ void keeps_fields_apart(const Loaded& plugin) {
 }  // namespace
 
 IsolatedChecks refusal_checks() {
-  return {{"missing-source", "a missing bind source is an error", refuses_missing_sources},
+  return {{"missing-source", "a missing source of a mount is an error", refuses_missing_sources},
           {"unknown-member", "it refuses a request that it does not understand",
            refuses_unknown_members},
           {"fields", "no string becomes a flag or another field", keeps_fields_apart}};

@@ -13,8 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 
 void works_here(const Loaded& plugin) {
-  const plugin_host::Probe found =
-      plugin_host::probe_runtime(*plugin.create(), Environment::current());
+  Environment env = Environment::current();
+  env.set(ODH_RUNTIME_PLACE, env.get(ODH_RUNTIME_PLACE));
+  const plugin_host::Probe found = plugin_host::probe_runtime(*plugin.create(), env);
   expect(found.works, found.detail + ". " + found.fix);
 }
 

@@ -22,6 +22,7 @@ RuntimeTrial::RuntimeTrial(const Loaded& plugin) : instance(plugin.create()) {
   companion = table.role == ODH_RUNTIME_COMPANION;
   services = table.resolve_services != nullptr;
   builds = !companion && table.build != nullptr;
+  remote = ODH_HAS(odh_runtime, &table, locate) && table.locate != nullptr;
   const Environment env = Environment::current();
   if (!companion) {
     runtime = runtimes::make_runtime({instance, {}}, nullptr, env);
@@ -55,6 +56,10 @@ runtimes::Workload RuntimeTrial::workload(const std::string& called) const {
   made.services = {Json::Object{{"services", Json::Object{{"main", main}, {"second", second}}}},
                    "main"};
   return made;
+}
+
+runtimes::Mount RuntimeTrial::mount_of(const std::string& source, const std::string& target) const {
+  return {remote ? "copy" : "bind", source, target};
 }
 
 Captured RuntimeTrial::run(const std::string& script, const std::string& input) const {

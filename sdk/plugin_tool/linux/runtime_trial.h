@@ -16,6 +16,8 @@ struct RuntimeTrial {
 
   /// One that prints "ready" and waits. For a plugin that runs services, it has two.
   runtimes::Workload workload(const std::string& called) const;
+  /// A bind, or for a remote runtime a copy.
+  runtimes::Mount mount_of(const std::string& source, const std::string& target) const;
   /// Runs a shell script in the shared workload.
   Captured run(const std::string& script, const std::string& input = "") const;
   Captured run(const std::string& in, runtimes::Runtime::Exec exec,
@@ -27,6 +29,7 @@ struct RuntimeTrial {
   std::string name, other_name;  ///< Of the shared workload, and of one that a check makes itself.
   std::string folder;            ///< For files to mount.
   bool companion = false, services = false, builds = false;
+  bool remote = false;  ///< It has `locate`.
 };
 
 /// Whether a process of this machine has `text` on its command line.

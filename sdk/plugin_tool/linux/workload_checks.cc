@@ -37,6 +37,12 @@ void creates(const Loaded& plugin) {
   workload.remote_user = "0";
   workload.mounts = {{"bind", trial.folder + "/open", "/read write"},
                      {"bind", trial.folder + "/open", "/read-only", {"readonly"}}};
+  if (trial.remote) {
+    replace_file(trial.folder + "/open/copied", "#!/bin/sh\necho copied\n", 0755);
+    workload.mounts = {{"own", "data", "/read write"},
+                       {"own", "data", "/read-only", {"readonly"}},
+                       trial.mount_of(trial.folder + "/open", "/copy")};
+  }
   const Onlooker onlooker(secret);
   runtimes::Container made = trial.runtime->create(workload, {});
   onlooker.expect_unseen();
@@ -44,7 +50,7 @@ void creates(const Loaded& plugin) {
   expect_same("its name", made.name, trial.name);
   expect_same("its user", made.user, "4321");
   expect_same("its label", made.labels["test.odd"], kOddText);
-  expect_same("its variable", made.env["SECRET"], secret);
+  if (!trial.remote || !made.env.empty()) expect_same("its variable", made.env["SECRET"], secret);
   expect(std::ranges::count(trial.runtime->list(), made.id, &runtimes::Container::id) == 1,
          "it is not listed once");
   expect(!trial.runtime->inspect(trial.name.substr(0, trial.name.size() - 1)),
@@ -54,10 +60,19 @@ void creates(const Loaded& plugin) {
 
 void honours_settings(const Loaded& plugin) {
   const RuntimeTrial trial(plugin);
+  // A new volume is root's.
+  if (trial.remote) trial.run(trial.name, {.argv = {"chmod", "777", "/read write"}, .user = "0"});
   const Captured ran = trial.run(R"(printf '%s|' "$ODD" "${EMPTY-unset}" "$FROM_MODEL" $(id -u)
       echo written >'/read write/a'; echo written >/read-only/b; cat /read-only/a)");
   expect_same("what it sees", ran.out,
               kOddText + std::string("||") + (trial.services ? "$HOME" : "") + "|4321|written\n");
+  if (trial.remote) {
+    const char* script = "/copy/copied; touch /copy/c; ls /copy /read-only";
+    expect_same("what root sees of a copy and a read-only volume",
+                trial.run(trial.name, {.argv = {"sh", "-c", script}, .user = "0"}).out,
+                "copied\n/copy:\ncopied\n\n/read-only:\na\n");
+    return;
+  }
   expect(file_type(trial.folder + "/open/a") == FileType::file, "a bind does not reach the host");
   expect(file_type(trial.folder + "/open/b") == FileType::missing, "a read-only mount is writable");
 }
@@ -149,6 +164,7 @@ void stops_and_starts(const Loaded& plugin) {
   expect_same("`started`, when it ran already,", runtime.start(trial.name, {}).started,
               after.started);
   expect_second_started(trial, 2);
+  expect_same("a mount's file after start", trial.run("cat /read-only/a").out, "written\n");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "engine/descriptors.h"
+#include "common/descriptors.h"
 
 #include <poll.h>
 #include <sys/socket.h>
