@@ -7,9 +7,10 @@ from author import failures
 from engines import EngineUser
 
 
-def suite(user, file):
+def suite(user, file, image=None):
+    image = image or user.engine.busybox
     tool = user.prefix / "bin/odh-plugin"
-    done = user.call([tool, "test", file, "--image", user.engine.busybox, "--json"], timeout=400)
+    done = user.call([tool, "test", file, "--image", image, "--json"], timeout=400)
     assert done.stdout, done.stderr
     checks = {it["name"]: it for it in json.loads(done.stdout)["checks"]}
     failed = failures(checks)

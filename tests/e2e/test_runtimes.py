@@ -23,7 +23,9 @@ def test_no_engine_is_a_warning_with_each_fix(user):
     assert "systemctl start docker" in checks["plugin docker"]["fix"]
     said = Driver(user, PATH=str(user.home)).error("select")
     assert "docker is not on the PATH. Install" in said and "podman is not on the PATH" in said
-    assert "choose from: compose, docker, podman" in Driver(user).error("select", runtime="lxc")
+    assert "choose from: compose, docker, kubernetes, podman" in Driver(user).error(
+        "select", runtime="lxc"
+    )
 
 
 def test_auto_finds_the_engine_and_then_starts_no_program(engine_user):

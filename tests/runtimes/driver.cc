@@ -125,6 +125,7 @@ int drive(const std::string& function) {
   const Fields in{request};
   config::Config config;
   config.plugins.runtime = in.any("runtime", "auto").as_string();
+  config.plugin[config.plugins.runtime] = in.any("settings", Json::Object{});
   const Locations locations = Locations::from(env);
   plugin_host::Host host(locations);
   if (function == "least_loaded") {
