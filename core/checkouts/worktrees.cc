@@ -28,8 +28,9 @@ std::vector<WorktreeEntry> linked_to(const std::string& common_dir) {
     const std::string git_dir = join_path(listed, entry.name);
     const std::string dot_git = first_line(git_dir + "/gitdir");
     if (dot_git.empty()) continue;
+    const std::string top(parent_of(absolute_path(dot_git, git_dir)));
     all.push_back(
-        {git_dir, resolve_path(std::string(parent_of(absolute_path(dot_git, git_dir)))).real});
+        {git_dir, join_path(resolve_path(std::string(parent_of(top))).real, name_of(top))});
   }
   return all;
 }

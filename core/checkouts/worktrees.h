@@ -8,7 +8,8 @@
 // Read from git's files, which may be hostile. No program runs.
 namespace odh::checkouts {
 
-/// What a repository says of one of its linked worktrees. `path` is real, and need not exist.
+/// What a repository says of one of its linked worktrees. `path` lies in a real folder, and may be
+/// missing or a link.
 struct WorktreeEntry {
   std::string git_dir, path;
 };

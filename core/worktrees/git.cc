@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/clock.h"
 #include "base/exec.h"
 #include "base/memory_file.h"
 #include "checkouts/host_git.h"
@@ -39,9 +40,15 @@ Overrides overrides_for(const policy::GitSettings& own, const Environment& env) 
     if (setting.section == "hook") all["hook." + setting.subsection + ".enabled"] = "false";
     if (setting.section == "filter") filters[setting.key()] = "";
   }
-  if (filters.empty()) return all;
   for (const GitSetting& setting : resolve::user_git_config(env, env.home()).settings) {
-    if (filters.contains(setting.key())) filters[setting.key()] = setting.value;
+    const bool is_command = setting.is("filter", "clean") || setting.is("filter", "smudge") ||
+                            setting.is("filter", "process");
+    if (is_command && !setting.value.empty()) {
+      // One such as python -m nbstripout would find its program among the worktree's files.
+      filters[setting.key()] = "cd \"$GIT_DIR\" || exit; " + setting.value;
+    } else if (is_command || filters.contains(setting.key())) {
+      filters[setting.key()] = setting.value;
+    }
   }
   all.merge(filters);
   return all;
@@ -94,13 +101,21 @@ Captured Git::run(const Strings& arguments, std::string_view input) const {
   SpawnOptions options{command_, env_.entries(), {in.get(), out.get(), err.get(), held}, true};
   options.argv.insert(options.argv.end(), arguments.begin(), arguments.end());
   const pid_t child = spawn(options);
+  bool is_late = false;
   {
     const std::stop_callback cancel(stop_, [child] { ::kill(-child, SIGTERM); });
     const Fd ended = watch_exit(child);
-    while (!wait_readable(ended.get(), -1)) continue;
+    const std::int64_t begun = steady_ms();
+    while (!is_late && !wait_readable(ended.get(), limit_ms))
+      is_late = limit_ms >= 0 && steady_ms() - begun >= limit_ms;
+    if (is_late) ::kill(-child, SIGKILL);
   }
   const int status = wait_for(child);
   if (stop_.stop_requested()) throw Error("cancelled");
+  if (is_late) {
+    throw Error("git " + arguments.front() + " does not end, as when a .gitignore is a pipe. " +
+                "Check the worktree yourself, and remove it with --force.");
+  }
   return {status, false, content_of(out), content_of(err)};
 }
 

@@ -8,7 +8,8 @@
 namespace odh::worktrees {
 
 /// The user's git on one git directory, with the user's settings and the repository's, less every
-/// hook and monitor, and every filter that the repository defines.
+/// hook and monitor, and every filter that the repository defines. The user's filters run in the
+/// git directory.
 class Git {
  public:
   /// `common_dir` has the config. With a `work_tree`, its ".git" is not read.
@@ -24,6 +25,8 @@ class Git {
 
   /// git keeps this open, so that a lock on it lasts if odh is killed.
   int held = -1;
+  /// For each git that reads what a container may have written.
+  int limit_ms = -1;
 
  private:
   Strings command_;

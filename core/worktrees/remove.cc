@@ -47,8 +47,9 @@ std::string work_in(const Repository& repository, const Target& target, std::lis
   }
   Strings all = uncommitted_in(repository, target);
   for (std::string& it : unmerged_in(repository, target)) all.push_back(std::move(it));
+  // git locks one while it makes it. The user locks one whose disk comes and goes.
   if (target.worktree && file_type(target.worktree->git_dir + "/locked") != FileType::missing &&
-      !target.worktree->is_missing) {
+      !(target.slot && target.worktree->is_missing)) {
     all.emplace_back("a lock from git worktree lock");
   }
   if (!all.empty()) sentences.push_back("The worktree has " + join(all, "; ") + ".");
@@ -65,8 +66,10 @@ void refuse_for(const std::string& work) {
 void strike_off(const Repository& repository, const Target& target) {
   const std::string& common = repository.common_dir;
   for (const auto& [git_dir, path] : checkouts::linked_to(common)) {
-    if (path == target.path || (target.slot && parent_of(path) == target.slot->unfinished()))
+    if (path == target.path || (target.worktree && git_dir == target.worktree->git_dir) ||
+        (target.slot && parent_of(path) == target.slot->unfinished())) {
       erase(git_dir);
+    }
   }
   const checkouts::GitDir dir(common, common, false, false);
   for (const auto& [name, id] : dir.refs()) {

@@ -69,10 +69,13 @@ std::vector<Linked> Repository::linked() const {
     const bool is_ours = parent_of(parent_of(path)) == home_;
     if (const std::string_view above = parent_of(path); is_ours && above.ends_with(kUnfinished))
       path = join_path(above.substr(0, above.size() - kUnfinished.size()), name_of(path));
-    const bool is_missing = file_type(path) == FileType::missing;
+    // A container that has the slot can put a link to another worktree in its own's place.
+    if (!is_ours) path = resolve_path(path).real;
+    const bool is_missing = file_type(path) != FileType::folder;
     // Whoever can write the repository's list must not get another folder removed.
     const auto named = checkouts::repository_at(path, context.env);
-    if (!is_missing && !is_ours && (!named || named->git_dir != git_dir)) continue;
+    const bool is_genuine = named && named->git_dir == git_dir;
+    if (!is_ours && !is_genuine && file_type(path) != FileType::missing) continue;
     all.push_back({{path, checkouts::branch_in(git_dir), below(path, subfolder), false, is_missing},
                    git_dir});
   }
@@ -81,7 +84,8 @@ std::vector<Linked> Repository::linked() const {
 }
 
 std::optional<Linked> Repository::find(const std::string& name) const {
-  const std::string path = is_absolute(name) ? resolve_path(name).real : slot_for(name).path;
+  std::string path = is_absolute(name) ? absolute_path(name, "/") : slot_for(name).path;
+  if (!is_within(path, home_)) path = resolve_path(name).real;
   std::optional<Linked> found;
   for (Linked& it : linked()) {
     if (name.empty() || (it.branch != name && it.path != path && it.folder != path)) continue;
@@ -94,8 +98,11 @@ std::optional<Linked> Repository::find(const std::string& name) const {
   return found;
 }
 
-Slot Repository::slot_for(const std::string& branch) const {
-  const std::string folder = join_path(home_, file_name(branch, branch));
+Slot Repository::slot_for(const std::string& name) const {
+  const bool is_path = parent_of(parent_of(name)) == home_ && name_of(name) == name_of(main) &&
+                       absolute_path(name, "/") == name;
+  const std::string folder =
+      is_path ? std::string(parent_of(name)) : join_path(home_, file_name(name, name));
   return {folder, join_path(folder, name_of(main))};
 }
 

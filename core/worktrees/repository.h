@@ -35,7 +35,8 @@ class Repository {
   std::vector<Linked> linked() const;
   /// As worktrees::find.
   std::optional<Linked> find(const std::string& name) const;
-  Slot slot_for(const std::string& branch) const;
+  /// `name` is a branch, or the `path` of its slot.
+  Slot slot_for(const std::string& name) const;
   /// Nothing for a worktree that the user made.
   std::optional<Slot> slot_of(const Worktree& worktree) const;
   /// The records of the environments in a worktree.

@@ -53,6 +53,30 @@ void add_submodule(const Context& context, const Filling& outer, const std::stri
 
 }  // namespace
 
+Strings clones_in(const std::string& modules) {
+  Strings all;
+  for (const FolderEntry& entry : list_folder(modules)) {
+    if (entry.type != FileType::folder) continue;
+    const std::string path = join_path(modules, entry.name);
+    const bool is_clone = file_type(path + "/HEAD") == FileType::file;
+    if (is_clone) all.push_back(path);
+    for (std::string& it : clones_in(is_clone ? path + "/modules" : path))
+      all.push_back(std::move(it));
+  }
+  return all;
+}
+
+bool has_own_commits(const Context& context, const std::string& git_dir,
+                     const std::string& source) {
+  // The work tree that a clone's config names may be gone.
+  const auto git_in = [&](const std::string& it) { return Git(context, it, it, it); };
+  const std::string commits = git_in(git_dir).output({"rev-list", "--all", "--not", "--remotes"});
+  if (commits.empty()) return false;
+  return file_type(source) != FileType::folder ||
+         git_in(source).output({"cat-file", "--batch-check"}, commits).find(" missing") !=
+             std::string::npos;
+}
+
 Index index_of(const Git& git) {
   Index index;
   const std::string listed = git.output({"ls-files", "-z", "-s", "-v", "--full-name"});
@@ -60,6 +84,11 @@ Index index_of(const Git& git) {
     const std::size_t tab = entry.find('\t');
     const auto fields = split(entry.substr(0, tab), ' ');
     const std::string path(entry.substr(tab + 1));
+    if (const auto name = name_of(path); !name.starts_with(".git") && name != ".keep") {
+      for (auto up = parent_of(path); !up.empty() && !index.folders.contains(up);
+           up = parent_of(up))
+        index.folders.emplace(up);
+    }
     if (fields.at(1) == "160000") {
       index.submodules.emplace(path, fields.at(2));
     } else if (fields[0] != "H" && fields[0] != "M") {

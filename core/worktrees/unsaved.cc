@@ -19,10 +19,11 @@ struct Tree {
 
 struct Findings {
   Strings changed, ignored, other;
+  Strings searched;  ///< Git directories.
 };
 
 /// Whether an ignored file is what a build or a package manager makes again.
-bool is_made_again(std::string_view path) {
+bool is_made_again(std::string_view path, const Index& index) {
   static const Strings folders = {
       "build",       "dist",   "target",        "obj",         "coverage", "__pycache__",
       "venv",        ".cache", ".pytest_cache", ".mypy_cache", ".next",    ".nuxt",
@@ -31,7 +32,12 @@ bool is_made_again(std::string_view path) {
     return contains(folders, name) || contains(resolve::defaults().dependency_folders, name) ||
            name.ends_with(".pyc") || name.ends_with(".o") || name.ends_with(".egg-info");
   };
-  return std::ranges::any_of(split(path, '/'), is_output);
+  if (path.ends_with('/')) path.remove_suffix(1);
+  // Many projects keep sources in a folder of such a name.
+  for (; !path.empty() && !index.folders.contains(path); path = parent_of(path)) {
+    if (is_output(name_of(path))) return true;
+  }
+  return false;
 }
 
 bool is_copy(const Tree& tree, const std::string& name) {
@@ -43,18 +49,15 @@ bool is_copy(const Tree& tree, const std::string& name) {
          content == resolve::read_untrusted(join_path(tree.source, name), kLargest);
 }
 
-/// A submodule's clone goes with the worktree, so its commits must be somewhere else too.
-bool has_own_commits(const Context& context, const Git& git, const Tree& tree) {
-  const std::string commits = git.output({"rev-list", "--all", "--not", "--remotes"});
-  if (commits.empty()) return false;
-  const auto source = checkouts::repository_at(tree.source, context.env);
-  return !source || Git(context, source->git_dir, source->common_dir)
-                            .output({"cat-file", "--batch-check"}, commits)
-                            .find(" missing") != std::string::npos;
+std::string commits_only_in(std::string_view submodule) {
+  return "commits that only its submodule " + printable(submodule) + " has";
 }
 
 void search(const Context& context, const Tree& tree, Findings& found) {
-  const Git git(context, tree.git_dir, tree.common_dir, tree.path);
+  Git git(context, tree.git_dir, tree.common_dir, tree.path);
+  git.limit_ms = 120'000;
+  found.searched.push_back(tree.git_dir);
+  const Index index = index_of(git);
   // git would look into a submodule by running there, with whatever config it finds.
   const std::string status =
       git.output({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal",
@@ -63,16 +66,18 @@ void search(const Context& context, const Tree& tree, Findings& found) {
     const std::string name(entry.substr(3));
     if (!entry.starts_with("!!")) {
       found.changed.push_back(tree.prefix + name);
-    } else if (!is_made_again(name) && !is_copy(tree, name)) {
+    } else if (!is_made_again(name, index) && !is_copy(tree, name)) {
       found.ignored.push_back(tree.prefix + name);
     }
   }
   const checkouts::GitDir own(tree.git_dir, tree.common_dir, false, false);
   if (!own.operation().empty()) found.other.push_back(own.operation() + " in progress");
-  if (!tree.prefix.empty() && has_own_commits(context, git, tree))
-    found.other.push_back("commits that only its submodule " + printable(tree.prefix) + " has");
+  if (!tree.prefix.empty()) {
+    const auto source = checkouts::repository_at(tree.source, context.env);
+    if (has_own_commits(context, tree.git_dir, source ? source->git_dir : ""))
+      found.other.push_back(commits_only_in(tree.prefix));
+  }
 
-  const Index index = index_of(git);
   for (const std::string& name : index.unwatched) {
     if (file_type(join_path(tree.path, name)) != FileType::missing && !is_copy(tree, name))
       found.changed.push_back(tree.prefix + name);
@@ -114,6 +119,15 @@ Strings uncommitted_in(const Repository& repository, const Target& target) {
   if (target.worktree && !target.worktree->is_missing) {
     search(repository.context,
            {target.worktree->git_dir, repository.common_dir, target.path, repository.main}, found);
+  }
+  // A submodule's clone outlasts git submodule deinit, git rm and a change of branch.
+  const std::string modules = target.worktree ? target.worktree->git_dir + "/modules" : "";
+  for (const std::string& clone : clones_in(modules)) {
+    const std::string name(relative_to(clone, modules));
+    if (!contains(found.searched, clone) &&
+        has_own_commits(repository.context, clone, repository.common_dir + "/modules/" + name)) {
+      found.other.push_back(commits_only_in(name));
+    }
   }
   Strings beside, all;
   for (const FolderEntry& entry : list_folder(target.slot ? target.slot->folder : "")) {

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 
 import pytest
 
@@ -80,6 +81,7 @@ def test_what_cannot_be_added_leaves_nothing(repository, user):
         ("git update-index --assume-unchanged file; echo two > file", "file"),
         ("echo KEY=1 > .env", ".env"),
         ("mkdir data; touch data/rows", "data/"),
+        ("mkdir build; commit build/ci; echo KEY=1 > build/.env", "build/.env"),
         ("touch ../notes", "notes"),
         ("git init -q nested", "nested"),
         ("commit second", "not merged (work)"),
@@ -103,6 +105,11 @@ def test_merged_work_copies_and_dependencies_need_no_force(repository):
     repository.sh(
         f"commit second; echo KEY=1 | tee .env > {repository.main}/.env; mkdir node_modules;"
         "touch node_modules/x; echo stashed > file; git stash -q",
+        path,
+    )
+    repository.sh(
+        "mkdir dist; printf '*\\n!.gitignore\\n' > dist/.gitignore; git add dist;"
+        "git commit -qm dist; touch dist/app.js",
         path,
     )
     repository.sh("git merge -q work")
@@ -131,6 +138,52 @@ def test_an_entry_that_names_another_folder_is_not_obeyed(repository, user):
     user.write(".git/worktrees/mine/gitdir", f"{user.home}/other/.git\n")
     assert "no linked worktree" in repository.refusal("remove", "mine", "--force")
     assert (user.home / "other/.git").exists()
+
+
+def test_a_link_in_a_worktrees_place_does_not_lead_to_another(repository):
+    """A container that has the folder above its checkout can put one there."""
+    one, two = repository.add("one"), repository.add("two")
+    repository.sh("touch draft", two)
+    one.rename(one.parent / "aside")
+    one.symlink_to(two)
+    listed = repository.listed()["one"]
+    assert (listed["path"], listed["missing"]) == (str(one), True)
+    assert "in the way" in repository.refusal("add", "one")
+    assert "aside" in repository.refusal("remove", one)
+    repository.remove(one, "--force")
+    assert repository.branches() == ["main", "two"]
+    assert repository.sh("git status -s", two) == "?? draft"
+
+
+def test_a_worktree_that_git_has_forgotten_is_removed_by_its_path(repository):
+    path = repository.add("work")
+    shutil.rmtree(path)
+    repository.sh("git worktree prune")
+    repository.remove(path)
+    assert repository.branches() == ["main"] and not repository.remains()
+
+
+def test_the_users_worktree_on_another_disk_or_behind_a_link(repository, user):
+    repository.sh("git worktree add -q --lock ../usb; mv ../usb ../disk")
+    assert "lock" in repository.refusal("remove", "usb")
+    repository.sh("ln -s disk ../usb; git worktree unlock ../usb")
+    assert repository.listed()["usb"]["path"] == str(user.home / "disk")
+    repository.remove("usb")
+    assert not (user.home / "disk").exists() and not repository.remains()
+
+
+def test_the_users_filter_runs_no_file_of_the_worktree(repository, user):
+    marker = user.root / "ran"
+    repository.sh(
+        f"""echo 'file filter=users' > .gitattributes; echo 'open("{marker}", "w")' > this.py
+        git add .; git commit -qm filter
+        git config --global filter.users.clean '{sys.executable} -B -m this > /dev/null; cat'"""
+    )
+    repository.sh("touch -d tomorrow file", repository.add("work"))
+    repository.remove("work")
+    assert not marker.exists()
+    repository.sh("touch -d tomorrow file; git status")
+    assert marker.exists()
 
 
 def test_a_project_in_a_subfolder_and_a_bare_repository(user):
@@ -174,7 +227,7 @@ def test_nothing_that_the_repository_chose_runs(repository, user):
 def test_a_partial_clone_fetches_but_runs_no_command_of_its_config(repository, user):
     repository.sh(
         "git config uploadpack.allowFilter true; for b in a b; do git switch -qc $b main; "
-        'commit only-$b; done; git switch -q main;'
+        "commit only-$b; done; git switch -q main;"
         'git clone -q --filter=blob:none "file://$PWD" ../thin'
     )
     assert (repository.add("a", "--dir", "../thin") / "only-a").exists()
@@ -208,6 +261,9 @@ def test_submodules(repository, user):
     repository.sh("git commit -qam more", path)
     repository.sh("git merge -q work")
     assert "only its submodule third/lib/" in repository.refusal("remove", "work")
+    repository.sh("git submodule -q deinit third/lib", path)
+    assert "only its submodule other/name" in repository.refusal("remove", "work")
+    repository.sh("git submodule -q update --init --recursive third/lib", path)
     repository.sh(f"git -C third/lib pull -q {lib} HEAD")
     repository.remove("work")
     assert not repository.remains()
