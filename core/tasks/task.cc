@@ -96,9 +96,10 @@ Json to_json(const Task& task) {
 
 Json to_record(const Variant& variant) {
   Json::Object fields = public_fields(variant);
-  fields.insert(
-      fields.end(),
-      {{"folder", variant.folder}, {"order", variant.order}, {"must_stop", variant.must_stop}});
+  fields.insert(fields.end(), {{"folder", variant.folder},
+                               {"order", variant.order},
+                               {"must_stop", variant.must_stop},
+                               {"removed", variant.removed}});
   return fields;
 }
 
@@ -110,7 +111,8 @@ Variant variant_from(const Json& record) {
                   .output_tokens = record.at("output_tokens").as_int(),
                   .permissions = record.at("permissions").as_array(),
                   .order = record.at("order").as_int(),
-                  .must_stop = record.at("must_stop").as_bool()};
+                  .must_stop = record.at("must_stop").as_bool(),
+                  .removed = record.find("removed") != nullptr && record.at("removed").as_bool()};
   for (const auto& [name, member] : kTexts)
     variant.*member = record.at(name).is_null() ? "" : record.at(name).as_string();
   return variant;

@@ -31,6 +31,7 @@ struct Variant {
   /// Rises with each order from outside. Work on an earlier order records nothing more.
   std::int64_t order = 0;
   bool must_stop = false;  ///< Its container may still be running.
+  bool removed = false;    ///< A worktree that has its branch from now on is the user's.
 
   bool is_starting() const;
   /// Also forgets what belonged to the last step.

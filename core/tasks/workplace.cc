@@ -13,20 +13,26 @@ using environments::Context;
 
 constexpr std::string_view kNotStopped = "it is still to be stopped: ", kKept = "it was kept: ";
 
+/// The agent may have left its branch, and another worktree may have that now.
+const std::string& worktree_of(const Variant& variant) {
+  return variant.path.empty() ? variant.branch : variant.path;
+}
+
 }  // namespace
 
 void provide_worktree(Job& job) {
   const Context context = job.context();
   const Task& task = job.task;
-  // The agent may have left the branch since.
   std::optional<worktrees::Worktree> worktree =
-      worktrees::find(context, task.project, job.variant().branch);
+      worktrees::find(context, task.project, worktree_of(job.variant()));
   if (!worktree || worktree->is_missing)
     worktree = worktrees::add(context, task.project, job.variant().branch, task.base);
   job.note([&](Variant& it) {
     it.path = worktree->path;
     it.folder = worktree->folder;
   });
+  if (resolve_path(worktree->folder).real != worktree->folder)
+    throw Error(printable(worktree->folder) + " leads through a link. Make it a folder again.");
   if (plans::find_config(worktree->folder, task.config_name).empty()) {
     throw Error(
         "the commit that it starts from has no devcontainer config. Commit one, and start a new "
@@ -67,21 +73,23 @@ bool stop_variant(const Context& context, std::int64_t task, std::int64_t number
 }
 
 void remove_variant(const Context& context, const Task& task, std::int64_t number, bool force) {
+  if (task.variant(number).removed) return;
   Board board(context.database);
-  const std::string& branch = task.variant(number).branch;
+  const std::string& name = worktree_of(task.variant(number));
   const auto note = [&](const std::function<void(Variant&)>& edit) {
     board.change(task.id, [&](Task& now) { edit(now.variant(number)); });
   };
   try {
-    const std::string unsaved = force ? "" : worktrees::unsaved(context, task.project, branch);
+    const std::string unsaved = force ? "" : worktrees::unsaved(context, task.project, name);
     if (!unsaved.empty())
       return note([&](Variant& it) { it.failure = std::string(kKept) + unsaved; });
-    worktrees::remove(context, task.project, branch, force);
+    worktrees::remove(context, task.project, name, force);
   } catch (const Error& error) {
     if (context.progress.stop.stop_requested()) throw;
     return note([&](Variant& it) { it.failure = std::string(kKept) + error.what(); });
   }
   note([](Variant& it) {
+    it.removed = true;
     it.path = it.folder = it.environment = it.conversation = it.page = "";
     if (std::exchange(it.must_stop, false) || it.failure.starts_with(kKept)) it.failure.clear();
   });

@@ -160,6 +160,22 @@ def test_a_pick_cancels_a_start(docker_user):
         assert sorted(states(user)) == ["absent", "running"]
 
 
+def test_dismiss_takes_a_variants_own_worktree_and_no_other(docker_user):
+    user = docker_user
+    describe(user, capAdd=["NET_ADMIN"])
+    commit_all(user)
+    api = Api(user)
+    task = new_task(user, "Hello", "")
+    [variant] = variants_when(api, task, "approval")
+    git(user, "-C", variant["path"], "switch", "-q", "--detach")
+    git(user, "worktree", "add", "-q", "../mine", variant["branch"])
+    draft = user.write("../mine/draft")
+    for _ in range(2):
+        [gone] = report(user, "task", "dismiss", task["id"], "--force")["variants"]
+        assert gone["path"] is None and not Path(variant["path"]).exists()
+        assert draft.exists()
+
+
 def test_mistakes_are_named_before_anything_is_made(docker_user):
     user = docker_user
 
