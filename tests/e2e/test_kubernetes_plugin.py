@@ -73,9 +73,11 @@ def test_users_volumes_and_copies_are_as_on_an_engine(kube, cluster):
     kube.create(**settings)
     assert "Sending big (11 MB)" in kube.progress
     script = """echo $(id -un) $HOME $WORD $(stat -c %U /proc/1) $(cat ~/note) $(wc -c </tools/big)
-        echo new >~/note; grep -qF 'KEPT=$(WORD) $$' /proc/1/environ
-        test ! -e /run/secrets -a ! -e /var/run/secrets -a ! -e /.odh-claim"""
+        echo new >~/note"""
     assert kube.shell(script) == f"dev /home/dev hush-1 dev old {11 << 20}\n"
+    assert "KEPT=$(WORD) $$" in kube.shell("cat /proc/1/environ").split("\0")
+    mounted = kube.shell("cat /proc/mounts")
+    assert "/tools" in mounted and "secrets" not in mounted and ".odh-claim" not in mounted
     assert kube.shell("echo $(id -u) $HOME", user="root") == "0 /root\n"
     nobody = kube.start("exec", name="one", user="nobody", argv=["true"])
     assert "the image has no user nobody" in nobody.communicate()[1]
@@ -85,6 +87,22 @@ def test_users_volumes_and_copies_are_as_on_an_engine(kube, cluster):
     kube.create(**settings)
     assert "Sending" not in kube.progress
     assert kube.shell("cat ~/note; wc -c </tools/big") == f"new\n{11 << 20}\n"
+
+
+def test_a_create_that_was_killed_is_not_waited_for(kube, cluster):
+    big = kube.user.write(kube.user.home / "tools/big")
+    os.truncate(big, 1 << 30)
+    copy = {"type": "copy", "source": str(big.parent), "target": "/tools"}
+    creating = kube.start("create", **kube.workload(mounts=[copy]))
+    assert any("Sending big" in line for line in creating.stderr)
+    creating.kill()
+    creating.wait()
+    assert kube("inspect", name="one")["state"] == "starting"
+    assert "odh rebuild" in Kube(kube.user, cluster, start_timeout=1).error("start", name="one")
+    os.truncate(big, 3)
+    kube("remove", name="one")
+    kube.create(mounts=[copy])
+    assert kube.shell("ls /tools; wc -c </tools/big") == "big\n3\n"
 
 
 def test_run_as_suits_a_restricted_namespace(kube, cluster):

@@ -82,7 +82,7 @@ void create(const Cluster& cluster) {
   PodWatch watch(cluster, manifests.object());
   const json::value made =
       cluster.send({"POST", cluster.path("statefulsets"), set}, "create the environment").value();
-  await_running(cluster, watch, made, order.copies);
+  await_running(cluster, watch, made, &order.copies);
 }
 
 void start(const Cluster& cluster) {
@@ -93,7 +93,7 @@ void start(const Cluster& cluster) {
   const json::value set = scale(cluster, object, 1);
   require(!set.is_null(), name + " was removed meanwhile");
   try {
-    await_running(cluster, watch, set, {});
+    await_running(cluster, watch, set, nullptr);
   } catch (const std::runtime_error&) {
     // Or it would start later, when nobody expects it.
     if (was_stopped) scale(cluster, object, 0);

@@ -31,12 +31,16 @@ struct Obstacle {
   int patience_ms = 0;
 };
 
-Obstacle obstacle_of(const Cluster& cluster, const json::value& set, const Pod* pod) {
+Obstacle obstacle_of(const Cluster& cluster, const json::value& set, const Pod* pod, bool is_new) {
   const int usual = cluster.settings.start_timeout_ms;
   if (pod == nullptr) {
     const std::string refusal = why_no_pod(cluster, uid_of(set), version_of(set));
     if (refusal.empty()) return {"the cluster has made no pod yet", usual};
     return {refusal, std::min(usual, kRefusalMs)};
+  }
+  if (pod->stage == Stage::preparing && !is_new) {
+    return {pod->detail + ". If its creation was cut short, `odh rebuild` finishes it.",
+            std::min(usual, kTroubleMs)};
   }
   const std::string reason = explain(cluster, *pod);
   if (pod->stage == Stage::troubled) return {reason, std::min(usual, kTroubleMs)};
@@ -50,16 +54,17 @@ Obstacle obstacle_of(const Cluster& cluster, const json::value& set, const Pod* 
 /// Sends the copies to an init container that waits for them.
 class Courier {
  public:
-  Courier(const Cluster& cluster, const std::vector<Copy>& copies)
+  Courier(const Cluster& cluster, const std::vector<Copy>* copies)
       : cluster_(cluster), copies_(copies) {}
 
   /// Whether it sent any.
   bool serve(const Pod& pod) {
-    if (copies_.empty() || served_ == pod.uid || (failures_ > 0 && !failed_.is_past(3 * kQuietMs)))
+    if (copies_ == nullptr || served_ == pod.uid ||
+        (failures_ > 0 && !failed_.is_past(3 * kQuietMs)))
       return false;
     if (failures_ == kDeliveries) give_up(failure_);
     try {
-      deliver(cluster_, pod.object, copies_);
+      deliver(cluster_, pod.object, *copies_);
       served_ = pod.uid;
     } catch (const std::runtime_error& error) {
       ++failures_;
@@ -71,7 +76,7 @@ class Courier {
 
  private:
   const Cluster& cluster_;
-  const std::vector<Copy>& copies_;
+  const std::vector<Copy>* copies_;
   std::string served_, failure_;
   int failures_ = 0;
   Stopwatch failed_;
@@ -84,7 +89,7 @@ void tell_mirror(const Cluster& cluster, const PodWatch& watch) {
 }  // namespace
 
 void await_running(const Cluster& cluster, PodWatch& watch, const json::value& set,
-                   const std::vector<Copy>& copies) {
+                   const std::vector<Copy>* copies) {
   const std::string object = text_of(member(set, "metadata"), "name");
   Courier courier(cluster, copies);
   Obstacle obstacle;
@@ -97,7 +102,7 @@ void await_running(const Cluster& cluster, PodWatch& watch, const json::value& s
     if (is_own && pod->stage == Stage::preparing && courier.serve(*pod)) held_up = asked = {};
     if (!asked.is_past(kQuietMs)) continue;
     asked = {};
-    const Obstacle now = obstacle_of(cluster, set, pod);
+    const Obstacle now = obstacle_of(cluster, set, pod, copies != nullptr);
     if (now.reason != obstacle.reason) cluster.call.say("Waiting: " + now.reason + "\n");
     if (now.patience_ms != obstacle.patience_ms) held_up = {};
     obstacle = now;
