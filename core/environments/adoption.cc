@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "environments/placement.h"
 
 namespace odh::environments {
 namespace {
@@ -59,7 +60,7 @@ void add_labels(runtimes::Workload& workload, const plans::Plan& plan) {
 void adopt(Site& site, const runtimes::Container& container) {
   if (site.record.made) return;
   if (site.record.is_away() && !is_from_here(site.context, container)) {
-    throw Error("another machine or user has an environment on " + site.record.node +
+    throw Error("another machine or user has an environment on " + site.record.whereabouts() +
                 " for a checkout with this path. Use another node, or another path.");
   }
   if (site.record.is_away()) note_placement(site);
@@ -68,11 +69,13 @@ void adopt(Site& site, const runtimes::Container& container) {
                       .image = site.record.is_away() ? label(container, kImage) : "",
                       .user = label(container, kUser),
                       .folder = label(container, kWorkspace),
-                      .steps_done = Made::kAllSteps};
+                      .steps_done = Made::kAllSteps,
+                      .started = container.started,
+                      .prepared = container.started};
   site.save();
 }
 
-void adopt_all(const Context& context, const std::string& node,
+void adopt_all(const Context& context, const std::string& node, bool is_away,
                const std::vector<runtimes::Container>& containers) {
   for (const runtimes::Container& container : containers) {
     const std::string folder = label(container, kFolder);
@@ -80,13 +83,14 @@ void adopt_all(const Context& context, const std::string& node,
         file_type(folder) != FileType::folder) {
       continue;
     }
-    if (!node.empty() && !is_from_here(context, container)) continue;
+    if (is_away && !is_from_here(context, container)) continue;
     Site site(context, checkouts::checkout_at(folder, context.env));
     if (site.record.made || site.record.name() != container.name) continue;
-    if (!node.empty() && file_type(placement_note(site, node)) == FileType::missing) continue;
+    if (is_away && file_type(placement_note(site, node)) == FileType::missing) continue;
     site.take_turn();
     if (site.record.made) continue;
     site.record.node = node;
+    settle_place(site);
     if (site.inspect()) adopt(site, container);
   }
 }

@@ -17,8 +17,8 @@ void forget_placement(const Site& site);
 void adopt(Site& site, const runtimes::Container& container);
 
 /// Does that for each of these containers that belongs to a checkout of this user's.
-/// They are on `node`, or here if that is "". One on a node needs its placement noted.
-void adopt_all(const Context& context, const std::string& node,
+/// They are on `node`, or where the config says if that is "". One away needs its placement noted.
+void adopt_all(const Context& context, const std::string& node, bool is_away,
                const std::vector<runtimes::Container>& containers);
 
 }  // namespace odh::environments

@@ -84,12 +84,15 @@ MountsByService workspace_mounts(const Site& site, const plans::Plan& plan,
     refused.insert("the engine's socket");
   }
   if (refused.empty()) return added;
+  const bool is_node = !site.record.node.empty();
   throw UsageError(
-      printable("nothing was started, because the node " + site.record.node +
+      printable("nothing was started, because the " + std::string(is_node ? "node " : "cluster ") +
+                site.record.whereabouts() +
                 " does not have this machine's files, and these settings mount some: " +
                 join(Strings(refused.begin(), refused.end()), "; ")) +
       ". Use a volume, copy them into the image, or read them from the workspace. Or run it here, "
-      "with `odh up --node local`.");
+      "with " +
+      (is_node ? "`odh up --node local`." : "another plugins.runtime."));
 }
 
 void drop_binds(runtimes::Workload& workload) {

@@ -7,6 +7,7 @@
 #include "config/personal.h"
 #include "environments/away_mounts.h"
 #include "environments/checkout_folders.h"
+#include "environments/clusters.h"
 #include "review/comparison.h"
 
 namespace odh::environments {
@@ -93,6 +94,7 @@ Review admit(Site& site, const plans::Plan& plan, std::string action) {
   Review review = review_of(site, plan);
   // Nobody is asked about what cannot start.
   if (site.record.is_away()) workspace_mounts(site, plan, review.found);
+  if (site.record.is_on_cluster()) require_fit_for_cluster(site, plan);
   approvals::Service& approvals = site.context.approvals;
   const approvals::Decision& decision = review.decision;
   if (site.record.blocked_on != review.request.fingerprint || decision.verdict != ask)

@@ -74,6 +74,12 @@ void run_lifecycle(Site& site, const runtimes::Container& container) try {
       run_side_by_side(site, step, inside);
   };
   Made& made = site.record.made.value();
+  // Only its volumes are as before, as after a rebuild.
+  if (site.record.is_on_cluster() && made.prepared != container.started) {
+    made.prepared = container.started;
+    made.steps_done = 0;
+    site.context.registry().save_progress(site.record);
+  }
   if (site.record.is_away()) shell.send_branch();
   shell.exchange_commits();
   std::int64_t number = 0;

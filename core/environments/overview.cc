@@ -45,40 +45,58 @@ class Census {
         constexpr int kGlanceMs = 250;
         is_used ? context.require_answer(node.name, context.env)
                 : nodes::require_answer(node, context.locations, context.env, kGlanceMs);
-        Containers all = context.runtime(node.name, "", context.env)->list();
-        std::erase_if(all, is_porter);
-        return all;
+        return without_porters(*context.runtime({node.name}, context.env));
       });
     }
   }
 
   /// Throws Error each time, if the runtime failed.
-  const Containers& of(const std::string& node, const std::string& name) {
-    if (nodes_.contains(node)) return nodes_[node].get();
-    auto found = lists_.find(node + name);
-    if (found != lists_.end()) return found->second.get();
-    const runtimes::RuntimePtr runtime = context_.runtime(node, name, context_.env);
-    const auto list = [runtime] { return runtime->list(); };
-    return lists_.try_emplace(node + runtime->name(), std::async(std::launch::deferred, list))
+  const Containers& of(const Host& host) {
+    const auto node = nodes_.find(host.node);
+    if (node != nodes_.end() &&
+        (host.place.empty() || host.place == context_.node(host.node).destination))
+      return node->second.get();
+    if (const auto found = lists_.find(host); found != lists_.end()) return found->second.get();
+    const runtimes::RuntimePtr runtime = context_.runtime(host, context_.env);
+    const auto list = [runtime] { return without_porters(*runtime); };
+    return lists_
+        .try_emplace({host.node, runtime->name(), host.place},
+                     std::async(std::launch::deferred, list))
         .first->second.get();
   }
 
+  /// Takes in what has lost its record, on the nodes and where the config puts new environments.
+  void adopt() {
+    const auto attempt = [&](Host host) {
+      try {
+        if (host.node.empty()) {
+          const runtimes::RuntimePtr runtime = context_.runtime(host, context_.env);
+          host = {"", runtime->name(), runtime->locate().place};
+        }
+        adopt_all(context_, host.node, !(host.node + host.place).empty(), of(host));
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each environment says why.
+      }
+    };
+    attempt({"", context_.config->plugins.runtime});
+    for (const auto& [name, list] : nodes_) attempt({name});
+  }
+
   std::optional<runtimes::Container> find(const Record& record) {
-    const auto& all = of(record.node, record.made.value().runtime);
+    const auto& all = of(context_.host_of(record));
     const auto found = std::ranges::find(all, record.name(), &runtimes::Container::name);
     return found == all.end() ? std::nullopt : std::optional(*found);
   }
 
-  /// This machine, as "", and the nodes.
-  Strings places() const {
-    Strings all = {""};
-    for (const auto& [name, list] : nodes_) all.push_back(name);
+ private:
+  static Containers without_porters(const runtimes::Runtime& runtime) {
+    Containers all = runtime.list();
+    if (runtime.is_remote()) std::erase_if(all, is_porter);
     return all;
   }
 
- private:
   const Context& context_;
-  std::map<std::string, std::shared_future<Containers>> lists_, nodes_;
+  std::map<std::string, std::shared_future<Containers>> nodes_;
+  std::map<Host, std::shared_future<Containers>> lists_;
 };
 
 Json describe(const Site& site, bool with_files, const Inspect& inspect) {
@@ -94,6 +112,7 @@ Json describe(const Site& site, bool with_files, const Inspect& inspect) {
                          {"state", status.state},
                          {"detail", status.detail},
                          {"node", or_null(record.node)},
+                         {"place", or_null(record.place)},
                          {"runtime", or_null(made.runtime)},
                          {"container", or_null(status.state == "absent" ? "" : made.container)},
                          {"user", or_null(made.user)},
@@ -123,12 +142,7 @@ Json::Array describe_all(Context context, bool with_files) {
     context.env = Site(context, record).env;
   }
   Census census(context);
-  for (const std::string& node : census.places()) {
-    try {
-      adopt_all(context, node, census.of(node, context.config->plugins.runtime));
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each environment says why.
-    }
-  }
+  census.adopt();
   Json::Array all;
   for (const Record& record : context.registry().all()) {
     const Site site(context, record);

@@ -4,6 +4,7 @@
 #include "config/personal.h"
 #include "environments/agent.h"
 #include "environments/away_mounts.h"
+#include "environments/work.h"
 #include "plans/flags.h"
 
 namespace odh::environments {
@@ -35,7 +36,7 @@ void give_volumes(const Site& site) {
     return;
   const std::string why =
       wait_readable(said.read.get(), 0) ? read_some(said.read.get(), 1000) : "its helper was ended";
-  throw Error("the workspace on " + site.record.node +
+  throw Error("the workspace on " + site.record.whereabouts() +
               " could not be prepared: " + printable(trim(why)));
 }
 
@@ -51,16 +52,18 @@ void with_porter(const Site& site, const runtimes::Workload& like,
   const Made& made = site.record.made.value();
   const runtimes::RuntimePtr runtime = site.own_runtime();
   const runtimes::Progress progress = site.sources().progress;
-  const runtimes::Workload porter{.name = site.record.name(),
-                                  .labels = {{kTransient, "true"}},
-                                  .image = made.image,
-                                  .user = made.user,
-                                  .remote_user = made.user,
-                                  .env = like.env,
-                                  .entrypoint = {inside::kHelper, "idle"},
-                                  .mounts = own_mounts(site.context),
-                                  .engine_arguments = mapping_of(like),
-                                  .folder = "/"};
+  const runtimes::Workload porter{
+      .name = site.record.name(),
+      .labels = {{kTransient, "true"}},
+      .image = made.image,
+      .user = made.user,
+      .remote_user = made.user,
+      .env = like.env,
+      .entrypoint = {inside::kHelper, "idle"},
+      .mounts = own_mounts(site.context),
+      .engine_arguments = mapping_of(like),
+      .requirements = site.record.is_on_cluster() ? like.requirements : Json(),
+      .folder = "/"};
   runtime->remove(porter.name, false, progress);
   runtime->create(porter, progress);
   std::exception_ptr failure;
@@ -78,9 +81,10 @@ void with_porter(const Site& site, const runtimes::Workload& like,
 void furnish(const Site& site, runtimes::Workload& workload) {
   Strings personal = config::personal_for(*site.context.config, site.checkout.project).mounts;
   for (const std::string& notice : skip_binds(personal)) site.say(notice);
-  site.say("Preparing the workspace on " + site.record.node);
+  site.say("Preparing the workspace on " + site.record.whereabouts());
   workload.labels[kTransient] = "false";
   with_porter(site, workload, [&](Shell& shell) {
+    note_used(site);
     shell.send_branch();
     if (!is_agent_expected(site)) return;
     if (auto agent = agent_to_bring(site, shell)) workload.mounts.push_back(std::move(*agent));

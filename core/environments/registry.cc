@@ -8,7 +8,7 @@ namespace {
 using store::Row;
 
 const std::string kColumns =
-    "id, project, folder, config_name, made, blocked_action, blocked_on, failure, node";
+    "id, project, folder, config_name, made, blocked_action, blocked_on, failure, node, place";
 
 Json to_json(const std::optional<Made>& made) {
   if (!made) return {};
@@ -24,7 +24,8 @@ Json to_json(const std::optional<Made>& made) {
                       {"effects", approvals::to_json(made->effects)},
                       {"checkout_inode", made->checkout_inode},
                       {"steps_done", made->steps_done},
-                      {"started", made->started}};
+                      {"started", made->started},
+                      {"prepared", made->prepared}};
 }
 
 std::optional<Made> made_from(const Json& json) {
@@ -42,14 +43,15 @@ std::optional<Made> made_from(const Json& json) {
               approvals::changes_from(json.at("effects")),
               json.at("checkout_inode").as_int(),
               json.at("steps_done").as_int(),
-              text("started")};
+              text("started"),
+              json.find("prepared") != nullptr ? text("prepared") : ""};
 }
 
 store::RowReader into(std::vector<Record>& records) {
   return [&records](const Row& row) {
     records.push_back({row.text(0), row.text(1), row.text(2), row.text(3),
                        made_from(parse_json(row.text(4))), row.text(5), row.text(6), row.text(7),
-                       row.text(8)});
+                       row.text(8), row.text(9)});
   };
 }
 
@@ -116,12 +118,13 @@ void Registry::save(Record record) {
     if (stored && record.made && stored->container == record.made->container) {
       record.made->steps_done = stored->steps_done;
       record.made->started = stored->started;
+      record.made->prepared = stored->prepared;
     }
     database_.execute(
         "UPDATE environments SET config_name = ?, made = ?, blocked_action = ?, blocked_on = ?,"
-        " failure = ?, node = ? WHERE id = ?",
+        " failure = ?, node = ?, place = ? WHERE id = ?",
         {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
-         record.failure, record.node, record.id});
+         record.failure, record.node, record.place, record.id});
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "approvals/request.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "checkouts/checkout.h"
 #include "store/database.h"
 
@@ -25,6 +26,8 @@ struct Made {
   static constexpr std::int64_t kAllSteps = 1'000'000'000;
   std::int64_t steps_done = 0;  ///< Of the commands that follow its creation.
   std::string started;          ///< The start for which postStartCommand has run.
+  /// On a cluster, where each start has new files: the one that `steps_done` counts for.
+  std::string prepared;
 
   bool is_adopted() const { return access.empty(); }
 };
@@ -37,10 +40,16 @@ struct Record {
   /// A start that waits: "up", "rebuild" or "fresh", and the request's fingerprint.
   std::string blocked_action, blocked_on;
   std::string failure;  ///< Of the last start.
-  std::string node;     ///< Where its container runs; "" for here.
+  std::string node;     ///< Where its container runs; "" for here, or as `plugins.runtime` says.
+  std::string place;    ///< Its cluster's, if it is on one.
 
   /// Whether it shares no file with this machine.
-  bool is_away() const { return !node.empty(); }
+  bool is_away() const { return !node.empty() || is_on_cluster(); }
+  bool is_on_cluster() const { return !place.empty(); }
+  /// For a message.
+  std::string whereabouts() const {
+    return !node.empty() ? node : is_on_cluster() ? printable(place) : "this machine";
+  }
   std::string name() const { return "odh-" + id; }
 };
 

@@ -30,14 +30,24 @@ bool has_config(const std::string& folder) {
 
 }  // namespace
 
-runtimes::RuntimePtr Context::runtime(const std::string& node, const std::string& name,
-                                      const Environment& safe_env, bool for_services) const {
-  if (!node.empty()) {
-    return nodes::runtime_of(this->node(node), locations, plugins, *config, safe_env, for_services);
-  }
+runtimes::RuntimePtr Context::runtime(const Host& host, const Environment& safe_env,
+                                      bool for_services) const {
+  if (!host.place.empty())
+    return runtimes::cluster_at(plugins, *config, safe_env, host.runtime, host.place, for_services);
+  if (!host.node.empty())
+    return nodes::runtime_of(node(host.node), locations, plugins, *config, safe_env, for_services);
   config::Config naming = *config;
-  naming.plugins.runtime = name;
+  naming.plugins.runtime = host.runtime;
   return runtimes::select(plugins, naming, safe_env, for_services);
+}
+
+runtimes::RuntimePtr Context::cluster(const std::string& runtime, const std::string& place) const {
+  return runtimes::cluster_at(plugins, *config, env, runtime, place);
+}
+
+Host Context::host_of(const Record& record) const {
+  if (record.made) return {record.node, record.made->runtime, record.place};
+  return {record.node, record.node.empty() ? config->plugins.runtime : "auto"};
 }
 
 void Context::require_answer(const std::string& node, const Environment& safe_env) const {
@@ -104,22 +114,23 @@ void Site::take_commands_turn() {
   record = *now;
 }
 
-runtimes::RuntimePtr Site::named_runtime(const std::string& name, bool for_services) const {
-  const std::string place = record.node + "/";
-  runtimes::RuntimePtr& kept = runtimes_[{place + name, for_services}];
-  if (!kept) kept = context.runtime(record.node, name, env, for_services);
-  return runtimes_[{place + (for_services ? name : kept->name()), for_services}] = kept;
+runtimes::RuntimePtr Site::runtime_on(const Host& host, bool for_services) const {
+  runtimes::RuntimePtr& kept = runtimes_[{host, for_services}];
+  if (!kept) kept = context.runtime(host, env, for_services);
+  if (!for_services) runtimes_[{{host.node, kept->name(), host.place}, false}] = kept;
+  return kept;
 }
 
 runtimes::RuntimePtr Site::runtime(bool for_services) const {
   const std::string& configured = context.config->plugins.runtime;
-  return configured == "auto" || record.is_away() ? own_runtime(for_services)
-                                                  : named_runtime(configured, for_services);
+  const Host here{"", configured};
+  if (configured == "auto" || record.is_away() || runtime_on(here, false)->is_cluster())
+    return own_runtime(for_services);
+  return runtime_on(here, for_services);
 }
 
 runtimes::RuntimePtr Site::own_runtime(bool for_services) const {
-  return named_runtime(record.made ? record.made->runtime : context.config->plugins.runtime,
-                       for_services);
+  return runtime_on(context.host_of(record), for_services);
 }
 
 std::optional<runtimes::Container> Site::inspect() const {
@@ -135,7 +146,7 @@ plans::Sources Site::sources() const {
           for_hostile_text(context.progress),
           false,
           {},
-          record.node};
+          record.is_on_cluster() ? "" : record.node};
 }
 
 checkouts::Notices Site::notices(bool with_files) const try {

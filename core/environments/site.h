@@ -13,6 +13,12 @@
 
 namespace odh::environments {
 
+/// Where containers run: in a cluster's place, else on a node, else on this machine.
+struct Host {
+  std::string node, runtime, place;
+  auto operator<=>(const Host&) const = default;
+};
+
 /// Who asks, and what the process has for them.
 struct Context {
   const Locations& locations;
@@ -26,9 +32,11 @@ struct Context {
   Registry registry() const { return Registry(database); }
   /// Throws UsageError if there is none.
   nodes::Node node(const std::string& name) const { return nodes::Registry(database).get(name); }
-  /// That of the node, unless that is "".
-  runtimes::RuntimePtr runtime(const std::string& node, const std::string& name,
-                               const Environment& safe_env, bool for_services = false) const;
+  runtimes::RuntimePtr runtime(const Host& host, const Environment& safe_env,
+                               bool for_services = false) const;
+  runtimes::RuntimePtr cluster(const std::string& runtime, const std::string& place) const;
+  /// That of its container, or of the one that it is about to get.
+  Host host_of(const Record& record) const;
   /// Throws Error, within a moment, unless the node answers. This machine, "", always does.
   void require_answer(const std::string& node, const Environment& safe_env) const;
   std::string folder() const { return locations.state_dir + "/environments"; }
@@ -52,7 +60,7 @@ class Site {
   void take_commands_turn();
   void save() const { context.registry().save(record); }
 
-  /// For a new container. With "auto", that is the one that it has.
+  /// For a new container. With "auto", or if that would move it, it is the one that it has.
   runtimes::RuntimePtr runtime(bool for_services = false) const;
   /// The runtime that made its container, if there is one.
   runtimes::RuntimePtr own_runtime(bool for_services = false) const;
@@ -76,10 +84,10 @@ class Site {
 
  private:
   LockFile locked(std::int64_t byte) const;
-  runtimes::RuntimePtr named_runtime(const std::string& name, bool for_services) const;
+  runtimes::RuntimePtr runtime_on(const Host& host, bool for_services) const;
 
   std::optional<LockFile> turn_, commands_turn_;
-  mutable std::map<std::pair<std::string, bool>, runtimes::RuntimePtr> runtimes_;
+  mutable std::map<std::pair<Host, bool>, runtimes::RuntimePtr> runtimes_;
 };
 
 }  // namespace odh::environments

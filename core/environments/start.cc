@@ -17,6 +17,7 @@
 #include "environments/porter.h"
 #include "environments/start_log.h"
 #include "environments/stop.h"
+#include "environments/work.h"
 #include "inside/messages.h"
 #include "plans/realise.h"
 #include "runs/standstill.h"
@@ -130,6 +131,7 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
   use_reviewed_inputs(workload, require_unchanged(site, approved), copies);
   if (replaces) site.own_runtime()->remove(workload.name, false, sources.progress);
 
+  if (site.record.is_away() && !site.record.made) note_unused(site);
   // It is on record before it exists, so that a crash leaves nothing unlisted.
   site.record.made = {site.runtime()->name(),
                       "",
@@ -200,6 +202,7 @@ void start(Site& site, const StartOptions& options) {
   plan_agent(site, options.just_approved ? is_agent_wanted(site) : !options.no_agent);
   std::optional<Container> container;
   try {
+    settle_place(site);
     container = site.inspect();
     if (container) adopt(site, *container);
     const bool anew = !container || container->state != "running" || options.rebuild;

@@ -6,7 +6,9 @@
 
 #include "base/channel.h"
 #include "base/clock.h"
+#include "environments/agent.h"
 #include "environments/busy.h"
+#include "environments/clusters.h"
 #include "environments/overview.h"
 #include "environments/shell.h"
 #include "environments/start_log.h"
@@ -46,7 +48,7 @@ struct Supervisor::Changes {
   }
   std::int64_t of(const Record& record) {
     const std::lock_guard lock(mutex);
-    return std::max({times[record.name()], times[all_on(record.node)], times[""]});
+    return std::max({times[record.name()], times[all_on(record.node + record.place)], times[""]});
   }
 
   std::mutex mutex;
@@ -109,9 +111,29 @@ class Supervisor::Keeper {
     const auto container = site.record.made ? site.inspect() : std::nullopt;
     const bool runs =
         container && container->state == "running" && container->id == site.record.made->container;
-    if (runs && link_ && !link_->is_over()) return;
-    drop_link();
-    if (!runs) return;
+    if (!runs) return drop_link();
+    const bool is_unprepared = needs_revival(site.record, *container);
+    if (!link_ || link_->is_over() || started_ != container->started) {
+      drop_link();
+      // Its commands come before OpenCode, as they may install it.
+      if (is_unprepared && is_agent_due(site)) plan_agent(site, true);
+      started_ = container->started;
+      make_link();
+    }
+    // Whoever is busy with it sets it up, or is followed by another look.
+    if (!is_unprepared || revival_.joinable() || !busy_with(store_).empty()) return;
+    revival_ = std::jthread([this, record = site.record](const std::stop_token& stop) {
+      try {
+        Site own(owner_.context_(), record);
+        own.context.progress.stop = stop;
+        revive(own);
+      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the record has it.
+      }
+    });
+  }
+
+  void make_link() {
+    const Site& site = site_.value();
     linked_at_ = steady_ms();
     link_ = std::make_shared<Link>(site, "", site.record.is_away());
     offer_ =
@@ -129,6 +151,7 @@ class Supervisor::Keeper {
   }
 
   void drop_link() {
+    revival_ = {};
     company_.clear();
     offer_.reset();
     link_.reset();
@@ -162,12 +185,12 @@ class Supervisor::Keeper {
   std::pair<FileStamp, std::string> work_;
   std::optional<Site> site_;
   std::int64_t seen_ = -1, linked_at_ = 0, published_at_ = 0;
-  std::string published_;
+  std::string published_, started_;
   std::atomic<bool> exchanged_ = false;
   std::shared_ptr<Link> link_;
   std::shared_ptr<void> offer_;
   std::vector<std::shared_ptr<void>> company_;
-  std::jthread thread_;
+  std::jthread revival_, thread_;
 };
 
 Supervisor::Supervisor(std::function<Context()> context, store::EventBus& events,
@@ -202,23 +225,25 @@ void Supervisor::look_around() {
     if (std::exchange(summaries_[record.id], summary) != summary) changes_->add(record.name());
     if (!keeper) keeper = std::make_unique<Keeper>(*this, record, context.folder());
     if (!record.made) continue;
-    const Place place{record.node, record.made->runtime};
+    const Host place = context.host_of(record);
     if (!watchers_.contains(place))
       watchers_[place] = std::jthread([this, place](const std::stop_token& stop) {
         repeat(stop, [&] { watch(place, stop); });
       });
   }
   std::erase_if(watchers_, [&](const auto& it) {
-    const std::string& node = it.first.first;
-    return !node.empty() && std::ranges::count(records, node, &Record::node) == 0;
+    const auto is_there = [&](const Record& one) {
+      return one.node == it.first.node && one.place == it.first.place;
+    };
+    return !(it.first.node + it.first.place).empty() && std::ranges::none_of(records, is_there);
   });
 }
 
-void Supervisor::watch(const Place& place, const std::stop_token& stop) {
+void Supervisor::watch(const Host& place, const std::stop_token& stop) {
   const Context now = context_();
-  const std::string all = Changes::all_on(place.first);
+  const std::string all = Changes::all_on(place.node + place.place);
   const std::shared_ptr<void> ended(nullptr, [&](void*) { changes_->add(all); });
-  now.runtime(place.first, place.second, now.env)
+  now.runtime(place, now.env)
       ->watch([&](const std::string& name) { changes_->add(name.empty() ? all : name); }, stop);
 }
 

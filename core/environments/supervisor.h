@@ -12,7 +12,7 @@ namespace odh::environments {
 
 /// A server's care for environments, whichever odh started them: it keeps a link to each that runs,
 /// offers that to other processes, exchanges commits, and publishes "environment", "progress" and
-/// "projects". It starts and stops none.
+/// "projects". It starts and stops none, but sets up a container that a cluster has replaced.
 class Supervisor {
  public:
   /// `context` may throw Error, for a bad config.
@@ -22,9 +22,8 @@ class Supervisor {
  private:
   class Keeper;
   struct Changes;
-  using Place = std::pair<std::string, std::string>;  ///< A node, or "", and a runtime.
   void look_around();
-  void watch(const Place& place, const std::stop_token& stop);
+  void watch(const Host& place, const std::stop_token& stop);
 
   std::function<Context()> context_;
   store::EventBus& events_;
@@ -32,7 +31,7 @@ class Supervisor {
   std::unique_ptr<Changes> changes_;
   std::map<std::string, std::unique_ptr<Keeper>> keepers_;  ///< By environment.
   std::map<std::string, std::string> summaries_;  ///< Of their records; under "" of the projects.
-  std::map<Place, std::jthread> watchers_;
+  std::map<Host, std::jthread> watchers_;
   std::jthread thread_;
 };
 

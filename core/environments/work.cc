@@ -1,5 +1,7 @@
 #include "environments/work.h"
 
+#include <filesystem>
+
 #include "base/files.h"
 #include "checkouts/snapshot.h"
 #include "environments/porter.h"
@@ -28,6 +30,10 @@ std::string noted_file(const Site& site) {
   return site.store() + "/work-noted";
 }
 
+std::string unused_file(const Site& site) {
+  return site.store() + "/unused";
+}
+
 std::string unsaved_in(const Site& site, Shell& shell) {
   // One that was adopted has not been met yet.
   shell.send_branch();
@@ -35,12 +41,16 @@ std::string unsaved_in(const Site& site, Shell& shell) {
 }
 
 std::string unsaved_away(const Site& site) {
+  if (file_type(unused_file(site)) != FileType::missing) return "";
   const auto container = site.inspect();
   if (container && container->state == "running") {
     Shell shell(site);
     return unsaved_in(site, shell);
   }
-  if (container) {
+  if (container && container->state == "starting")
+    throw Error("it is not running yet. " + container->detail);
+  // On a cluster a stopped one has nothing but its volumes, so the porter may take its place.
+  if (container && !site.record.is_on_cluster()) {
     if (read_file(noted_file(site), 1000) == container->started) return site.away_git().unsaved();
     throw Error("it was not odh that last stopped it");
   }
@@ -104,7 +114,7 @@ std::string unsaved_work(Site& site) {
   } catch (const Error& error) {
     if (site.context.progress.stop.stop_requested()) throw;
     const std::string why = printable(error.what());
-    return "There is no telling what work it has on " + site.record.node + ": " + why +
+    return "There is no telling what work it has on " + site.record.whereabouts() + ": " + why +
            (why.ends_with('.') ? "" : ".");
   }
 }
@@ -117,6 +127,14 @@ void note_work(const Site& site) {
 
 void note_stopped(const Site& site, const runtimes::Container& was_running) {
   replace_file(noted_file(site), was_running.started);
+}
+
+void note_unused(const Site& site) {
+  replace_file(unused_file(site), "");
+}
+
+void note_used(const Site& site) {
+  std::filesystem::remove(unused_file(site));
 }
 
 }  // namespace odh::environments

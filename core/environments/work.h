@@ -24,4 +24,8 @@ void note_work(const Site& site);
 /// That note counts only after this, since a container whose stop failed may have worked on.
 void note_stopped(const Site& site, const runtimes::Container& was_running);
 
+/// Between these two an away environment has never had the branch, and so has no work to lose.
+void note_unused(const Site& site);
+void note_used(const Site& site);
+
 }  // namespace odh::environments

@@ -27,6 +27,20 @@ bool is_repository(std::string_view text) {
          std::ranges::all_of(names, [](auto name) { return is_made_of(name.substr(0, 1), ""); });
 }
 
+Reference oci_reference(std::string text) {
+  Reference oci{Reference::Kind::oci, std::move(text)};
+  oci.digest = take_suffix(oci.place, '@');
+  oci.tag = take_suffix(oci.place, ':');
+  if (oci.tag.empty() && oci.digest.empty()) oci.tag = "latest";
+  return oci;
+}
+
+bool is_well_formed(const Reference& oci) {
+  return oci.registry() != oci.place && is_made_of(oci.registry(), ".-:[]") &&
+         is_repository(oci.repository()) && (oci.digest.empty() || is_digest(oci.digest)) &&
+         (oci.tag.empty() || (is_made_of(oci.tag, "._-") && !oci.tag.starts_with('.')));
+}
+
 }  // namespace
 
 Reference parse_reference(std::string_view text, const std::string& folder) {
@@ -41,13 +55,8 @@ Reference parse_reference(std::string_view text, const std::string& folder) {
     if (!is_made_of(text, "-._~:/?[]@!$&'()*+,;=%")) refuse("is not a URL. Use % to escape.");
     return {Reference::Kind::tarball, std::string(text)};
   }
-  Reference oci{Reference::Kind::oci, to_lower(text)};
-  oci.digest = take_suffix(oci.place, '@');
-  oci.tag = take_suffix(oci.place, ':');
-  if (oci.tag.empty() && oci.digest.empty()) oci.tag = "latest";
-  if (oci.registry() == oci.place || !is_made_of(oci.registry(), ".-:[]") ||
-      !is_repository(oci.repository()) || (!oci.digest.empty() && !is_digest(oci.digest)) ||
-      (!oci.tag.empty() && (!is_made_of(oci.tag, "._-") || oci.tag.starts_with('.')))) {
+  Reference oci = oci_reference(to_lower(text));
+  if (!is_well_formed(oci)) {
     refuse("must be written as ./FOLDER, REGISTRY/OWNER/NAME:VERSION or an https:// URL.");
   }
   // This collection has moved, and the reference CLI follows it too.
@@ -56,6 +65,19 @@ Reference parse_reference(std::string_view text, const std::string& folder) {
     oci.place.replace(oci.registry().size() + 1, kMoved.size(), "devcontainers-extra/");
   }
   return oci;
+}
+
+Reference parse_image(std::string_view text) {
+  const std::string_view first = text.substr(0, text.find('/'));
+  const bool has_registry =
+      first != text && (first == "localhost" || first.find_first_of(".:") != first.npos);
+  Reference oci = oci_reference((has_registry ? "" : "docker.io/") + std::string(text));
+  if (oci.registry() == "index.docker.io") oci.place = "docker.io/" + std::string(oci.repository());
+  if (oci.registry() == "docker.io" && oci.repository().find('/') == text.npos)
+    oci.place = "docker.io/library/" + std::string(oci.repository());
+  if (is_well_formed(oci)) return oci;
+  throw UsageError("the image \"" + printable(text) +
+                   "\" must be written as [REGISTRY/]NAME[:TAG].");
 }
 
 bool is_digest(std::string_view text) {

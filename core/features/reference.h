@@ -6,7 +6,7 @@
 
 namespace odh::features {
 
-/// Where a feature comes from.
+/// Where a feature or an image comes from.
 struct Reference {
   enum class Kind : std::uint8_t { local, oci, tarball };
   Kind kind = Kind::local;
@@ -21,6 +21,9 @@ struct Reference {
 
 /// A relative path starts at `folder`. Throws UsageError.
 Reference parse_reference(std::string_view text, const std::string& folder);
+
+/// An image's name as engines read it: without a registry, it is Docker Hub's. Throws UsageError.
+Reference parse_image(std::string_view text);
 
 /// "sha256:" and 64 hex digits.
 bool is_digest(std::string_view text);

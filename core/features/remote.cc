@@ -36,6 +36,15 @@ Captured run_fetcher(const Strings& arguments, const Remote& remote) {
   return result;
 }
 
+std::string last_line_of(const Captured& run) {
+  return run.out.substr(run.out.rfind('\n') + 1);
+}
+
+std::string problem_of(const Captured& run) {
+  return run.timed_out ? "fetching it took more than two minutes. Try again."
+                       : printable(last_line_of(run));
+}
+
 }  // namespace
 
 std::optional<Cache::Entry> Remote::cached(const Reference& reference,
@@ -53,7 +62,7 @@ void Remote::fetch(Feature& feature, const std::string& pin, bool approved) cons
   const Captured run = run_fetcher({feature.written, pin, reach, stage.path()}, *this);
   if (stop.stop_requested()) throw Error("cancelled while fetching " + feature.written);
 
-  const std::string_view last_line = std::string_view(run.out).substr(run.out.rfind('\n') + 1);
+  const std::string last_line = last_line_of(run);
   if (run.status == 0 && is_digest(last_line)) {
     feature.digest = last_line;
     feature.folder = cache.keep(stage, feature.digest);
@@ -63,11 +72,22 @@ void Remote::fetch(Feature& feature, const std::string& pin, bool approved) cons
     feature.folder = before->folder;
   } else {
     feature.withheld = run.status == kTooNear;
-    feature.problem =
-        run.timed_out ? "fetching it took more than two minutes. Try again." : printable(last_line);
+    feature.problem = problem_of(run);
     return;
   }
   if (pin.empty()) cache.remember(name_for(reference, ""), feature.digest);
+}
+
+std::string Remote::fetch_image(const std::string& name) const {
+  const Cache::Stage stage(cache);
+  const Captured run = run_fetcher({name, "", "image", stage.path()}, *this);
+  if (stop.stop_requested()) throw Error("cancelled while asking for " + name);
+  const std::string digest = last_line_of(run);
+  if (run.status != 0 || !is_digest(digest))
+    return "odh cannot read it from its registry: " + problem_of(run);
+  cache.keep(stage, digest);
+  cache.remember(name, digest);
+  return "";
 }
 
 }  // namespace odh::features

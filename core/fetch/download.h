@@ -1,10 +1,8 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
-#include "features/reference.h"
-#include "fetch/client.h"
+#include "fetch/repository.h"
 
 namespace odh::fetch {
 
@@ -16,8 +14,5 @@ struct Archive {
 /// An OCI or tarball feature, verified. `pin` is the digest that it must have, or "".
 Archive download(const features::Reference& reference, const std::string& pin, Client& client,
                  const Environment& env);
-
-/// The value of a parameter of a WWW-Authenticate header; "" if it has none.
-std::string challenge_parameter(std::string_view challenge, std::string_view name);
 
 }  // namespace odh::fetch

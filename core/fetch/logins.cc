@@ -16,6 +16,9 @@ namespace {
 
 using namespace devcontainer;
 
+/// What Docker keeps the login for docker.io under.
+constexpr const char* kDockerHub = "https://index.docker.io/v1/";
+
 Login with_password(const std::string& user, const std::string& password) {
   std::ostringstream out;
   Poco::Base64Encoder encoder(out);
@@ -44,7 +47,7 @@ const Json* entry_for(const std::string& registry, const Json::Object& entries) 
     const std::string host = scheme == std::string::npos
                                  ? key
                                  : key.substr(0, key.find('/', scheme + 3)).substr(scheme + 3);
-    if (to_lower(host) == registry) return &entry;
+    if (to_lower(host) == registry || (registry == "docker.io" && key == kDockerHub)) return &entry;
   }
   return nullptr;
 }
@@ -54,7 +57,8 @@ std::optional<Login> ask_helper(const std::string& helper, const std::string& re
   if (!is_made_of(helper, "._-")) return std::nullopt;
   const auto program = find_program("docker-credential-" + helper, env.get("PATH"));
   if (!program) return std::nullopt;
-  const Captured run = run_captured({*program, "get"}, env.entries(), 60'000, registry);
+  const Captured run = run_captured({*program, "get"}, env.entries(), 60'000,
+                                    registry == "docker.io" ? kDockerHub : registry);
   if (run.status != 0) return std::nullopt;
   const Json answer = parse_document(run.out, "the output of " + *program);
   const std::string user = text_at(answer, "Username"), secret = text_at(answer, "Secret");

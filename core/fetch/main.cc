@@ -1,8 +1,10 @@
-// odh-fetch REFERENCE DIGEST far|named|any FOLDER
+// odh-fetch REFERENCE DIGEST far|named|any|image FOLDER
 //
 // Downloads a feature and unpacks it into an empty folder. DIGEST may be empty. Prints the
 // feature's digest, or on failure the reason. It is a program of its own so that odh-core need not
 // load its libraries, nor parse what a server sends.
+//
+// With `image`, the reference is an image's, and the folder gets its settings.
 
 #include <unistd.h>
 
@@ -10,8 +12,10 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/files.h"
 #include "features/remote.h"
 #include "fetch/download.h"
+#include "fetch/image.h"
 #include "fetch/unpack.h"
 
 int main(int argc, char** argv) {
@@ -26,6 +30,13 @@ int main(int argc, char** argv) {
     std::setlocale(LC_CTYPE, "C.UTF-8");
     curl_global_init(CURL_GLOBAL_DEFAULT);
     const Environment env = Environment::current();
+    if (reach == "image") {
+      fetch::Client client(env, fetch::Reach::named);
+      const Json image = fetch::describe_image(features::parse_image(argv[1]), client, env);
+      replace_file(std::string(argv[4]) + features::kImageFile, image.dump());
+      std::puts(image.at("id").as_string().c_str());
+      return 0;
+    }
     fetch::Client client(env, reach == "any"     ? fetch::Reach::any
                               : reach == "named" ? fetch::Reach::named
                                                  : fetch::Reach::far);

@@ -42,12 +42,13 @@ void wait_to_retry(const Link& link, int ms, const std::stop_token& stop) {
 }  // namespace
 
 Keeper::Keeper(store::Database& database, Locations locations, Environment env,
-               store::EventBus& events, Count environments)
+               store::EventBus& events, Count environments, Clusters clusters)
     : registry_(database),
       locations_(std::move(locations)),
       env_(std::move(env)),
       events_(events),
       environments_(std::move(environments)),
+      clusters_(std::move(clusters)),
       follower_([this](const std::stop_token& stop) {
         do {
           try {
@@ -90,7 +91,9 @@ Json::Array Keeper::all() {
     Kept& kept = kept_[node.id];
     kept.node = node;
     if (!kept.thread.joinable() && kept.left_alone == 0)
-      kept.thread = std::jthread([this, node](const std::stop_token& stop) { keep(node, stop); });
+      kept.thread = std::jthread([this, node](const std::stop_token& stop) {
+        node.is_cluster() ? follow_cluster(node, stop) : keep(node, stop);
+      });
     described.push_back(publish(kept));
   }
   return described;
@@ -152,6 +155,21 @@ void Keeper::keep(const Node& node, const std::stop_token& stop) {
       pause(kLongestPauseMs, stop);
     }
   }
+}
+
+void Keeper::follow_cluster(const Node& node, const std::stop_token& stop) {
+  int pause_ms = kFirstPauseMs;
+  const auto heard = [&](const std::string& workload) {
+    pause_ms = kFirstPauseMs;
+    if (workload.empty()) note(node, {"connected"}, stop);
+  };
+  do {
+    try {
+      clusters_(node.kind, node.destination)->watch(heard, stop);
+    } catch (const std::exception& error) {
+      note(node, {"unreachable", error.what()}, stop);
+    }
+  } while (pause(std::exchange(pause_ms, std::min(2 * pause_ms, kLongestPauseMs)), stop));
 }
 
 }  // namespace odh::nodes

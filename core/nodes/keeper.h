@@ -14,7 +14,7 @@ class Keeper {
  public:
   using Count = std::function<std::int64_t(const std::string& node)>;
   Keeper(store::Database& database, Locations locations, Environment env, store::EventBus& events,
-         Count environments);
+         Count environments, Clusters clusters);
   ~Keeper();
 
   /// Every node, as last seen. It waits for none.
@@ -33,6 +33,7 @@ class Keeper {
     std::jthread thread;
   };
   void keep(const Node& node, const std::stop_token& stop);
+  void follow_cluster(const Node& node, const std::stop_token& stop);
   void note(const Node& node, Status status, const std::stop_token& stop);
   Json publish(Kept& kept);
 
@@ -41,6 +42,7 @@ class Keeper {
   const Environment env_;
   store::EventBus& events_;
   const Count environments_;
+  const Clusters clusters_;
   std::mutex mutex_;
   std::map<std::string, Kept> kept_;  ///< By id.
   std::jthread follower_;

@@ -159,6 +159,7 @@ void Link::discard() const {
 
 void require_answer(const Node& node, const Locations& locations, const Environment& env,
                     int timeout_ms) {
+  if (node.is_cluster()) return;
   auto answer = unawaited([link = Link(node, locations, env)] {
     link.open();
     link.check();

@@ -53,7 +53,7 @@ class Link {
 };
 
 /// Throws Unreachable unless the node's engine answers within this time. An attempt to connect
-/// goes on in the background.
+/// goes on in the background. A cluster has no link, and is not asked.
 void require_answer(const Node& node, const Locations& locations, const Environment& env,
                     int timeout_ms);
 

@@ -57,9 +57,12 @@ std::string least_loaded(store::Database& database, const Locations& locations,
                          plugin_host::Host& plugins, const config::Config& config,
                          const Environment& env, const Placed& placed) {
   std::map<std::string, std::future<Load>> asked;
-  for (const Node& node : Registry(database).all())
+  const std::vector<Node> nodes = Registry(database).all();
+  if (nodes.empty()) return kLocal;
+  for (const Node& node : nodes) {
+    if (node.is_cluster()) continue;
     asked[node.name] = unawaited([link = Link(node, locations, env)] { return measure(link); });
-  if (asked.empty()) return kLocal;
+  }
   const auto deadline = std::chrono::steady_clock::now() + kPatience;
   std::map<std::string, Load> loads;
   Strings reasons;
@@ -79,8 +82,17 @@ std::string least_loaded(store::Database& database, const Locations& locations,
       reasons.emplace_back(error.what());
     }
   }
-  if (loads.empty()) throw Error("no machine can run it:\n  " + join(reasons, "\n  "));
-  return lightest(loads, placed);
+  if (!loads.empty()) return lightest(loads, placed);
+  for (const Node& node : nodes) {
+    try {
+      if (!node.is_cluster()) continue;
+      runtimes::cluster_at(plugins, config, env, node.kind, node.destination)->list();
+      return node.name;
+    } catch (const Error& error) {
+      reasons.emplace_back(error.what());
+    }
+  }
+  throw Error("no machine can run it:\n  " + join(reasons, "\n  "));
 }
 
 }  // namespace odh::nodes

@@ -22,7 +22,8 @@ using Placed = std::map<std::string, int>;
 std::string lightest(const std::map<std::string, Load>& loads, const Placed& placed);
 
 /// That among the nodes that answer within a few seconds, and "local" if it has an engine.
-/// `placed` has the variants that are too new to show in a load. Throws Error if there is none.
+/// `placed` has the variants that are too new to show in a load. Failing those, the first cluster
+/// that answers, as it has no load to compare. Throws Error if there is none.
 std::string least_loaded(store::Database& database, const Locations& locations,
                          plugin_host::Host& plugins, const config::Config& config,
                          const Environment& env, const Placed& placed);

@@ -1,5 +1,7 @@
 #include "nodes/membership.h"
 
+#include <algorithm>
+
 #include "nodes/survey.h"
 
 namespace odh::nodes {
@@ -18,7 +20,9 @@ std::string try_to_vacate(const Link& link, const std::stop_token& stop) try {
 Node Membership::add(const std::string& destination, const std::string& name) const {
   Registry registry(database);
   for (const Node& known : registry.all()) {
-    if (known.destination != destination || (!name.empty() && name != known.name)) continue;
+    if (known.is_cluster() || known.destination != destination ||
+        (!name.empty() && name != known.name))
+      continue;
     const Link link(known, locations, env);
     link.forget_refusal();
     link.open(stop, may_prompt);
@@ -40,6 +44,26 @@ Node Membership::add(const std::string& destination, const std::string& name) co
   }
 }
 
+Node Membership::add_cluster(const std::string& runtime, const std::string& place,
+                             const std::string& name) const {
+  Registry registry(database);
+  const std::string whole = clusters(runtime, place)->locate().place;
+  const std::vector<Node> all = registry.all();
+  const auto known = std::ranges::find_if(all, [&](const Node& it) {
+    return it.kind == runtime && it.destination == whole && (name.empty() || name == it.name);
+  });
+  Node node = known == all.end() ? new_cluster(runtime, whole, name) : *known;
+  if (const Status now = status(node); now.state != "connected")
+    throw Error("cannot add " + printable(whole) + ": " + now.detail);
+  if (known == all.end()) registry.add(node);
+  return node;
+}
+
+Status Membership::status(const Node& node) const {
+  return node.is_cluster() ? status_of(node, clusters)
+                           : status_of(Link(node, locations, env), stop);
+}
+
 std::string Membership::remove(const Node& node, std::int64_t environments, bool force) const {
   const Link link(node, locations, env);
   std::string left;
@@ -49,9 +73,10 @@ std::string Membership::remove(const Node& node, std::int64_t environments, bool
                   (environments == 1 ? " environment" : " environments") +
                   ". Remove each with `odh rm`, or use --force, which leaves them there.");
     }
-    left = "Its containers and their work stay there, with ~/" + folder_on(node) +
+    left = "Its containers and their work stay there" +
+           (node.is_cluster() ? "" : ", with ~/" + folder_on(node)) +
            ". Add it again by the same name to reach them.";
-  } else {
+  } else if (!node.is_cluster()) {
     std::string failure;
     link.forget_refusal();
     try {
@@ -65,7 +90,7 @@ std::string Membership::remove(const Node& node, std::int64_t environments, bool
     if (!failure.empty()) left = "odh's files stay there, in ~/" + folder_on(node) + ".";
   }
   Registry(database).remove(node.name);
-  link.discard();
+  if (!node.is_cluster()) link.discard();
   return left;
 }
 

@@ -145,6 +145,8 @@ class NodeRuntime : public Runtime {
 
 RuntimePtr runtime_of(const Node& node, const Locations& locations, plugin_host::Host& plugins,
                       const config::Config& config, const Environment& env, bool for_services) {
+  if (node.is_cluster())
+    return cluster_at(plugins, config, env, node.kind, node.destination, for_services);
   Link link(node, locations, env);
   const Environment pointed = pointed_at(link, env);
   // Docker's client drives either engine.

@@ -30,6 +30,16 @@ std::string host_of(const std::string& destination) {
   return to_lower(may_have_port ? host.substr(0, host.rfind(':')) : host);
 }
 
+std::string checked_name(const std::string& chosen) {
+  if (!is_made_of(chosen, "._-") || !is_made_of(chosen.substr(0, 1), "") ||
+      chosen.size() > kLongestName || contains({kLocal, kAuto}, to_lower(chosen))) {
+    throw UsageError("\"" + printable(chosen) +
+                     "\" cannot name a node. Give it a --name of up to 63 letters, digits, dots, - "
+                     "and _, other than \"local\" and \"auto\".");
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Node new_node(const std::string& destination, const std::string& name) {
@@ -38,19 +48,19 @@ Node new_node(const std::string& destination, const std::string& name) {
                      "\" is not an ssh destination. Write [USER@]HOST or ssh://[USER@]HOST[:PORT], "
                      "and put options in ~/.ssh/config.");
   }
-  const std::string chosen = name.empty() ? host_of(destination) : name;
-  if (!is_made_of(chosen, "._-") || !is_made_of(chosen.substr(0, 1), "") ||
-      chosen.size() > kLongestName || contains({kLocal, kAuto}, to_lower(chosen))) {
-    throw UsageError("\"" + printable(chosen) +
-                     "\" cannot name a node. Give it a --name of up to 63 letters, digits, dots, - "
-                     "and _, other than \"local\" and \"auto\".");
-  }
-  return {chosen, "ssh", destination, "", to_hex(random_bytes(4))};
+  return {checked_name(name.empty() ? host_of(destination) : name), "ssh", destination, "",
+          to_hex(random_bytes(4))};
+}
+
+Node new_cluster(const std::string& runtime, const std::string& place, const std::string& name) {
+  const std::string last = place.substr(place.find_last_of("@/:") + 1);
+  return {checked_name(name.empty() ? last : name), runtime, place, runtime,
+          to_hex(random_bytes(4))};
 }
 
 void Registry::require_vacancy(const Node& node) {
   for (const Node& other : all()) {
-    if (other.destination == node.destination)
+    if (other.kind == node.kind && other.destination == node.destination)
       throw Error(node.destination + " is the node " + other.name + " already");
     if (other.name == node.name)
       throw Error("the node " + node.name + " is " + other.destination + ". Give another --name.");

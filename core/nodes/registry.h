@@ -11,18 +11,24 @@ namespace odh::nodes {
 /// What stands for this machine, and for the least loaded one. No node has these names.
 inline constexpr const char *kLocal = "local", *kAuto = "auto";
 
-/// Another machine that runs environments.
+/// Another machine or a cluster that runs environments.
 struct Node {
   std::string name;
-  std::string kind;  ///< "ssh".
-  std::string destination;
-  std::string engine;  ///< "docker" or "podman"; empty until it has been surveyed.
-  std::string id;      ///< Random. It names the node's folder, here and there.
+  std::string kind;         ///< "ssh", or the name of a cluster's runtime plugin.
+  std::string destination;  ///< Of ssh, or a cluster's place.
+  std::string
+      engine;      ///< "docker" or "podman"; empty until it has been surveyed. A cluster's kind.
+  std::string id;  ///< Random. It names the node's folder, here and there.
+
+  bool is_cluster() const { return kind != "ssh"; }
 };
 
 /// An ssh node that is not on record yet. An empty name is taken from the destination. Throws
 /// UsageError.
 Node new_node(const std::string& destination, const std::string& name);
+
+/// The same for a cluster.
+Node new_cluster(const std::string& runtime, const std::string& place, const std::string& name);
 
 /// Thread-safe.
 class Registry {

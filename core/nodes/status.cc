@@ -10,6 +10,13 @@ Status status_of(const Link& link, const std::stop_token& stop) try {
   return {"unreachable", error.what()};
 }
 
+Status status_of(const Node& node, const Clusters& clusters) try {
+  clusters(node.kind, node.destination)->list();
+  return {"connected"};
+} catch (const Error& error) {
+  return {"unreachable", error.what()};
+}
+
 Json to_json(const Node& node, const Status& status, std::int64_t environments) {
   const std::optional<Load>& load = status.load;
   return Json::Object{{"name", node.name},

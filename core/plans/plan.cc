@@ -10,6 +10,7 @@
 #include "features/gather.h"
 #include "plans/base.h"
 #include "plans/checkout_files.h"
+#include "plans/cluster_images.h"
 #include "plans/layers.h"
 #include "plans/turns.h"
 #include "plugin_host/host.h"
@@ -99,22 +100,29 @@ Plan resolve(const checkouts::Checkout& checkout, const std::string& config_file
   runtimes::RuntimePtr runtime;
   if (config.find("dockerComposeFile")) runtime = sources.runtime(true);
   settle_base(plan, sources.env, runtime.get());
-  try {
-    if (!runtime) runtime = sources.runtime(false);
-    if (!plan.base.empty()) plan.base_image = runtime->find_image(plan.base);
-  } catch (const Error&) {
-    // A review needs no engine. `complete` asks again, and reports what is wrong.
-    plan.base_image.reset();
-  }
   if (!members_at(config, "features").empty()) {
     plan.lockfile = read_lockfile(config_file, checkout.root);
   }
   gather_features(plan, sources);
+  try {
+    if (!runtime) runtime = sources.runtime(false);
+    runtime = engine_for(plan, runtime);
+    if (!plan.base.empty())
+      plan.base_image = runtime ? runtime->find_image(plan.base) : remembered_base(plan, sources);
+  } catch (const Error&) {
+    // A review needs no engine. `complete` asks again, and reports what is wrong.
+    plan.base_image.reset();
+  }
   settle_layers(plan);
   return plan;
 }
 
 bool complete(Plan& plan, const Sources& sources) {
+  if (!is_built(plan) && sources.runtime(plan.compose.has_value())->is_cluster()) {
+    if (plan.base_is_current || !look_up_base(plan, sources)) return false;
+    settle_layers(plan);
+    return true;
+  }
   const std::vector<Feature> missing = missing_features(plan);
   const bool lacks_image = !plan.base.empty() && !plan.base_image;
   if (missing.empty() && !lacks_image) return false;
@@ -126,7 +134,8 @@ bool complete(Plan& plan, const Sources& sources) {
     }
   }
   if (lacks_image) {
-    const runtimes::RuntimePtr runtime = sources.runtime(plan.compose.has_value());
+    const runtimes::RuntimePtr runtime =
+        engine_for(plan, sources.runtime(plan.compose.has_value()));
     const LockFile turn = take_turn(sources.locations, {sources.engine, plan.base},
                                     "pulling the image", sources.progress);
     plan.base_image = runtime->find_image(plan.base);

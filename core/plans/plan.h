@@ -55,6 +55,8 @@ struct Plan {
   std::string base_written;                   ///< The same without any host variable's value.
   std::optional<runtimes::Image> base_image;  ///< Nothing while the engine does not have it.
   std::vector<Feature> features;              ///< In the order of installing, with dependencies.
+  /// Of a base that a cluster takes as it is: whether its registry was asked, and never answered.
+  bool base_is_current = false, base_is_unseen = false;
   Lockfile lockfile;
   Additions additions;
   std::vector<Feature> personal_features;  ///< Installed after `features`, and none of those.

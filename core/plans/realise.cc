@@ -7,6 +7,7 @@
 #include "devcontainer/values.h"
 #include "plans/base.h"
 #include "plans/checkout_files.h"
+#include "plans/cluster_images.h"
 #include "plans/images.h"
 #include "plans/layers.h"
 #include "plans/user_ids.h"
@@ -57,7 +58,8 @@ Strings own_command(const runtimes::Image& image, const Json& service) {
 
 /// Empty if the container's own will do.
 Strings entrypoint_for(const Plan& plan, const Strings& own, const Strings& idle) {
-  const bool idles = flag_at(plan.merged, "overrideCommand", !plan.compose) || own.empty();
+  const bool idles = flag_at(plan.merged, "overrideCommand", !plan.compose) ||
+                     (own.empty() && !plan.base_is_unseen);
   const Strings first = texts_at(plan.merged, "entrypoints");
   if (first.empty()) return idles ? idle : Strings{};
   std::string script = "trap 'exit 0' TERM\n";
@@ -103,16 +105,25 @@ runtimes::Workload realise(const Plan& plan, const std::string& name, const Stri
   const runtimes::RuntimePtr runtime = sources.runtime(plan.compose.has_value());
   if (plan.build) require_still_real(plan.build->context, "the build's context");
   update_lockfile(plan, sources.progress);
-  ImageSteps steps(plan, *runtime, fresh, sources);
-  const std::string user = first_of({user_in(workload.engine_arguments), workload.user,
-                                     text_at(service, "user"), steps.image().user, "root"});
+  const runtimes::RuntimePtr engine = engine_for(plan, runtime);
+  ImageSteps steps(plan, engine ? *engine : *runtime, fresh, sources);
+  const std::string user =
+      first_of({user_in(workload.engine_arguments), workload.user, text_at(service, "user"),
+                steps.image().user, plan.base_is_unseen ? "" : "root"});
   workload.remote_user = first_of({text_at(merged, "remoteUser"), user});
   steps.install_features(plan.features, {user, workload.remote_user});
   steps.install_features(plan.personal_features, {user, workload.remote_user});
   const std::string remote_name = workload.remote_user.substr(0, workload.remote_user.find(':'));
   if (needs_other_ids(plan, remote_name, *runtime)) steps.align_ids(remote_name);
   workload.image = steps.image().id;
-  workload.entrypoint = entrypoint_for(plan, own_command(steps.image(), service), idle);
+  const Strings own = own_command(steps.image(), service);
+  workload.entrypoint = entrypoint_for(plan, own, idle);
+  if (runtime->is_cluster()) {
+    // It cannot look into an image.
+    workload.user = user;
+    if (workload.entrypoint.empty()) workload.entrypoint = own;
+    if (engine) workload.image = publish(steps.image(), *engine, *runtime, sources);
+  }
 
   for (const runtimes::Mount& mount : plan.mounts) {
     if (mount.type == "bind") require_still_real(mount.source, "the source of a mount");

@@ -126,6 +126,11 @@ Image image_from(const Json& result) {
           strings_of(result, "command")};
 }
 
+Location location_from(const Json& result) {
+  if (text_of(result, "place").empty()) throw Error("it has no place");
+  return {text_of(result, "place"), text_of(result, "registry")};
+}
+
 Container container_from(const Json& result) {
   const std::string& state = result.at("state").as_string();
   if (!contains({"starting", "running", "stopped"}, state)) {

@@ -12,6 +12,7 @@ Json request_of(const Workload& workload);
 Json request_of(const ServiceFiles& files);
 
 Image image_from(const Json& result);
+Location location_from(const Json& result);
 Container container_from(const Json& result);
 
 }  // namespace odh::runtimes

@@ -15,6 +15,8 @@ using Function = odh_runtime_fn odh_runtime::*;
 
 /// For a call that nobody can cancel.
 constexpr std::uint32_t kTimeoutMs = 60'000;
+/// A list of environments waits for this. It must leave time for a credential plugin.
+constexpr std::uint32_t kClusterListMs = 8000;
 
 Json::Object named(const std::string& name) {
   if (name.size() < 2 || name[0] == '-' || name[0] == '_' ||
@@ -33,22 +35,32 @@ Json named(const std::string& name, const char* key, Json value) {
 class PluginRuntime : public Runtime {
  public:
   PluginRuntime(plugin_host::ChosenRuntime engine, std::shared_ptr<const Instance> companion,
-                Environment env)
+                Environment env, std::function<RuntimePtr()> builder)
       : engine_(std::move(engine.instance)),
         companion_(std::move(companion)),
         maps_user_(contains(engine.traits, ODH_RUNTIME_MAPS_USER)),
-        env_(std::move(env)) {}
+        env_(std::move(env)),
+        builder_(std::move(builder)) {}
 
   const std::string& name() const override { return engine_->name(); }
   bool maps_user() const override { return maps_user_; }
+  bool is_cluster() const override { return runtimes::is_cluster(*engine_); }
+  RuntimePtr builder() const override { return builder_ ? builder_() : nullptr; }
+
+  Location locate() const override {
+    if (!is_cluster()) return {};
+    return read(ask(*engine_, &odh_runtime::locate, Json::Object{}), location_from);
+  }
 
   std::optional<Image> find_image(const std::string& reference) const override {
+    require(*engine_, &odh_runtime::find_image, "look for images");
     const std::string found =
         ask(*engine_, &odh_runtime::find_image, Json::Object{{"reference", reference}});
     return trim(found).empty() ? std::nullopt : std::optional(read(found, image_from));
   }
 
   Image pull(const std::string& reference, const Progress& progress) const override {
+    require(*engine_, &odh_runtime::pull, "pull images");
     work(*engine_, &odh_runtime::pull, Json::Object{{"reference", reference}}, progress);
     return made(find_image(reference), reference);
   }
@@ -57,6 +69,17 @@ class PluginRuntime : public Runtime {
     require(*engine_, &odh_runtime::build, "build images");
     work(*engine_, &odh_runtime::build, request_of(build), progress);
     return made(find_image(build.tag), build.tag);
+  }
+
+  std::string push(const std::string& image, const std::string& reference,
+                   const Progress& progress) const override {
+    const auto& table = engine_->table<odh_runtime>(ODH_RUNTIME_ID);
+    if (!ODH_HAS(odh_runtime, &table, push) || table.push == nullptr)
+      return Runtime::push(image, reference, progress);
+    std::string result;
+    work(*engine_, &odh_runtime::push, Json::Object{{"image", image}, {"reference", reference}},
+         progress, [&](std::string_view text) { result += text; });
+    return read(result, [](const Json& it) { return it.at("reference").as_string(); });
   }
 
   Json resolve_services(const ServiceFiles& files) const override {
@@ -102,7 +125,9 @@ class PluginRuntime : public Runtime {
   }
 
   std::vector<Container> list() const override {
-    const std::string lines = ask(*engine_, &odh_runtime::list, Json::Object{});
+    const std::string lines =
+        RuntimeCall(*engine_, env_, is_cluster() ? kClusterListMs : kTimeoutMs)
+            .run(&odh_runtime::list, Json::Object{});
     std::vector<Container> found;
     for (const std::string_view line : split(lines, '\n'))
       found.push_back(read(line, container_from));
@@ -214,13 +239,21 @@ class PluginRuntime : public Runtime {
   const std::shared_ptr<const Instance> engine_, companion_;
   const bool maps_user_;
   const Environment env_;
+  const std::function<RuntimePtr()> builder_;
 };
 
 }  // namespace
 
 RuntimePtr make_runtime(plugin_host::ChosenRuntime engine,
-                        std::shared_ptr<const Instance> companion, Environment env) {
-  return std::make_shared<PluginRuntime>(std::move(engine), std::move(companion), std::move(env));
+                        std::shared_ptr<const Instance> companion, Environment env,
+                        std::function<RuntimePtr()> builder) {
+  return std::make_shared<PluginRuntime>(std::move(engine), std::move(companion), std::move(env),
+                                         std::move(builder));
+}
+
+bool is_cluster(const Instance& plugin) {
+  const auto& table = plugin.table<odh_runtime>(ODH_RUNTIME_ID);
+  return ODH_HAS(odh_runtime, &table, locate) && table.locate != nullptr;
 }
 
 }  // namespace odh::runtimes

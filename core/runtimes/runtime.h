@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -94,6 +95,12 @@ struct ServiceFiles {
   Strings files;
 };
 
+/// Where a cluster's calls go.
+struct Location {
+  std::string place;     ///< In full, and for people.
+  std::string registry;  ///< Starts the names of the images that are pushed for it. May be "".
+};
+
 /// Thread-safe, but calls that change the same workload must not overlap. Each function throws
 /// Error with the cause and the remedy.
 class Runtime {
@@ -105,12 +112,24 @@ class Runtime {
   virtual bool maps_user() const = 0;
   /// Whether its containers share no file with this machine. Then it refuses a "bind" mount, and
   /// takes "copy": a read-only copy of the folder that is the source.
-  virtual bool is_remote() const { return false; }
+  virtual bool is_remote() const { return is_cluster(); }
+  /// Whether it also has no images but those of registries, and may replace a container at any
+  /// time.
+  virtual bool is_cluster() const { return false; }
+  /// A cluster's. It contacts nothing, but may run a program.
+  virtual Location locate() const { return {}; }
+  /// A cluster's: the engine of this machine, which builds and pushes for it.
+  virtual std::shared_ptr<const Runtime> builder() const { return nullptr; }
 
   /// Never uses the network.
   virtual std::optional<Image> find_image(const std::string& reference) const = 0;
   virtual Image pull(const std::string& reference, const Progress& progress) const = 0;
   virtual Image build(const Build& build, const Progress& progress) const = 0;
+  /// Pushes an image that it has as REPOSITORY:TAG. Returns REPOSITORY@DIGEST.
+  virtual std::string push(const std::string& /*image*/, const std::string& /*reference*/,
+                           const Progress& /*progress*/) const {
+    throw Error("the runtime " + name() + " cannot push images");
+  }
   /// The Compose model of these files, with every profile and with each `$` doubled. The files can
   /// read no variable. It starts nothing.
   virtual Json resolve_services(const ServiceFiles& files) const = 0;
@@ -149,5 +168,10 @@ using RuntimePtr = std::shared_ptr<const Runtime>;
 /// Throws Error with each reason and fix.
 RuntimePtr select(plugin_host::Host& host, const config::Config& config, const Environment& env,
                   bool for_services);
+
+/// The cluster at `place` of the plugin with this name. It contacts nobody.
+RuntimePtr cluster_at(plugin_host::Host& host, const config::Config& config, Environment env,
+                      const std::string& plugin, const std::string& place,
+                      bool for_services = false);
 
 }  // namespace odh::runtimes

@@ -112,6 +112,7 @@ constexpr std::array kMigrations = {
          number INTEGER NOT NULL,
          details TEXT NOT NULL,
          PRIMARY KEY (task, number));)",
+    "ALTER TABLE environments ADD place TEXT NOT NULL DEFAULT '';",
 };
 constexpr std::int64_t kLatest = kMigrations.size();
 

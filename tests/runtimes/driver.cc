@@ -82,6 +82,7 @@ Json call(const Runtime& runtime, const std::string& function, const Fields& in,
     return Json::Object{{"name", runtime.name()}, {"maps_user", runtime.maps_user()}};
   if (function == "find_image") return json_of(runtime.find_image(in.text("image")));
   if (function == "pull") return json_of(runtime.pull(in.text("image"), progress));
+  if (function == "push") return runtime.push(in.text("image"), in.text("reference"), progress);
   if (function == "build") {
     return json_of(
         runtime.build({in.text("tag"), in.text("context"), in.text("dockerfile"), in.text("target"),

@@ -13,7 +13,8 @@ using environments::Context;
 constexpr int kNotFound = 404;
 
 nodes::Membership membership_for(const Context& context) {
-  return {context.database, context.locations, context.env, context.progress.stop};
+  return {context.database, context.locations, context.env,
+          std::bind_front(&Context::cluster, &context), context.progress.stop};
 }
 
 }  // namespace
@@ -29,11 +30,13 @@ Routes node_routes(EnvironmentRoutes& routes, nodes::Keeper& keeper) {
   };
   const auto add = [&keeper](const Context& context, const Call& call) {
     const Json given = actions::arguments_of(call.request);
-    const nodes::Node node =
-        membership_for(context).add(actions::text_in(given, "destination").value_or(""),
-                                    actions::text_in(given, "name").value_or(""));
-    const nodes::Link link(node, context.locations, context.env);
-    return keeper.welcome(node, status_of(link, context.progress.stop));
+    const nodes::Membership membership = membership_for(context);
+    const std::string kind = actions::text_in(given, "kind").value_or("ssh"),
+                      destination = actions::text_in(given, "destination").value_or(""),
+                      name = actions::text_in(given, "name").value_or("");
+    const nodes::Node node = kind == "ssh" ? membership.add(destination, name)
+                                           : membership.add_cluster(kind, destination, name);
+    return keeper.welcome(node, membership.status(node));
   };
   const auto remove = [&keeper](const Context& context, const Call& call) -> Json {
     const auto node = nodes::Registry(context.database).find(call.request.path.at(2));

@@ -69,7 +69,10 @@ struct ServedEnvironments::State {
         routes(context, services.events),
         keeper(services.database, call.locations,
                plugin_host::without_path_entries_in(call.env, current_workspace()), services.events,
-               std::bind_front(api::environments_on, std::ref(services.database))),
+               std::bind_front(api::environments_on, std::ref(services.database)),
+               [this](const std::string& runtime, const std::string& place) {
+                 return context().cluster(runtime, place);
+               }),
         agents(services.events),
         gateway(port, std::bind_front(access::current_token, call.locations),
                 [this](const std::string& id) {

@@ -16,24 +16,29 @@ namespace {
 struct Desk {
   explicit Desk(const Invocation& call)
       : database(call.locations.database_file()),
+        plugins(call.locations),
         membership{database,
                    call.locations,
                    plugin_host::without_path_entries_in(call.env, current_workspace()),
+                   [this, &call](const std::string& runtime, const std::string& place) {
+                     return runtimes::cluster_at(plugins, load_config(call), membership.env,
+                                                 runtime, place);
+                   },
                    {},
                    ::isatty(STDIN_FILENO) == 1} {}
 
   Json describe(const nodes::Node& node) {
-    return to_json(node, status_of(nodes::Link(node, membership.locations, membership.env)),
-                   api::environments_on(database, node.name));
+    return to_json(node, membership.status(node), api::environments_on(database, node.name));
   }
 
   store::Database database;
+  plugin_host::Host plugins;
   const nodes::Membership membership;
 };
 
 Strings row_of(const Json& node) {
   const auto text = [&](const char* key) { return node.at(key).as_string(); };
-  std::string state = text("state") + ": " + text("detail");
+  std::string state = text("state") + (text("detail").empty() ? "" : ": " + text("detail"));
   if (!node.at("load").is_null()) {
     char load[32];
     std::snprintf(load, sizeof load, "%.2f", node.at("load").as_number());
@@ -42,9 +47,25 @@ Strings row_of(const Json& node) {
   return {text("name"), text("destination"), text("engine"), node.at("environments").dump(), state};
 }
 
+nodes::Node join_node(const Invocation& call, const nodes::Membership& membership) {
+  const std::string name = call.value("--name"), destination = call.value("DESTINATION");
+  if (!call.has("--kubernetes")) {
+    if (call.has("--namespace")) throw UsageError("--namespace goes with --kubernetes CONTEXT");
+    if (call.has("--runtime"))
+      return membership.add_cluster(call.value("--runtime"), destination, name);
+    if (!destination.empty()) return membership.add(destination, name);
+  } else if (destination.empty() && !call.has("--runtime")) {
+    if (call.value("--namespace").find('@') != std::string::npos)
+      throw UsageError("a namespace has only lower-case letters, digits and -");
+    return membership.add_cluster(
+        "kubernetes", call.value("--namespace") + "@" + call.value("--kubernetes"), name);
+  }
+  throw UsageError("give either an ssh destination or --kubernetes CONTEXT");
+}
+
 int add(const Invocation& call) {
   Desk desk(call);
-  const nodes::Node node = desk.membership.add(call.value("SSH-DESTINATION"), call.value("--name"));
+  const nodes::Node node = join_node(call, desk.membership);
   if (call.json) {
     print_json(desk.describe(node));
   } else {
@@ -91,10 +112,14 @@ Commands node_commands() {
   return {
       {.name = "node", .summary = "Add, list and remove machines that run environments"},
       {.name = "node add",
-       .summary = "Add a machine that has sshd, and Docker or Podman",
-       .options = {{"--name", "NAME", "What to call it; by default its host's name"}},
-       .positionals = {{"SSH-DESTINATION", "As for ssh: [USER@]HOST, or a Host of its config",
-                        true}},
+       .summary = "Add a machine that has sshd, and Docker or Podman, or a cluster",
+       .options = {{"--name", "NAME", "What to call it; by default its host's or context's name"},
+                   {"--kubernetes", "CONTEXT",
+                    "Add the cluster of this context of your kubeconfig"},
+                   {"--namespace", "NAME", "The namespace there; by default the context's"},
+                   {"--runtime", "PLUGIN",
+                    "Add a cluster of this runtime; DESTINATION is its place"}},
+       .positionals = {{"DESTINATION", "As for ssh: [USER@]HOST, or a Host of its config"}},
        .json = true,
        .run = add},
       {.name = "node list",

@@ -37,10 +37,14 @@ void answer_probe(const sdk::RuntimeCall& call, const std::function<json::object
 void run_client(const sdk::Host& host, const sdk::RuntimeCall& call, const std::string& task,
                 sdk::Process process) {
   std::string said;
-  process.on_out = process.on_err = [&](std::string_view text) {
+  process.on_err = [&](std::string_view text) {
     call.say(text);
     said += text;
     if (said.size() > 4 * kTail) said.erase(0, said.size() - 2 * kTail);
+  };
+  process.on_out = [&, also = process.on_out](std::string_view text) {
+    process.on_err(text);
+    if (also) also(text);
   };
   const int status = sdk::run(host, process, call.cancel());
   require_success(status, task, process, last_error(said));

@@ -18,7 +18,7 @@ class Unavailable : public std::runtime_error {
 void answer_probe(const sdk::RuntimeCall& call, const std::function<json::object()>& examine);
 
 /// Runs an engine's client to its end. What it prints is progress. Throws with its last error if
-/// it fails.
+/// it fails. Its `on_out` gets stdout too.
 void run_client(const sdk::Host& host, const sdk::RuntimeCall& call, const std::string& task,
                 sdk::Process process);
 

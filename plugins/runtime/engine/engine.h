@@ -41,6 +41,8 @@ class Engine {
   }
   /// What to tell its client to pull.
   virtual std::string source_of(const std::string& reference) const { return reference; }
+  /// What makes its client's `push` print the digest last on stdout.
+  virtual Strings push_flags() const { return {}; }
   /// Adds what a container needs on this engine.
   virtual void adapt(Workload& /*workload*/) const {}
 

@@ -19,6 +19,7 @@ class EnginePlugin {
   void find_image(Call call) const { runtime::find_image(Kind(host_, call)); }
   void pull(Call call) const { runtime::pull(Kind(host_, call)); }
   void build(Call call) const { runtime::build(Kind(host_, call)); }
+  void push(Call call) const { runtime::push(Kind(host_, call)); }
   void create(Call call) const { runtime::create(Kind(host_, call)); }
   void start(Call call) const { runtime::start(Kind(host_, call)); }
   void stop(Call call) const { runtime::stop(Kind(host_, call)); }

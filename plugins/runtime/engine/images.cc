@@ -51,6 +51,28 @@ void pull(const Engine& engine) {
       {.argv = {"pull", "--", engine.source_of(reference)}, .env = engine.call.env()});
 }
 
+void push(const Engine& engine) {
+  const json::value request = read_request(engine.call.request(), {"image", "reference"});
+  const std::string reference = checked_reference(text_of(request, "reference"));
+  const std::string task = "push " + reference;
+  run_engine_client(engine, task,
+                    {.argv = {"tag", "--", checked_reference(text_of(request, "image")), reference},
+                     .env = engine.call.env()});
+  // The engine's record may also list digests that this registry does not have.
+  std::string out;
+  sdk::Process client{.argv = engine.push_flags(), .env = engine.call.env()};
+  client.argv.insert(client.argv.begin(), "push");
+  client.argv.insert(client.argv.end(), {"--", reference});
+  client.on_out = [&](std::string_view text) { out += text; };
+  run_engine_client(engine, task, client);
+  constexpr std::size_t kDigest = std::string_view("sha256:").size() + 64;
+  const std::string digest = out.substr(std::min(out.rfind("sha256:"), out.size()), kDigest);
+  require(digest.size() == kDigest && is_name(digest, ":"),
+          "cannot " + task + ": " + engine.program() + " did not tell its digest");
+  engine.call.answer(json::serialize(
+      json::object{{"reference", reference.substr(0, reference.rfind(':')) + "@" + digest}}));
+}
+
 void build(const Engine& engine) {
   const json::value request = read_request(
       engine.call.request(), {"tag", "context", "dockerfile", "target", "arguments", "labels",

@@ -15,6 +15,7 @@ bool has_gpus(const Engine& engine);
 void find_image(const Engine& engine);
 void pull(const Engine& engine);
 void build(const Engine& engine);
+void push(const Engine& engine);
 /// The engine's record of it, or null.
 json::value image_record(const Engine& engine, const std::string& reference);
 /// The same, or throws.

@@ -102,6 +102,8 @@ class Podman : public Engine {
     client.files = {policy_without_files(call)};
   }
 
+  Strings push_flags() const override { return {"--digestfile=/dev/stdout"}; }
+
   /// Podman's flag names a repository of layers, and refuses the image that a config names.
   Strings cache_flags(const std::string& source) const override {
     call.say("Podman cannot use " + in_quotes(source) + " as a cache. Building without it.\n");

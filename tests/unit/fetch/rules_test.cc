@@ -58,6 +58,21 @@ TEST(Challenges, GiveTheirParameters) {
   EXPECT_EQ(challenge_parameter(challenge, "error"), "");
 }
 
+TEST(Images, AreNamedAsEnginesNameThem) {
+  const auto whole = [](const std::string& text) {
+    const features::Reference it = features::parse_image(text);
+    return it.place + " " + it.tag + " " + it.digest;
+  };
+  const std::string digest = features::digest_of("");
+  EXPECT_EQ(whole("node"), "docker.io/library/node latest ");
+  EXPECT_EQ(whole("index.docker.io/node:22.1"), "docker.io/library/node 22.1 ");
+  EXPECT_EQ(whole("me/app:RC1"), "docker.io/me/app RC1 ");
+  EXPECT_EQ(whole("localhost:5000/app@" + digest), "localhost:5000/app  " + digest);
+  EXPECT_EQ(whole("ghcr.io/a/b:1@" + digest), "ghcr.io/a/b 1 " + digest);
+  for (const char* text : {"", "a.test/../b", "a.test/b?c", "app@sha256:0"})
+    EXPECT_THROW(whole(text), UsageError) << text;
+}
+
 TEST(Logins, ComeFromFilesAndHelpersForOneRegistryOnly) {
   const testing::Scratch home;
   home.write(".docker/config.json", R"({"credsStore": "absent", "credHelpers": {"h.test": "own"},

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "environments/site.h"
+
+// What is different for an environment on a cluster.
+namespace odh::environments {
+
+/// Throws Error, naming the setting, unless the plan's container can be had there.
+void require_fit_for_cluster(const Site& site, const plans::Plan& plan);
+
+/// Whether the cluster has replaced the container, and nobody has set the new one up.
+bool needs_revival(const Record& record, const runtimes::Container& running);
+
+/// Runs the lifecycle commands in such a one, and starts OpenCode, as `odh up` would.
+void revive(Site& site);
+
+}  // namespace odh::environments
