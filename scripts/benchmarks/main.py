@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import agents
+import clusters
 import containers
 import dashboard
 import gateway
@@ -41,6 +42,7 @@ BY_NAME = {
         variants.variants,
         gateway.gateway,
         nodes.node,
+        clusters.kubernetes,
     ]
 }
 
