@@ -58,12 +58,17 @@ void require_saved(const Site& site) {
 }
 
 /// Its volumes go too, since nothing would list them afterwards.
-void remove_away(Site& site, bool force) {
+void remove_away(Site& site, bool force, bool with_data) {
   const auto take = [&] {
     site.own_runtime()->remove(site.record.name(), true, site.sources().progress);
     forget_placement(site);
   };
   if (force) return after_exchange(site, take);
+  if (!with_data && site.record.made.value().settings.find("service") != nullptr) {
+    throw Error(
+        "nothing was removed. On a node, the volumes of a Compose project go with it. To delete "
+        "their data too, run `odh rm --volumes`.");
+  }
   const std::string unsaved = unsaved_work(site);
   if (unsaved.empty()) return take();
   throw Error("nothing was removed. " + unsaved + " With the environment of " +
@@ -120,7 +125,7 @@ void remove(Site& site, bool force, bool with_data) {
     }
   };
   if (site.record.made && site.record.is_away()) {
-    attempt([&] { remove_away(site, force); });
+    attempt([&] { remove_away(site, force, with_data); });
   } else if (site.record.made) {
     attempt([&] {
       after_exchange(site, [&] {

@@ -134,7 +134,9 @@ def test_services_start_with_the_workspace(docker_user, node):
     wait_until(lambda: inside(user, "wget -qO- http://app/file || :") == "one\n")
     repository.inside("commit theirs", ".")
     assert (user.workspace / "theirs").exists()
-    ok(user, "rm")
+    assert "--volumes" in refusal(user, "rm")
+    assert inside(user, "wget -qO- http://app/file") == "one\n"
+    ok(user, "rm", "--volumes")
     assert node.containers() == [] and volumes(node) == before
 
 
