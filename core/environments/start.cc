@@ -9,6 +9,7 @@
 #include "environments/away_mounts.h"
 #include "environments/busy.h"
 #include "environments/gate.h"
+#include "environments/host_network.h"
 #include "environments/host_paths.h"
 #include "environments/inputs.h"
 #include "environments/lifecycle.h"
@@ -124,6 +125,7 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
     drop_binds(workload);
   } else {
     workload.env.merge(checkouts::PrivateGit::variables());
+    withhold_raw_sockets(workload, approved.found.changes);
   }
   add_mounts(workload, added);
   add_labels(workload, plan);

@@ -280,3 +280,26 @@ def test_a_container_that_reaches_the_dashboard_cannot_use_it(docker_user):
     assert status("host.docker.internal") == "421"
     assert status("localhost") == "401"
     assert status("localhost", f"Authorization: Bearer {api.server.token}") == "200"
+
+
+def test_a_container_on_the_hosts_network_cannot_listen_in(docker_user):
+    user = docker_user
+
+    def has_raw_sockets():
+        approve(user)
+        ok(user, "rebuild")
+        capabilities = int(inside(user, "grep CapBnd /proc/self/status").split()[1], 16)
+        assert capabilities != 0
+        return bool(capabilities >> 13 & 1)
+
+    describe(user, runArgs=["--network=host"])
+    assert not has_raw_sockets()
+    describe(user, runArgs=["--network=host"], capAdd=["NET_RAW"])
+    assert has_raw_sockets()
+
+    assert user.engine.compose
+    app = {"image": user.engine.busybox, "command": "sleep 600", "network_mode": "host"}
+    user.write(".devcontainer/compose.yml", json.dumps({"services": {"app": app | {"init": True}}}))
+    settings = {"dockerComposeFile": "compose.yml", "service": "app", "workspaceFolder": "/tmp"}
+    user.write(CONFIG, json.dumps(settings))
+    assert not has_raw_sockets()
