@@ -134,6 +134,21 @@ def test_what_keeps_a_pod_from_running_is_told_in_the_clusters_words(kube, clust
     assert "bind mount" in kube.refusal(mounts=[bind("/etc", "/host")])
 
 
+def test_an_evicted_pod_says_so_and_comes_back_with_its_files(kube, cluster):
+    lingering = "trap 'until rm /work/go; do sleep 0.1; done; exit' TERM; sleep 600 & wait"
+    own = {"type": "own", "source": "work", "target": "/work"}
+    made = kube.create(entrypoint=["sh", "-c", lingering], mounts=[own])
+    kube.shell("echo kept >/work/file")
+    name = cluster.items("pods")[0]["metadata"]["name"]
+    eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
+    cluster.api("POST", f"/api/v1/namespaces/{cluster.namespace}/pods/{name}/eviction", eviction)
+    leaving = kube("inspect", name="one")
+    assert leaving["state"] == "starting" and "Eviction" in leaving["detail"]
+    kube.start("exec", name="one", argv=["touch", "/work/go"]).communicate()
+    assert kube("start", name="one") == made
+    assert kube.shell("cat /work/file") == "kept\n"
+
+
 def test_owners_and_places_are_kept_apart(cluster, docker_user):
     other = cluster.add_namespace()
     cluster.introduce(docker_user, elsewhere=other)

@@ -1,12 +1,10 @@
 #include "kubernetes/manifests.h"
 
-#include <sys/utsname.h>
-
 #include <boost/algorithm/string/replace.hpp>
-#include <cmath>
 
 #include "kubernetes/base64.h"
 #include "kubernetes/pod/contract.h"
+#include "kubernetes/scheduling.h"
 #include "kubernetes/security.h"
 
 namespace odh::kubernetes {
@@ -32,51 +30,8 @@ std::string key_of(const std::string& variable) {
   return short_hash(variable);
 }
 
-/// odh's programs run in the pod.
-std::string own_architecture() {
-  utsname system{};
-  ::uname(&system);
-  const std::string machine = system.machine;
-  return machine == "x86_64" ? "amd64" : machine == "aarch64" ? "arm64" : machine;
-}
-
-std::uint64_t required_bytes(const Order& order, const std::string& key) {
-  const json::value& size = member(order.requirements, key);
-  if (size.is_null()) return 0;
-  return bytes_in(size.is_string() ? std::string(size.get_string()) : json::serialize(size),
-                  "hostRequirements." + key);
-}
-
-std::string quantity(std::uint64_t bytes) {
-  return std::to_string((bytes + (1 << 20) - 1) >> 20) + "Mi";
-}
-
-Object resources_of(const Order& order) {
-  Object requests, limits;
-  if (const json::value& cpus = member(order.requirements, "cpus"); !cpus.is_null())
-    requests["cpu"] = std::to_string(std::llround(cpus.to_number<double>() * 1000)) + "m";
-  if (const std::uint64_t bytes = required_bytes(order, "memory"))
-    requests["memory"] = quantity(bytes);
-  if (order.workload.gpu == Workload::Gpu::wanted) limits["nvidia.com/gpu"] = "1";
-  return {{"requests", requests}, {"limits", limits}};
-}
-
 Object mount(const char* volume, const char* path, bool read_only) {
   return {{"name", volume}, {"mountPath", path}, {"readOnly", read_only}};
-}
-
-void add_placement(const Settings& settings, Object& pod) {
-  Variables selector = settings.node_selector;
-  selector.insert({{"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", own_architecture()}});
-  pod["nodeSelector"] = to_json(selector);
-  json::array tolerations, secrets;
-  for (const std::string& key : settings.tolerations)
-    tolerations.push_back(Object{{"key", key}, {"operator", "Exists"}});
-  for (const std::string& name : settings.image_pull_secrets)
-    secrets.push_back(Object{{"name", name}});
-  pod["tolerations"] = tolerations;
-  pod["imagePullSecrets"] = secrets;
-  if (!settings.runtime_class.empty()) pod["runtimeClassName"] = settings.runtime_class;
 }
 
 }  // namespace

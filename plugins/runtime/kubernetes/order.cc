@@ -1,5 +1,6 @@
+#include "kubernetes/order.h"
+
 #include "common/words.h"
-#include "kubernetes/manifests.h"
 
 namespace odh::kubernetes {
 namespace {

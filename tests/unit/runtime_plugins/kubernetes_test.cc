@@ -63,6 +63,9 @@ TEST(KubernetesPods, RequirementsBecomeRequests) {
   EXPECT_EQ(pod_with(needs).at_pointer("/containers/0/resources"),
             json::parse(R"({"requests": {"cpu": "2000m", "memory": "1536Mi"},
                             "limits": {"nvidia.com/gpu": "1"}})"));
+  EXPECT_EQ(pod_with(R"(, "requirements": {"cpus": 0, "gpu": "optional"})")
+                .at_pointer("/containers/0/resources"),
+            json::parse(R"({"requests": {}, "limits": {}})"));
   EXPECT_EQ(Manifests(order_with(needs), read_settings("{}"), "me").storage_bytes(), 32ULL << 30);
 }
 
