@@ -16,6 +16,13 @@ scenario("with no tasks, projects or nodes, each page says so", async ({ page, v
   await page.keyboard.type("-V\n");
   await sees(page.getByRole("alert"), /destination/);
   await looksRight(page, "add-node");
+  await press(page, "Kubernetes cluster");
+  await page.getByLabel("Namespace").fill("agents");
+  const sent = page.waitForRequest((it) => it.method() === "POST");
+  await page.keyboard.press("Enter");
+  assert.deepEqual((await sent).postDataJSON(), { kind: "kubernetes", destination: "agents@" });
+  await sees(page.getByRole("alert"), /kubeconfig|kubectl/);
+  await looksRight(page, "add-cluster");
 });
 
 scenario("a task that cannot start says why, and is dismissed", async ({ user, page, visit }) => {

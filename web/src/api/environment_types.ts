@@ -32,6 +32,7 @@ export interface Environment {
   detail: string;
   /** Where its container runs. Null is this machine. */
   node: string | null;
+  place: string | null;
   runtime: string | null;
   container: string | null;
   user: string | null;

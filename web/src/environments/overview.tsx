@@ -65,7 +65,7 @@ function AgentSummary({ environment }: { environment: Environment }): JSX.Elemen
 
 /** Why it does not run, and what is flagged in it. */
 export function Warnings({ environment }: { environment: Environment }): JSX.Element {
-  const { id, state, detail, failure, node } = environment;
+  const { id, state, detail, failure, node, place } = environment;
   const flagged = useCell(flags)[id] ?? [];
   const busy = useBusy(environment);
   const accept = useAction(async () => {
@@ -78,11 +78,14 @@ export function Warnings({ environment }: { environment: Environment }): JSX.Ele
       {state === "unreachable" && (
         <Notice
           tone="bad"
-          title={`The ${node ? `node ${node}` : "engine"} cannot be reached`}
+          title={`The ${node ? `node ${node}` : place ? "cluster" : "engine"} cannot be reached`}
           text={detail}
         >
-          {node && <p class="muted">odh keeps trying. The work there is kept.</p>}
+          {(node ?? place) && <p class="muted">odh keeps trying. The work there is kept.</p>}
         </Notice>
+      )}
+      {state === "starting" && detail && (
+        <Notice tone="warn" title="It does not run yet" text={detail} />
       )}
       {failure && !busy && <Notice tone="bad" title="The last start failed" text={failure} />}
       {flagged.length > 0 && (
@@ -103,7 +106,7 @@ export function Warnings({ environment }: { environment: Environment }): JSX.Ele
 }
 
 export function Overview({ environment }: { environment: Environment }): JSX.Element {
-  const { id, state, node, runtime, name, user, folder } = environment;
+  const { id, state, node, place, runtime, name, user, folder } = environment;
   const running = state === "running";
   return (
     <div class="overview">
@@ -112,7 +115,16 @@ export function Overview({ environment }: { environment: Environment }): JSX.Ele
       {running && <PortList id={id} />}
       <section class="stack tight" aria-label="Container">
         <h3>Container</h3>
-        <Facts of={{ Node: node, Runtime: runtime, Name: name, User: user, Workspace: folder }} />
+        <Facts
+          of={{
+            Node: node,
+            Cluster: place,
+            Runtime: runtime,
+            Name: name,
+            User: user,
+            Workspace: folder,
+          }}
+        />
       </section>
     </div>
   );

@@ -5,19 +5,27 @@ import type { RemoteNode } from "../../api/task_types";
 import { nodes } from "../../state/live";
 import { toast } from "../../state/toasts";
 import { Confirm } from "../../ui/dialog";
-import { Checkbox } from "../../ui/fields";
+import { Checkbox, Choice } from "../../ui/fields";
 import { TextField } from "../../ui/form";
 
+const KINDS = [
+  { value: "ssh", label: "Machine" },
+  { value: "kubernetes", label: "Kubernetes cluster" },
+];
+
 export function AddNode(): JSX.Element {
-  const [destination, setDestination] = useState("");
+  const [kind, setKind] = useState("ssh");
+  const [host, setHost] = useState("");
+  const [context, setContext] = useState("");
+  const [namespace, setNamespace] = useState("");
   const [name, setName] = useState("");
   async function work(): Promise<void> {
-    const body = { destination: destination.trim(), name: name.trim() || undefined };
-    await call("POST", "/api/nodes", body);
+    const destination = kind === "ssh" ? host.trim() : `${namespace.trim()}@${context.trim()}`;
+    await call("POST", "/api/nodes", { kind, destination, name: name.trim() || undefined });
     await nodes.refreshed();
   }
-  return (
-    <Confirm title="Add a node" verb="Add" harmless work={work}>
+  const machine = (
+    <>
       <p>
         It needs sshd, git, and Docker or Podman. If ssh would ask about its key or for a password,
         run <code>odh node add</code> in a terminal.
@@ -27,10 +35,41 @@ export function AddNode(): JSX.Element {
         placeholder="you@host"
         hint="Or a host from your ssh config."
         required
-        value={destination}
-        onInput={setDestination}
+        value={host}
+        onInput={setHost}
       />
-      <TextField label="Name" placeholder="The host's" value={name} onInput={setName} />
+    </>
+  );
+  const cluster = (
+    <>
+      <p>
+        odh reaches it with your <code>kubectl</code> and kubeconfig. Each environment is a pod with
+        a volume.
+      </p>
+      <TextField
+        label="Context"
+        placeholder="The current one"
+        value={context}
+        onInput={setContext}
+      />
+      <TextField
+        label="Namespace"
+        placeholder="The context's"
+        value={namespace}
+        onInput={setNamespace}
+      />
+    </>
+  );
+  return (
+    <Confirm title="Add a node" verb="Add" harmless work={work}>
+      <Choice label="Kind" options={KINDS} value={kind} onChange={setKind} />
+      {kind === "ssh" ? machine : cluster}
+      <TextField
+        label="Name"
+        placeholder={kind === "ssh" ? "The host's" : "The context's"}
+        value={name}
+        onInput={setName}
+      />
     </Confirm>
   );
 }

@@ -22,7 +22,7 @@ const STATES: Record<RemoteNode["state"], Status> = {
 };
 
 function Row({ node }: { node: RemoteNode }): JSX.Element {
-  const { name, destination, engine, state, detail, cpus, load, memory_bytes } = node;
+  const { name, kind, destination, engine, state, detail, cpus, load, memory_bytes } = node;
   const there = (useCell(environments).data ?? []).filter((it) => it.node === name);
   const statusOf = useStatusOf();
   const remove = (): void => dialog.set(<RemoveNode node={node} />);
@@ -35,8 +35,10 @@ function Row({ node }: { node: RemoteNode }): JSX.Element {
         <div class="grow">
           <h3>{name}</h3>
           <p class="meta">
-            <span>ssh {printable(destination)}</span>
-            <span>{engine}</span>
+            <span>
+              {kind} {printable(destination)}
+            </span>
+            {engine !== kind && <span>{engine}</span>}
             {cpus !== null && <span>{counted(cpus, "CPU")}</span>}
             {memory_bytes !== null && <span>{size(memory_bytes)}</span>}
             {load !== null && <span>load {load.toFixed(2)}</span>}
@@ -72,13 +74,16 @@ export function Nodes(): JSX.Element {
     <Button label="Add node" icon="plus" look="primary" onClick={() => dialog.set(<AddNode />)} />
   );
   return (
-    <Page title="Nodes" about="Other machines that run your containers." actions={add}>
+    <Page title="Nodes" about="Other machines and clusters that run your containers." actions={add}>
       <Card title="Added" count={loaded.data?.length}>
         <Await what="the nodes" from={loaded}>
           {(all) =>
             all.length === 0 ? (
               <Empty icon="server" title="Everything runs on this machine">
-                <p>Add one that you can ssh to. Branches go out, and their commits come home.</p>
+                <p>
+                  Add a machine that you can ssh to, or a cluster. Branches go out, and their
+                  commits come home.
+                </p>
               </Empty>
             ) : (
               <ul class="rows">
