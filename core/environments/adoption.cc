@@ -44,6 +44,10 @@ void note_placement(const Site& site) {
   replace_file(path, "");
 }
 
+bool was_placed(const Site& site) {
+  return file_type(placement_note(site, site.record.node)) != FileType::missing;
+}
+
 void forget_placement(const Site& site) {
   ::unlink(placement_note(site, site.record.node).c_str());
 }
@@ -59,6 +63,7 @@ void add_labels(runtimes::Workload& workload, const plans::Plan& plan) {
 
 void adopt(Site& site, const runtimes::Container& container) {
   if (site.record.made) return;
+  settle_place(site);
   if (site.record.is_away() && !is_from_here(site.context, container)) {
     throw Error("another machine or user has an environment on " + site.record.whereabouts() +
                 " for a checkout with this path. Use another node, or another path.");
@@ -90,7 +95,6 @@ void adopt_all(const Context& context, const std::string& node, bool is_away,
     site.take_turn();
     if (site.record.made) continue;
     site.record.node = node;
-    settle_place(site);
     if (site.inspect()) adopt(site, container);
   }
 }

@@ -10,6 +10,7 @@ void add_labels(runtimes::Workload& workload, const plans::Plan& plan);
 /// A node can label a container as any checkout's, and adopting it would send that checkout there.
 /// So this machine keeps its own note of what the user has put on a node, until that is removed.
 void note_placement(const Site& site);
+bool was_placed(const Site& site);
 void forget_placement(const Site& site);
 
 /// Records the container if the site has none. An image can set labels too, so they are not trusted

@@ -1,5 +1,6 @@
 #include "environments/clusters.h"
 
+#include "devcontainer/mounts.h"
 #include "devcontainer/values.h"
 #include "environments/busy.h"
 #include "environments/lifecycle.h"
@@ -31,6 +32,15 @@ void require_fit_for_cluster(const Site& site, const plans::Plan& plan) {
   if (!plans::is_built(plan)) return;
   plans::repository_for(*site.runtime());
   plans::engine_for(plan, site.runtime());
+}
+
+void require_no_volumes(const Made& made) {
+  for (const Json& written : devcontainer::items_at(made.settings, "mounts")) {
+    const devcontainer::Mount mount = devcontainer::parse_mount(written);
+    if (mount.type != "volume" || mount.source.empty()) continue;
+    throw Error("nothing was removed. On a cluster, the volume at " + printable(mount.target) +
+                " goes with it. To delete its data too, run `odh rm --volumes`.");
+  }
 }
 
 bool needs_revival(const Record& record, const runtimes::Container& running) {

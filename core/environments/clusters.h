@@ -8,6 +8,9 @@ namespace odh::environments {
 /// Throws Error, naming the setting, unless the plan's container can be had there.
 void require_fit_for_cluster(const Site& site, const plans::Plan& plan);
 
+/// Throws Error if the config has a named volume, whose data a removal would take with the rest.
+void require_no_volumes(const Made& made);
+
 /// Whether the cluster has replaced the container, and nobody has set the new one up.
 bool needs_revival(const Record& record, const runtimes::Container& running);
 

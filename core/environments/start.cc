@@ -133,7 +133,7 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
   use_reviewed_inputs(workload, require_unchanged(site, approved), copies);
   if (replaces) site.own_runtime()->remove(workload.name, false, sources.progress);
 
-  if (site.record.is_away() && !site.record.made) note_unused(site);
+  if (site.record.is_away() && !site.record.made && !was_placed(site)) note_unused(site);
   // It is on record before it exists, so that a crash leaves nothing unlisted.
   site.record.made = {site.runtime()->name(),
                       "",

@@ -74,6 +74,8 @@ bool look(Job& job, const hosted::Agents& agents, const std::string& origin) try
   const auto container = site && site->record.made ? site->inspect() : std::nullopt;
   // If it runs, the link to it is about to be made.
   if (container && container->state == "running") return false;
+  if (container && container->state == "starting")
+    return note_activity(job, "unreachable", container->detail), false;
   job.go_to("stopped", container ? "its container was stopped" : "its container was removed");
   return true;
 } catch (const Error& error) {

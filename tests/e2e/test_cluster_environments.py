@@ -2,14 +2,18 @@
 
 import json
 import socket
+from contextlib import contextmanager
 
-from environments import CONFIG, Api, describe, inside, links_of, ok, report, states
+from cluster_settings import NODE
+from engines import LOGIN
+from environments import CONFIG, Api, approve, describe, inside, links_of, ok, report, states
 from harness import wait_until
 from hosted import Hosted, agent_when
 from tasks import commit_all, git, new_task, variants_when
 from terminals import Screen
 from worktrees import Repository
 
+VOLUME = "source=kept,target=/kept"
 NO_ENGINE = {"DOCKER_HOST": "unix:///nonexistent", "CONTAINER_HOST": "unix:///nonexistent"}
 
 
@@ -32,14 +36,25 @@ def the_pod(cluster):
     return pod
 
 
-def delete_pod(cluster):
-    name = the_pod(cluster)["metadata"]["name"]
-    cluster.api("DELETE", f"/api/v1/namespaces/{cluster.namespace}/pods/{name}")
+@contextmanager
+def pods_deleted(cluster):
+    """Their successors have no room until the block ends."""
+    cluster.kubectl("cordon", NODE)
+    try:
+        cluster.api("DELETE", f"/api/v1/namespaces/{cluster.namespace}/pods")
+        yield
+    finally:
+        cluster.kubectl("uncordon", NODE)
 
 
 def assert_nothing_is_left(user, cluster):
     assert states(user) == []
     cluster.wait(lambda: cluster.objects() == [])
+
+
+def lose_records(user):
+    for file in user.home.glob(".local/state/opendevhub/odh.db*"):
+        file.unlink()
 
 
 def kill(api):
@@ -51,7 +66,7 @@ def test_from_up_to_rm_with_no_engine(docker_user, cluster):
     user = docker_user
     cluster.introduce(user, credential_plugin=True, other=cluster.add_namespace())
     choose_cluster(user)
-    label = json.dumps({"capAdd": ["SYS_PTRACE"], "remoteUser": "dev"})
+    label = json.dumps({"capAdd": ["SYS_PTRACE"], "remoteUser": "dev", "mounts": [VOLUME]})
     lines = [f"LABEL devcontainer.metadata='{label}'"]
     image = cluster.publish(user.engine.derive("labelled:Up", *lines, base=user.engine.glibc))
     user.env |= NO_ENGINE
@@ -93,15 +108,15 @@ def test_from_up_to_rm_with_no_engine(docker_user, cluster):
     assert repository.sh("git log -1 --format=%s; cat theirs") == "theirs\ntheirs"
     repository.sh("commit ours")
     assert inside(user, "cat ours; echo unsaved > draft") == "ours\n"
-    assert "draft" in refusal(user, "rm")
-    ok(user, "up")
+    assert "volume at /kept" in refusal(user, "rm")
+    assert "draft" in refusal(user, "rm", "--volumes")
     ok(user, "stop")
     assert cluster.items("pods") == [] and states(user) == ["stopped"]
     ok(user, "up")
     steps = "created\nstarted\n"
     assert inside(user, "cat draft /tmp/tool steps.log") == "unsaved\ncreated\n" + 2 * steps
     ok(user, "stop")
-    assert "draft" in refusal(user, "rm")
+    assert "draft" in refusal(user, "rm", "--volumes")
     ok(user, "rm", "--force")
     assert_nothing_is_left(user, cluster)
 
@@ -121,15 +136,18 @@ def test_an_image_is_built_here_and_pushed(cluster_user, cluster):
     choose_cluster(user, registry=f"{cluster.registry}/team")
     assert "engine on this machine" in refusal(user, "up", env=NO_ENGINE)
     assert cluster.objects() == []
+    approve(user)
     ok(user, "up")
     assert inside(user, "id -un; cat /built /added") == "dev\nfrom the context\nfrom the feature\n"
     image = the_pod(cluster)["spec"]["containers"][0]["image"]
     assert image.startswith(f"{cluster.registry}/team/odh@sha256:")
     assert user.engine.containers() == []
 
-    for records in user.home.glob(".local/state/opendevhub/odh.db*"):
-        records.unlink()
-    assert states(user) == ["running"] and inside(user, "cat /built") == "from the context\n"
+    inside(user, "echo unsaved > draft")
+    lose_records(user)
+    assert "draft" in refusal(user, "rm")
+    lose_records(user)
+    assert states(user) == ["running"] and inside(user, "cat draft; rm draft") == "unsaved\n"
     ok(user, "rm")
     assert_nothing_is_left(user, cluster)
 
@@ -176,6 +194,26 @@ def test_the_cluster_says_why_it_does_not_start(cluster_user, cluster):
     # It never had the branch, so there is nothing to lose.
     ok(user, "rm")
     assert_nothing_is_left(user, cluster)
+
+
+def test_an_image_that_only_the_cluster_can_pull_runs_without_its_label(cluster_user, cluster):
+    user, registry = cluster_user, cluster.private_registry
+    lines = ["USER dev", """LABEL devcontainer.metadata='{"privileged": true}'"""]
+    built = user.engine.derive("closed:1", *lines, base=user.engine.glibc)
+    describe(user, image=cluster.publish(built, registry))
+    Repository(user)
+    login = [f"--docker-username={LOGIN[0]}", f"--docker-password={LOGIN[1]}"]
+    secret = ["secret", "docker-registry", "pull", f"--docker-server={registry}"]
+    cluster.kubectl("create", *secret, *login)
+    choose_cluster(user, image_pull_secrets=["pull"])
+    done = user.odh("up")
+    assert done.returncode == 0 and "without the settings" in done.stderr, done.stderr
+    assert inside(user, "id -un; echo > new") == "dev\n"
+    assert not the_pod(cluster)["spec"]["containers"][0]["securityContext"].get("privileged")
+
+    user.engine.log_in(user.home)
+    assert "privileged" in json.dumps(report(user, "rebuild", status=3)["changes"])
+    ok(user, "rm", "--force")
 
 
 def test_it_outlasts_its_pod_the_api_server_and_odh(cluster_user, cluster):
@@ -226,14 +264,9 @@ def test_it_outlasts_its_pod_the_api_server_and_odh(cluster_user, cluster):
             assert len(api("GET", "environments")["environments"]) == 1
         assert [it["verb"] for it in cluster.requests()[before:]] in ([], ["list"])
 
-        # With no room for another pod, the gap lasts until the test has seen it.
-        cluster.kubectl("cordon", "the-node")
-        try:
-            delete_pod(cluster)
+        with pods_deleted(cluster):
             wait_until(lambda: "unschedulable" in api("GET", here)["detail"], 60, 0.2)
             assert "unschedulable" in refusal(user, "rm")
-        finally:
-            cluster.kubectl("uncordon", "the-node")
         wait_until(lambda: api("GET", here)["state"] == "running", 60, 0.2)
         assert_it_works()
         assert inside(user, "cat ~/.vimrc; ! test -e /tmp/old") == "mine\n"
@@ -280,10 +313,14 @@ def test_a_task_has_two_variants_on_a_cluster_that_is_a_node(cluster_user, clust
         [node] = api("GET", "nodes")["nodes"]
         assert (node["state"], node["environments"], node["load"]) == ("connected", 2, None)
         assert "2 environments" in refusal(user, "node", "remove", "pods")
+        with pods_deleted(cluster):
+            variants_when(api, task, "unreachable", "unreachable")
+        variants_when(api, task, "done", "done")
         api("POST", f"tasks/{task['id']}/pick", {"variant": 1})
         pods.remove(git(user, "show", f"{winner['branch']}:work"))
         assert f"+{pods[0]}" in ok(user, "task", "diff", task["id"], 2)
 
+    git(user, "merge", "--ff-only", winner["branch"])
     ok(user, "task", "dismiss", task["id"], "--force")
     assert_nothing_is_left(user, cluster)
     assert api("DELETE", "nodes/pods") == {"left": ""}
