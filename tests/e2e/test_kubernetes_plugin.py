@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from environments import Api, describe, ok
 from harness import wait_until
 from runtime_driver import WAITING, Driver, bind
 from test_runtime_conformance import built_in, suite
+from worktrees import Repository
 
 
 class Kube(Driver):
@@ -182,6 +184,35 @@ def test_one_proxy_serves_all_comes_back_and_ends_with_the_last_odh(kube, cluste
         holder.kill()
         holder.wait()
     wait_until(lambda: proxies_of(cluster) == [])
+
+
+def test_a_server_has_one_watch_which_answers_for_a_stopped_one_too(cluster_user, cluster):
+    user = cluster_user
+    ok(user, "node", "add", "--kubernetes", cluster.context, "--name", "far")
+    describe(user, image=cluster.glibc)
+    Repository(user)
+    ok(user, "up", "--no-agent", "--node", "far")
+    api = Api(user)
+
+    def states():
+        return [it["state"] for it in api("GET", "environments")["environments"]]
+
+    def open_watches():
+        here = [it for it in cluster.requests() if f"/{cluster.namespace}/" in it["requestURI"]]
+        return [it for it in here if it["verb"] == "watch" and it["stage"] != "ResponseComplete"]
+
+    def costs_nothing(state):
+        before = len(cluster.requests())
+        return [states(), states()] == [[state]] * 2 and len(cluster.requests()) == before
+
+    wait_until(lambda: api("GET", "nodes")["nodes"][0]["state"] == "connected")
+    wait_until(lambda: costs_nothing("running") and len(open_watches()) == 1, pause=0.2)
+    ok(user, "stop")
+    wait_until(lambda: costs_nothing("stopped") and len(open_watches()) == 1, pause=0.2)
+    # With no pod, the watch does not see this.
+    name = json.loads(cluster.items("statefulsets")[0]["metadata"]["annotations"]["dev.odh/record"])
+    Kube(user, cluster)("remove", name=name["name"])
+    assert states() == ["absent"]
 
 
 def test_a_cluster_that_nobody_chose_is_not_contacted(cluster, docker_user):

@@ -10,7 +10,7 @@ namespace odh::kubernetes {
 
 class Mirror;
 
-/// What the calls of one plugin instance share.
+/// What the calls of one process share.
 struct Shared {
   std::mutex mutex;
   std::map<std::string, Place> places;

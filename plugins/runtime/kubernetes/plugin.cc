@@ -66,12 +66,15 @@ class Plugin {
   int exec(Call call, const sdk::Exec& exec) const { return kubernetes::exec(reach(call), exec); }
 
  private:
-  Cluster reach(Call call) const { return {host_, call, settings_, shared_}; }
+  Cluster reach(Call call) const {
+    // A host has several instances, and threads that still call them as it exits.
+    static Shared& shared = *new Shared;
+    return {host_, call, settings_, shared};
+  }
 
   sdk::Host host_;
   Settings settings_;
   bool has_settings_;
-  mutable Shared shared_;
 };
 
 }  // namespace
