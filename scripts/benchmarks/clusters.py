@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from containers import engine_for, project
-from rig import ODH, Figure, Rig
+from containers import project
+from rig import ODH, ROOT, Figure, Rig
 from server import Client, launched
 from start_up import against
 
@@ -62,9 +63,11 @@ def following(cluster: Any, client: Client) -> Iterator[Figure]:
 
 
 def kubernetes(rig: Rig) -> Iterator[Figure]:
+    sys.path.append(str(ROOT / "tests/e2e"))
     with (
-        engine_for(rig, "docker") as (engine, _),
+        import_module("engines").Engine("docker") as engine,
         import_module("cluster").Cluster(engine) as cluster,
+        engine.entered(),
     ):
         cluster.namespace = cluster.add_namespace()
         introduce(rig, cluster)
