@@ -144,6 +144,11 @@ def test_an_image_is_built_here_and_pushed(cluster_user, cluster):
     assert user.engine.containers() == []
 
     inside(user, "echo unsaved > draft")
+    choose_cluster(user, registry=f"{cluster.registry}/team", owner="another")
+    for command in ("rm", "up"):
+        assert "its volume was made at" in refusal(user, command)
+    choose_cluster(user, registry=f"{cluster.registry}/team")
+    ok(user, "up")
     lose_records(user)
     assert "draft" in refusal(user, "rm")
     lose_records(user)

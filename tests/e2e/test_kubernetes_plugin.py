@@ -168,6 +168,31 @@ def test_owners_and_places_are_kept_apart(cluster, docker_user):
     assert "kubectl config get-contexts" in mine.error("list")
 
 
+def test_an_empty_claim_never_passes_for_one_that_is_elsewhere(kube, cluster):
+    def kubectl(*words):
+        done = kube.user.call(["kubectl", "config", *words])
+        done.check_returncode()
+        return done.stdout
+
+    (entry,) = json.loads(kubectl("view", "--minify", "--output=json"))["clusters"]
+    server = entry["cluster"]["server"]
+    kube.create()
+    kube("remove", name="one")
+    assert "for the owner other" in Kube(kube.user, cluster, owner="other").refusal()
+    assert len(cluster.items("persistentvolumeclaims")) == 1
+
+    # Another address that has the claim is the same cluster. One that lacks it is not.
+    kubectl("set-cluster", entry["name"], f"--server={server}/")
+    kube.create()
+    kube("remove", name="one")
+    cluster.kubectl("delete", "pvc", "--all")
+    kubectl("set-cluster", entry["name"], f"--server={server}")
+    assert f"its volume was made at {server}/ " in kube.refusal()
+    assert cluster.items("persistentvolumeclaims") == []
+    kube("remove", name="one", with_data=True)
+    kube.create()
+
+
 def test_one_proxy_serves_all_comes_back_and_ends_with_the_last_odh(kube, cluster):
     holder = kube.start("watch")
     assert holder.stderr.readline() == "\n"

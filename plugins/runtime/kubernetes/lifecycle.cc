@@ -3,6 +3,7 @@
 #include "kubernetes/manifests.h"
 #include "kubernetes/mirror.h"
 #include "kubernetes/operations.h"
+#include "kubernetes/origin.h"
 #include "kubernetes/reasons.h"
 #include "kubernetes/waiting.h"
 
@@ -26,8 +27,10 @@ void put(const Cluster& cluster, const std::string& kind, const std::string& obj
   cluster.send(request, "add to " + kind);
 }
 
-void provide_claim(const Cluster& cluster, const Manifests& manifests) {
+void provide_claim(const Cluster& cluster, const Manifests& manifests,
+                   const std::string& workload) {
   const json::value claim = find_claim(cluster, manifests.object());
+  note_origin(cluster, workload, !claim.is_null());
   if (!claim.is_null() && !is_being_deleted(claim)) {
     const std::string size =
         text_of(member(member(member(claim, "spec"), "resources"), "requests"), "storage");
@@ -76,7 +79,7 @@ void create(const Cluster& cluster) {
   const Manifests manifests(order, cluster.settings, cluster.owner());
   // It comes first, so that a refused setting leaves nothing.
   const json::object set = manifests.stateful_set();
-  provide_claim(cluster, manifests);
+  provide_claim(cluster, manifests, order.workload.name);
   put(cluster, "configmaps", manifests.object(), manifests.config_map(pod_program(cluster)));
   if (!order.workload.env.empty()) put(cluster, "secrets", manifests.object(), manifests.secret());
   PodWatch watch(cluster, manifests.object());
@@ -115,7 +118,10 @@ void remove(const Cluster& cluster) {
   PodWatch watch(cluster, object);
   // All is asked for before the wait, so the cluster finishes even if odh does not.
   for (const char* kind : {"statefulsets", "secrets", "configmaps"}) erase(cluster, kind, object);
-  if (is_set(request, "with_data")) erase(cluster, "persistentvolumeclaims", object);
+  if (is_set(request, "with_data")) {
+    erase(cluster, "persistentvolumeclaims", object);
+    forget_origin(cluster, text_of(request, "name"));
+  }
   await_no_pod(cluster, watch, object);
   if (is_set(request, "with_data")) await_no_claim(cluster, object);
 }
