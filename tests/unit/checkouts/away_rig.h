@@ -21,9 +21,9 @@ class Away : public Rig {
     checkout_ = checkout_at(scratch_.path(folder), env_);
     return away().send(run_, "/helper", "/work");
   }
-  void exchange() { away().exchange(run_); }
+  void exchange() override { away().exchange(run_); }
   /// Same HEAD, clean files, nothing to tell.
-  void expect_in_step() {
+  void expect_in_step() override {
     exchange();
     Rig::expect_in_step();
   }

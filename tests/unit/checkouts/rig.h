@@ -23,7 +23,7 @@ class Rig : public ::testing::Test {
   /// As a new container does, with the checkout of `folder` at /work unless `binds` are given.
   void start(const std::string& folder = "repo", std::vector<runtimes::Mount> binds = {});
   PrivateGit git() const { return {checkout_, scratch_.path("store"), env_}; }
-  void exchange();
+  virtual void exchange();
   /// Exchanges until there is no news.
   void settle();
   static std::string text_of(const Notices& notices);
@@ -33,7 +33,7 @@ class Rig : public ::testing::Test {
     return "refs/odh/" + checkout_.id + "/" + name;
   }
   /// Same HEAD, nothing to commit, nothing to tell.
-  void expect_in_step();
+  virtual void expect_in_step();
 
   testing::Scratch scratch_;
   Environment env_;
