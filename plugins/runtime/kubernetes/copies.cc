@@ -45,7 +45,8 @@ void deliver_one(const Cluster& cluster, const std::string& object, const Copy& 
   Session session(cluster, {object, kPrepareContainer, argv, true});
   std::string out, said;
   const auto listen = [&](bool is_stderr, std::string_view bytes) {
-    (is_stderr ? said : out) += bytes.substr(0, 1000);
+    std::string& kept = is_stderr ? said : out;
+    if (kept.size() < 16'000) kept += bytes.substr(0, 1000);
     return out != kWanted;
   };
   std::optional<int> status = session.finish(listen);

@@ -15,6 +15,8 @@ using Stage = Pod::Stage;
 constexpr int kQuietMs = 1000, kBindMs = 5000, kDeliveries = 3;
 /// A quota counts a pod for a moment after it has gone.
 constexpr int kRefusalMs = 5000, kTroubleMs = 30'000, kPullMs = 3'600'000, kLeaveMs = 60'000;
+/// Each new kind of obstacle gets its own time, but a pod cannot go back and forth for ever.
+constexpr int kMostChanges = 10;
 
 class Stopwatch {
  public:
@@ -94,7 +96,7 @@ void await_running(const Cluster& cluster, PodWatch& watch, const json::value& s
   Courier courier(cluster, copies);
   Obstacle obstacle;
   Stopwatch held_up, asked;
-  for (;; watch.wait(kQuietMs)) {
+  for (int changes = 0;; watch.wait(kQuietMs)) {
     const Pod* pod = find_pod(watch.pods(), object);
     const bool is_own = pod != nullptr && pod->set == uid_of(set);
     if (is_own && pod->stage == Stage::running) return tell_mirror(cluster, watch);
@@ -104,7 +106,7 @@ void await_running(const Cluster& cluster, PodWatch& watch, const json::value& s
     asked = {};
     const Obstacle now = obstacle_of(cluster, set, pod, copies != nullptr);
     if (now.reason != obstacle.reason) cluster.call.say("Waiting: " + now.reason + "\n");
-    if (now.patience_ms != obstacle.patience_ms) held_up = {};
+    if (now.patience_ms != obstacle.patience_ms && ++changes <= kMostChanges) held_up = {};
     obstacle = now;
     if (held_up.is_past(now.patience_ms)) give_up(now.reason);
   }
