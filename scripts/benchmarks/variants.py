@@ -23,7 +23,9 @@ def variants(rig: Rig) -> Iterator[Figure]:
         names = (f"branch{n}" for n in count())
 
         def odh(*args: str) -> str:
-            return subprocess.check_output([ODH, *args], cwd=workspace, env=rig.env, text=True)
+            done = subprocess.run([ODH, *args], cwd=workspace, env=rig.env, capture_output=True)
+            assert done.returncode == 0, done.stderr.decode()
+            return done.stdout.decode()
 
         address, token = odh("open", "--no-open").split()[-1].split("/?token=")
 
