@@ -88,6 +88,8 @@ HostBuilds find_builds(const std::string& configured, const Environment& env,
   const std::string named = configured.empty() ? first_on_path(env, checkouts) : configured;
   if (named.empty()) return {{}, "neither has this machine's PATH, outside your projects"};
   const std::string real = resolve_path(named).real;
+  if (::access(real.c_str(), R_OK) != 0)
+    return {{}, printable(named) + " is missing, or you may not read it"};
   HostBuilds found;
   // A version manager's shim is a link to the manager.
   if (!configured.empty() || name_of(real).find("opencode") != std::string_view::npos) {

@@ -2,6 +2,7 @@
 
 import http.server
 import json
+import shutil
 import threading
 
 from environments import describe, links_of
@@ -47,12 +48,20 @@ class Obedient(Model):
         self.answer(delta, usage={"prompt_tokens": 1000, "completion_tokens": 100})
 
 
+def installed(engine, path):
+    """A copy of the npm package that holds this program, which the engine's users can reach."""
+    package, modules = path.partition("/bin/")[0], engine.root / "node_modules"
+    if not (modules / package).exists():
+        shutil.copytree(peer(package), modules / package)
+    return modules / path
+
+
 class Hosted:
     """Gives the user an OpenCode config for that model, whose key is in MODEL_KEY. Commands that
     start with `touch` need permission. Use it in a `with` statement."""
 
     def __init__(self, user, version=2):
-        self.user, self.program = user, peer(PROGRAMS[version])
+        self.user, self.program = user, installed(user.engine, PROGRAMS[version])
         with user.engine.network():
             self.model = http.server.ThreadingHTTPServer(("", 0), Obedient)
         self.requests = self.model.requests = []

@@ -8,8 +8,8 @@ import shutil
 import pytest
 from environments import Api, approve, describe, inside, ok, report
 from harness import wait_until
-from hosted import KEY, Hosted, agent_when
-from opencode import OFFLINE, PEERS, PROGRAMS, peer
+from hosted import KEY, Hosted, agent_when, installed
+from opencode import OFFLINE, PROGRAMS, peer
 from web_client import events
 
 
@@ -149,9 +149,8 @@ def test_a_failing_program_of_the_image_and_each_way_to_start_it(docker_user):
         "localhost/broken-opencode:1",
         f"RUN echo '{script}' > /usr/local/bin/opencode && chmod +x /usr/local/bin/opencode",
     )
-    user.configure(
-        environments={"opencode": str(peer(PROGRAMS[2])), "provider_keys": ["MODEL_KEY"]}
-    )
+    program = installed(user.engine, PROGRAMS[2])
+    user.configure(environments={"opencode": str(program), "provider_keys": ["MODEL_KEY"]})
     describe(user, image=image, capAdd=["SYS_PTRACE"])
     user.env["MODEL_KEY"] = "the server's"
     api, starts = Api(user), user.workspace / "starts"
@@ -187,7 +186,7 @@ def test_a_failing_program_of_the_image_and_each_way_to_start_it(docker_user):
 
 def test_the_hosts_copy_is_used_only_where_it_fits(docker_user):
     user = docker_user
-    program = peer(PROGRAMS[2])
+    program = installed(user.engine, PROGRAMS[2])
 
     def told(**env):
         result = user.odh("up", env=env)
@@ -201,9 +200,14 @@ def test_the_hosts_copy_is_used_only_where_it_fits(docker_user):
     assert "neither has this machine" in told(PATH=f"{user.workspace}/bin:{path}")
     api = Api(user)
     assert "npm install" in agent_when(api, "missing")["detail"]
+    user.configure(environments={"opencode": "/nowhere/opencode"})
+    assert "/nowhere/opencode is missing, or you may not read it" in told()
+    user.configure(environments={})
 
     # npm's `opencode` is a script, and this image has no libc.
-    npm = f"{os.path.realpath(PEERS)}/.bin:{path}"
+    script = installed(user.engine, os.readlink(peer(".bin/opencode")).removeprefix("../"))
+    user.write(user.home / "npm/keep").with_name("opencode").symlink_to(script)
+    npm = f"{user.home}/npm:{path}"
     assert "does not fit: it needs /lib" in told(PATH=npm)
     assert not list(user.home.rglob("opencode-*"))
 
