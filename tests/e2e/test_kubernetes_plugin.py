@@ -250,6 +250,14 @@ def test_a_cluster_that_nobody_chose_is_not_contacted(cluster, docker_user):
     assert not (docker_user.home / ".kube/logins").exists()
     docker_user.configure(plugins={"runtime": "kubernetes"})
     assert "Kubernetes v1." in probed()
+    describe(docker_user)
+    text = (docker_user.home / ".kube/config").read_text()
+    for path, said in [
+        (docker_user.workspace / "deploy/config", "is in a checkout"),
+        (docker_user.home / "clusters/config", "Kubernetes v1."),
+    ]:
+        named = {"KUBECONFIG": str(docker_user.write(path, text))}
+        assert said in docker_user.odh("plugins", "--json", env=named).stdout
     docker_user.write(docker_user.home / ".kube/log-in", "#!/bin/sh\necho expired >&2; exit 1\n")
     wait_until(lambda: proxies_of(cluster) == [])
     assert "expired" in probed()

@@ -4,12 +4,31 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <filesystem>
 #include <sstream>
 
 #include "common/words.h"
 
 namespace odh::kubernetes {
 namespace {
+
+/// An agent could write such a file, and so name a program that runs on this machine.
+void refuse_in_checkout(const std::filesystem::path& file, const std::string& home) {
+  std::error_code code;
+  const auto is = [&](const std::filesystem::path& folder, const std::string& other) {
+    return std::filesystem::equivalent(folder, other, code);
+  };
+  for (auto folder = file.lexically_normal().parent_path();
+       folder.has_relative_path() && !is(folder, home) && !is(folder, home + "/.kube");
+       folder = folder.parent_path()) {
+    for (const char* mark : {".git", ".devcontainer", ".devcontainer.json"}) {
+      if (!std::filesystem::exists(folder / mark, code)) continue;
+      throw Unavailable("the kubeconfig " + in_quotes(file.string()) +
+                            " is in a checkout, where an agent could change it",
+                        "Move it to ~/.kube, and change KUBECONFIG.");
+    }
+  }
+}
 
 std::map<std::string, struct stat> existing_files(const sdk::RuntimeCall& call) {
   std::string named = call.variable("KUBECONFIG");
@@ -20,6 +39,7 @@ std::map<std::string, struct stat> existing_files(const sdk::RuntimeCall& call) 
     // A relative one could lead into a checkout, whose settings would name programs to run.
     if (!path.empty() && !path.starts_with('/'))
       throw Unavailable("KUBECONFIG has the relative path " + in_quotes(path), "Make it absolute.");
+    refuse_in_checkout(path, call.variable("HOME"));
     struct stat about{};
     if (::stat(path.c_str(), &about) == 0) found[path] = about;
   }
