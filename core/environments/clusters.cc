@@ -1,5 +1,6 @@
 #include "environments/clusters.h"
 
+#include "base/files.h"
 #include "devcontainer/mounts.h"
 #include "devcontainer/values.h"
 #include "environments/busy.h"
@@ -10,6 +11,18 @@
 #include "plans/layers.h"
 
 namespace odh::environments {
+namespace {
+
+/// The target of a named volume that it has or had; "" if there is none.
+std::string volume_of(const Site& site) {
+  for (const Json& written : devcontainer::items_at(site.record.made.value().settings, "mounts")) {
+    const devcontainer::Mount mount = devcontainer::parse_mount(written);
+    if (mount.type == "volume" && !mount.source.empty()) return mount.target;
+  }
+  return read_file(site.store() + "/volume", 1 << 20).value_or("");
+}
+
+}  // namespace
 
 void require_fit_for_cluster(const Site& site, const plans::Plan& plan) {
   Strings refused;
@@ -34,13 +47,16 @@ void require_fit_for_cluster(const Site& site, const plans::Plan& plan) {
   plans::engine_for(plan, site.runtime());
 }
 
-void require_no_volumes(const Made& made) {
-  for (const Json& written : devcontainer::items_at(made.settings, "mounts")) {
-    const devcontainer::Mount mount = devcontainer::parse_mount(written);
-    if (mount.type != "volume" || mount.source.empty()) continue;
-    throw Error("nothing was removed. On a cluster, the volume at " + printable(mount.target) +
-                " goes with it. To delete its data too, run `odh rm --volumes`.");
-  }
+void note_volumes(const Site& site) {
+  if (const std::string target = volume_of(site); !target.empty())
+    replace_file(site.store() + "/volume", target, 0600);
+}
+
+void require_no_volumes(const Site& site) {
+  const std::string target = volume_of(site);
+  if (target.empty()) return;
+  throw Error("nothing was removed. On a cluster, the volume at " + printable(target) +
+              " goes with it. To delete its data too, run `odh rm --volumes`.");
 }
 
 bool needs_revival(const Record& record, const runtimes::Container& running) {

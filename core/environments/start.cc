@@ -8,6 +8,7 @@
 #include "environments/agent.h"
 #include "environments/away_mounts.h"
 #include "environments/busy.h"
+#include "environments/clusters.h"
 #include "environments/gate.h"
 #include "environments/host_network.h"
 #include "environments/host_paths.h"
@@ -149,6 +150,7 @@ Container create(Site& site, const Approved& approved, const MountsByService& ad
   site.save();
   if (site.record.is_away()) {
     note_placement(site);
+    if (site.record.is_on_cluster()) note_volumes(site);
     furnish(site, workload);
   }
   site.say("Starting the container");

@@ -70,7 +70,7 @@ void remove_away(Site& site, bool force, bool with_data) {
         "nothing was removed. On a node, the volumes of a Compose project go with it. To delete "
         "their data too, run `odh rm --volumes`.");
   }
-  if (!with_data && site.record.is_on_cluster()) require_no_volumes(site.record.made.value());
+  if (!with_data && site.record.is_on_cluster()) require_no_volumes(site);
   const std::string unsaved = unsaved_work(site);
   if (unsaved.empty()) return take();
   throw Error("nothing was removed. " + unsaved + " With the environment of " +

@@ -117,6 +117,9 @@ def test_from_up_to_rm_with_no_engine(docker_user, cluster):
     assert inside(user, "cat draft /tmp/tool steps.log") == "unsaved\ncreated\n" + 2 * steps
     ok(user, "stop")
     assert "draft" in refusal(user, "rm", "--volumes")
+    describe(user, image=cluster.glibc)
+    ok(user, "rebuild")
+    assert "volume at /kept" in refusal(user, "rm")
     ok(user, "rm", "--force")
     assert_nothing_is_left(user, cluster)
 
