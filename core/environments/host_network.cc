@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
+#include "compose/documents.h"
+
 namespace odh::environments {
 namespace {
 
-void drop_from_service(Json::Object& service) {
-  const auto found = std::ranges::find(service, "cap_drop", &Json::Object::value_type::first);
-  if (found == service.end()) {
-    service.emplace_back("cap_drop", Strings{"NET_RAW"});
-  } else if (!contains(found->second.as_strings(), "NET_RAW")) {
-    found->second.as_array().emplace_back("NET_RAW");
+void drop_from_service(Json& service) {
+  Json* dropped = compose::member(service, "cap_drop");
+  if (dropped == nullptr) {
+    service.as_object().emplace_back("cap_drop", Strings{"NET_RAW"});
+  } else if (!contains(dropped->as_strings(), "NET_RAW")) {
+    dropped->as_array().emplace_back("NET_RAW");
   }
 }
 
@@ -26,11 +28,8 @@ void withhold_raw_sockets(runtimes::Workload& workload, const approvals::Changes
     workload.engine_arguments.emplace_back("--cap-drop=NET_RAW");
     return;
   }
-  for (auto& [key, section] : workload.services->model.as_object()) {
-    if (key != "services") continue;
-    for (auto& [name, service] : section.as_object()) {
-      if (service.find("network_mode") != nullptr) drop_from_service(service.as_object());
-    }
+  for (Json* service : compose::children(compose::member(workload.services->model, "services"))) {
+    if (service->find("network_mode") != nullptr) drop_from_service(*service);
   }
 }
 
