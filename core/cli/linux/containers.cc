@@ -106,20 +106,15 @@ ServedEnvironments::ServedEnvironments(const Invocation& call, Services& service
 ServedEnvironments::~ServedEnvironments() = default;
 
 void ServedEnvironments::add_routes(api::Sources& sources) {
-  sources.more_routes = state_->routes.all();
-  for (api::Route& route : api::terminal_routes(state_->routes, state_->terminals))
-    sources.more_routes.push_back(std::move(route));
-  for (api::Route& route : api::agent_routes(state_->routes, state_->agents))
-    sources.more_routes.push_back(std::move(route));
-  for (api::Route& route : api::gateway_routes(state_->routes, state_->gateway))
-    sources.more_routes.push_back(std::move(route));
-  for (api::Route& route : api::node_routes(state_->routes, state_->keeper))
-    sources.more_routes.push_back(std::move(route));
+  State& it = *state_;
+  for (const api::Routes& group :
+       {it.routes.all(), api::terminal_routes(it.routes, it.terminals),
+        api::agent_routes(it.routes, it.agents), api::gateway_routes(it.routes, it.gateway),
+        api::node_routes(it.routes, it.keeper), api::port_routes(it.routes, it.ports),
+        api::task_routes(it.routes)}) {
+    sources.more_routes.insert(sources.more_routes.end(), group.begin(), group.end());
+  }
   sources.diversion = std::bind_front(&gateway::Gateway::divert, &state_->gateway);
-  for (api::Route& route : api::port_routes(state_->routes, state_->ports))
-    sources.more_routes.push_back(std::move(route));
-  for (api::Route& route : api::task_routes(state_->routes))
-    sources.more_routes.push_back(std::move(route));
   sources.answer = std::bind_front(&api::EnvironmentRoutes::answer, &state_->routes);
 }
 
