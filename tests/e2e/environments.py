@@ -1,6 +1,7 @@
 """What a user of environments does, for an engines.EngineUser."""
 
 import json
+import socket
 
 from openapi import check_reply
 from web_client import bearer, send
@@ -67,6 +68,17 @@ class Api:
             assert response.status == status, answer
         check_reply(method, "/api/" + path, status, answer)
         return answer
+
+    def forwarded_page(self, environment, path):
+        """The raw reply at its first forwarded port; empty while that is not open."""
+        forwarded = self("GET", environment + "/ports")["forwarded"]
+        if not forwarded or not forwarded[0]["local"]:
+            return b""
+        with self.user.engine.network():
+            connection = socket.create_connection(("127.0.0.1", forwarded[0]["local"]), 20)
+        with connection, connection.makefile("rb") as reader:
+            connection.sendall(f"GET {path} HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
+            return reader.read()
 
 
 def links_of(user):

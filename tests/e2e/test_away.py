@@ -1,7 +1,6 @@
 """Environments on a node: a real sshd and engine that have none of the client's files."""
 
 import json
-import socket
 
 import pytest
 from environments import CONFIG, Api, approve, describe, inside, ok, report, states
@@ -216,18 +215,8 @@ def test_it_is_as_if_local_and_outlasts_a_lost_link(docker_user, node):
         assert api("POST", here + "/up", {"node": "far"})["node"] == "far"
         assert agent_when(api, "ready")["source"] == "host"
 
-        def page():
-            forwarded = api("GET", here + "/ports")["forwarded"]
-            if not forwarded or not forwarded[0]["local"]:
-                return b""
-            with user.engine.network():
-                connection = socket.create_connection(("127.0.0.1", forwarded[0]["local"]), 20)
-            with connection, connection.makefile("rb") as reader:
-                connection.sendall(b"GET /file HTTP/1.0\r\nHost: localhost\r\n\r\n")
-                return reader.read()
-
         inside(user, "httpd -p 127.0.0.1:3000")
-        wait_until(lambda: page().endswith(b"one\n"))
+        wait_until(lambda: api.forwarded_page(here, "/file").endswith(b"one\n"))
         wait_until(lambda: says(user, 5432) == "hello\nhi\nbye\n")
         terminal = api("POST", here + "/terminals", {"rows": 24, "columns": 80})["id"]
         screen = Screen(api, f"{here}/terminals/{terminal}")
@@ -256,7 +245,7 @@ def test_it_is_as_if_local_and_outlasts_a_lost_link(docker_user, node):
         wait_until(lambda: repository.sh("git log -1 --format=%s") == "cut", 60)
         agent_when(api, "ready")
         assert hosted.settled(talk)["state"] == "done"
-        wait_until(lambda: page().endswith(b"one\n"))
+        wait_until(lambda: api.forwarded_page(here, "/file").endswith(b"one\n"))
         # The helper of the lost link had this port.
         wait_until(lambda: says(user, 5432) == "hello\nhi\nbye\n")
 

@@ -1,7 +1,6 @@
 """Environments on a real Kubernetes cluster, as an account that has only the shipped Role."""
 
 import json
-import socket
 from contextlib import contextmanager
 
 from cluster_settings import NODE
@@ -241,20 +240,10 @@ def test_it_outlasts_its_pod_the_api_server_and_odh(cluster_user, cluster):
         api("POST", here + "/up")
         agent_when(api, "ready")
 
-        def page():
-            forwarded = api("GET", here + "/ports")["forwarded"]
-            if not forwarded or not forwarded[0]["local"]:
-                return b""
-            with user.engine.network():
-                connection = socket.create_connection(("127.0.0.1", forwarded[0]["local"]), 20)
-            with connection, connection.makefile("rb") as reader:
-                connection.sendall(b"GET /draft HTTP/1.0\r\nHost: localhost\r\n\r\n")
-                return reader.read()
-
         def assert_it_works():
             agent_when(api, "ready")
             assert hosted.call("show", talk)["state"] == "done"
-            wait_until(lambda: page().endswith(b"unsaved\n"))
+            wait_until(lambda: api.forwarded_page(here, "/draft").endswith(b"unsaved\n"))
 
         terminal = api("POST", here + "/terminals", {"rows": 24, "columns": 80})["id"]
         screen = Screen(api, f"{here}/terminals/{terminal}")
