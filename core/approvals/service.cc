@@ -2,19 +2,18 @@
 
 #include <odh/approval.h>
 
-#include <condition_variable>
-
 #include "approvals/consult.h"
 #include "approvals/merge.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "base/pause.h"
 
 namespace odh::approvals {
 namespace {
 
 using enum Decision::Verdict;
-constexpr std::chrono::milliseconds kPollInterval(50);
+constexpr int kPollMs = 50;
 constexpr std::int64_t kDecisionsShown = 50;
 
 std::optional<Merged> read_project(const config::Config& config, const Environment& env,
@@ -55,11 +54,8 @@ Decision Service::wait_for_person(const Request& request, int wait_ms,
                                   const std::stop_token& stop) {
   const std::int64_t id = questions.open(request, wait_ms);
   const std::int64_t deadline = steady_ms() + wait_ms;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any pause;
   while (!stop.stop_requested() && steady_ms() < deadline && !questions.is_answered(id)) {
-    pause.wait_for(lock, stop, kPollInterval, [] { return false; });
+    pause_for(kPollMs, stop);
   }
   if (auto answer = questions.close(id)) return *answer;
 

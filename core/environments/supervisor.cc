@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include <condition_variable>
-
 #include "base/channel.h"
 #include "base/clock.h"
+#include "base/pause.h"
 #include "environments/agent.h"
 #include "environments/busy.h"
 #include "environments/clusters.h"
@@ -21,16 +20,14 @@ constexpr int kTickMs = 200, kRetryMs = 2000, kFilesMs = 10'000;
 
 /// Calls `work` until stopped. What fails is tried again, and reported when someone asks.
 void repeat(const std::stop_token& stop, const std::function<void()>& work) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  for (std::condition_variable_any pause; !stop.stop_requested();) {
+  while (!stop.stop_requested()) {
     int wait_ms = kTickMs;
     try {
       work();
     } catch (const std::exception&) {
       wait_ms = kRetryMs;
     }
-    pause.wait_for(lock, stop, std::chrono::milliseconds(wait_ms), [] { return false; });
+    pause_for(wait_ms, stop);
   }
 }
 

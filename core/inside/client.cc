@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include <array>
-#include <condition_variable>
 #include <csignal>
 #include <thread>
 
 #include "base/channel.h"
 #include "base/clock.h"
 #include "base/exec.h"
+#include "base/pause.h"
 
 namespace odh::inside {
 namespace {
@@ -24,11 +24,7 @@ class Watchdog {
       : on_stop_(stop, [stream] { hang_up(stream); }) {
     if (timeout_ms < 0) return;
     timer_ = std::jthread([=](const std::stop_token& done) {
-      std::mutex mutex;
-      std::unique_lock lock(mutex);
-      std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(timeout_ms),
-                                             [] { return false; });
-      if (!done.stop_requested()) hang_up(stream);
+      if (pause_for(timeout_ms, done)) hang_up(stream);
     });
   }
 

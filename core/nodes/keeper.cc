@@ -3,25 +3,16 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <condition_variable>
 
 #include "base/channel.h"
 #include "base/clock.h"
+#include "base/pause.h"
 
 namespace odh::nodes {
 namespace {
 
 constexpr int kFollowMs = 1000, kMeasureMs = 30'000;
 constexpr int kFirstPauseMs = 500, kLongestPauseMs = 8000;
-
-/// False if it was stopped.
-bool pause(int ms, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(ms),
-                                         [] { return false; });
-  return !stop.stop_requested();
-}
 
 /// Whether the connection ended within this time.
 bool wait_for_loss(const Link& link, int ms, const std::stop_token& stop) {
@@ -35,7 +26,7 @@ bool wait_for_loss(const Link& link, int ms, const std::stop_token& stop) {
 /// It ends early once another odh has connected.
 void wait_to_retry(const Link& link, int ms, const std::stop_token& stop) {
   const std::int64_t until = steady_ms() + ms;
-  while (pause(kFirstPauseMs, stop) && steady_ms() < until && !link.is_open()) {
+  while (pause_for(kFirstPauseMs, stop) && steady_ms() < until && !link.is_open()) {
   }
 }
 
@@ -55,7 +46,7 @@ Keeper::Keeper(store::Database& database, Locations locations, Environment env,
             all();
           } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a request reports it.
           }
-        } while (pause(kFollowMs, stop));
+        } while (pause_for(kFollowMs, stop));
       }) {}
 
 Keeper::~Keeper() {
@@ -152,7 +143,7 @@ void Keeper::keep(const Node& node, const std::stop_token& stop) {
       if (std::ranges::count(registry_.all(), node.id, &Node::id) == 0) return;
       if (status.load) note(node, {"unreachable", "the connection was lost"}, stop);
     } catch (const std::exception&) {
-      pause(kLongestPauseMs, stop);
+      pause_for(kLongestPauseMs, stop);
     }
   }
 }
@@ -169,7 +160,7 @@ void Keeper::follow_cluster(const Node& node, const std::stop_token& stop) {
     } catch (const std::exception& error) {
       note(node, {"unreachable", error.what()}, stop);
     }
-  } while (pause(std::exchange(pause_ms, std::min(2 * pause_ms, kLongestPauseMs)), stop));
+  } while (pause_for(std::exchange(pause_ms, std::min(2 * pause_ms, kLongestPauseMs)), stop));
 }
 
 }  // namespace odh::nodes

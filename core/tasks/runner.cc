@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pause.h"
 #include "environments/gate.h"
 #include "nodes/load.h"
 #include "tasks/container_start.h"
@@ -95,7 +96,7 @@ void Runner::assign(const Task& task, const Variant& variant) {
       work(job);
     } catch (const std::exception&) {
       // Unless it was cancelled, the database or the config was of no use.
-      worker.failed = rest(kRetryMs, stop);
+      worker.failed = pause_for(kRetryMs, stop);
     }
     worker.ended = true;
   });

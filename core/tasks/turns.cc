@@ -3,8 +3,7 @@
 #include <fcntl.h>
 #include <sys/inotify.h>
 
-#include <condition_variable>
-
+#include "base/pause.h"
 #include "tasks/task.h"
 
 namespace odh::tasks {
@@ -49,7 +48,7 @@ Doorbell::Doorbell(Locations locations)
 }
 
 bool Doorbell::wait(int ms, const std::stop_token& stop) const {
-  if (!watch_) return rest(ms, stop);
+  if (!watch_) return pause_for(ms, stop);
   const std::stop_callback wake(stop, [this] { ring(locations_); });
   if (wait_readable(watch_.get(), ms)) read_some(watch_.get(), 4096);
   return !stop.stop_requested();
@@ -63,16 +62,8 @@ LockFile take_turn(const Locations& locations, std::int64_t task, std::int64_t n
   return file;
 }
 
-bool rest(int ms, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(ms),
-                                         [] { return false; });
-  return !stop.stop_requested();
-}
-
 void pause(int ms, const std::stop_token& stop) {
-  if (!rest(ms, stop)) throw Error("cancelled");
+  if (!pause_for(ms, stop)) throw Error("cancelled");
 }
 
 }  // namespace odh::tasks

@@ -36,8 +36,6 @@ class Doorbell {
 LockFile take_turn(const Locations& locations, std::int64_t task, std::int64_t number,
                    const std::stop_token& stop);
 
-/// False if it is stopped.
-bool rest(int ms, const std::stop_token& stop);
 /// Throws Error if it is stopped.
 void pause(int ms, const std::stop_token& stop);
 

@@ -1,6 +1,7 @@
 #include "tasks/visit.h"
 
 #include "base/channel.h"
+#include "base/pause.h"
 #include "environments/shell.h"
 #include "tasks/turns.h"
 
@@ -21,7 +22,7 @@ void visit_agent(const environments::Site& site,
   const std::stop_callback on_cancel(site.context.progress.stop, [&] { over.request_stop(); });
   const std::stop_callback on_over(over.get_token(), [&] { hang_up(keeper.fd()); });
   const std::jthread timer([&](const std::stop_token& done) {
-    if (rest(kPatienceMs, done)) over.request_stop();
+    if (pause_for(kPatienceMs, done)) over.request_stop();
   });
   if (!inside::is_ready(keeper.fd(), over.get_token()))
     throw Error("odh's helper does not start in the container: " + link.complaint());
