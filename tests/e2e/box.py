@@ -19,6 +19,22 @@ VARIANTS = {
 }
 UNSERVED = {"unserved": ("native", False, False, "")}
 
+# Not a shell's trap: bash holds a signal that comes just before `read` blocks, until a line comes.
+SIGNAL_COUNTER = """
+import os, select, signal, sys
+heard, bell = os.pipe2(os.O_NONBLOCK)
+signal.set_wakeup_fd(bell)
+signal.signal(signal.Signals[sys.argv[1]], lambda *_: None)
+print("ready", flush=True)
+watched, patience = [heard, 0], None
+while ready := select.select(watched, [], [], patience)[0]:
+    if heard in ready:
+        print("got\\n" * len(os.read(heard, 64)), end="", flush=True)
+    else:
+        os.read(0, 64)
+        watched, patience = [heard], 0.2
+"""
+
 
 class Box(User):
     def __init__(self, root, prefix, variant):
@@ -57,6 +73,10 @@ class Box(User):
         result = self.call(self.run_argv(*flags, "--", "python3", "-c", source))
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
+
+    def signal_counter(self, name):
+        """A command that says "got" for each such signal, until shortly after a line on stdin."""
+        return ["python3", str(self.write("count-signals.py", SIGNAL_COUNTER)), name]
 
     def host(self, script, **options):
         """Runs a script outside the sandbox."""

@@ -79,11 +79,11 @@ def test_sigterm_to_the_runner(box):
 
 
 def test_a_signal_to_the_whole_group_arrives_once(box):
-    script = "trap 'echo got' USR1; echo ready; until read -r; do :; done; sleep 0.2"
-    process = box.start(box.run_argv("-c", script), process_group=0)
+    process = box.start(box.run_argv("--", *box.signal_counter("SIGUSR1")), process_group=0)
     assert process.stdout.readline() == "ready\n"
     os.killpg(process.pid, signal.SIGUSR1)
-    assert process.communicate("\n")[0] == "got\n"
+    assert process.stdout.readline() == "got\n"
+    assert process.communicate("\n")[0] == ""
 
 
 def test_signalling_its_group_does_not_reach_the_caller(box):

@@ -110,12 +110,11 @@ def test_ctrl_c_ends_a_loop_around_the_run(box, terminal):
     assert not (box.workspace / "went-on").exists()
 
 
-def test_a_handled_ctrl_c_arrives_once(terminal):
-    terminal.run("bash", "-c", "trap 'echo got' INT; echo ready; until read -r; do :; done")
+def test_a_handled_ctrl_c_arrives_once(box, terminal):
+    terminal.run(*box.signal_counter("SIGINT"))
     terminal.expect("ready")
     terminal.type(CTRL_C)
     terminal.expect("got")
-    time.sleep(0.2)
     terminal.type("\n")
     assert "got" not in terminal.expect("outer> ")
 
