@@ -18,4 +18,5 @@ if(ODH_TESTS)
   odh_add_folders(tests/*)
 endif()
 
+include(cmake/CheckLayers.cmake)
 include(cmake/Install.cmake)

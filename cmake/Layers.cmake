@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/LayerOrder.cmake)
+
 # Adds every matching folder that has a CMakeLists.txt.
 function(odh_add_folders)
   foreach(pattern IN LISTS ARGN)
@@ -27,10 +29,6 @@ function(odh_layer name)
   cmake_parse_arguments(arg "" "" "USES;LIBS" ${ARGN})
   odh_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
   list(FILTER sources EXCLUDE REGEX "main\\.cc$")
-  if(NOT sources)
-    file(CONFIGURE OUTPUT empty.cc CONTENT "")
-    set(sources empty.cc)
-  endif()
   list(TRANSFORM arg_USES PREPEND odh_)
   add_library(odh_${name} STATIC ${sources})
   target_include_directories(odh_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
