@@ -44,7 +44,7 @@ std::optional<Made> made_from(const Json& json) {
               json.at("checkout_inode").as_int(),
               json.at("steps_done").as_int(),
               text("started"),
-              json.find("prepared") != nullptr ? text("prepared") : ""};
+              text("prepared")};
 }
 
 store::RowReader into(std::vector<Record>& records) {

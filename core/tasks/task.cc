@@ -112,7 +112,7 @@ Variant variant_from(const Json& record) {
                   .permissions = record.at("permissions").as_array(),
                   .order = record.at("order").as_int(),
                   .must_stop = record.at("must_stop").as_bool(),
-                  .removed = record.find("removed") != nullptr && record.at("removed").as_bool()};
+                  .removed = record.at("removed").as_bool()};
   for (const auto& [name, member] : kTexts)
     variant.*member = record.at(name).is_null() ? "" : record.at(name).as_string();
   return variant;
