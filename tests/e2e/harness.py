@@ -15,6 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ODH_BUILD", ROOT / "build"))
 PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin"
 ENGINE_ADDRESSES = ("DOCKER_HOST", "CONTAINER_HOST")
+SANITIZED = "ODH_SANITIZE" in os.environ
+
+# For a test of resident memory, address space, linkage or packaging.
+not_sanitized = pytest.mark.skipif(SANITIZED, reason="sanitizers change what this measures")
 
 
 def missing(what):
