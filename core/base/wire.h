@@ -52,7 +52,9 @@ struct Reader {
 
   template <class T>
   void get(T& value) {
-    if constexpr (Scalar<T>) {
+    if constexpr (std::is_same_v<T, bool>) {
+      value = take(1)[0] != 0;  // Copying any byte but 0 or 1 would be undefined.
+    } else if constexpr (Scalar<T>) {
       take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (requires { value.size(); }) {
       std::uint32_t size = 0;
