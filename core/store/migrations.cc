@@ -48,6 +48,13 @@ constexpr std::array kMigrations = {R"(
       WHERE at = new.started_at / 900000 * 900000;
   END;
 
+  CREATE TABLE run_words (
+    block INTEGER PRIMARY KEY,
+    words TEXT NOT NULL);
+  CREATE TRIGGER forget_words AFTER DELETE ON runs WHEN old.id % 512 = 511 BEGIN
+    DELETE FROM run_words WHERE block = old.id / 512;
+  END;
+
   CREATE TABLE approvals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,

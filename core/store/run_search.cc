@@ -1,35 +1,32 @@
 #include "store/run_search.h"
 
+#include <algorithm>
+
 #include "base/clock.h"
 #include "base/path.h"
-#include "base/spelling.h"
 #include "store/connection.h"
+#include "store/run_words.h"
 
 namespace odh::store {
 namespace {
 
-constexpr std::int64_t kRowsPerStep = 500;
-
 std::string candidates(bool only_denied) {
-  return std::string("SELECT id, workspace, command, denial_count FROM runs WHERE id < ?") +
-         (only_denied ? " AND denial_count > 0" : "") + " ORDER BY id DESC LIMIT ?";
-}
-
-/// Without case, and with spaces between a command's words.
-std::string comparable(std::string text) {
-  bool is_ascii = true;
-  for (char& c : text) {
-    is_ascii &= (c & 0x80) == 0;
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-    if (c == '\0') c = ' ';
-  }
-  return is_ascii ? text : folded(text, System::macos);
+  return std::string(
+             "SELECT id, workspace, command, denial_count FROM runs WHERE id >= ? AND id < ?") +
+         (only_denied ? " AND denial_count > 0" : "") + " ORDER BY id DESC";
 }
 
 class Matcher {
  public:
   Matcher(Connection& connection, const RunFilter& filter)
-      : connection_(connection), workspace_(filter.workspace), text_(comparable(filter.text)) {}
+      : connection_(connection),
+        workspace_(filter.workspace),
+        text_(comparable(filter.text)),
+        words_(workspace_.empty() ? text_ : text_ + " " + comparable(as_folder(workspace_))) {}
+
+  bool may_accept_some_of(std::int64_t block) {
+    return words_.empty() || may_hold(connection_, block, words_);
+  }
 
   bool accepts(const Row& run) {
     if (!workspace_.empty() && !is_within(run.text(1), workspace_)) return false;
@@ -47,7 +44,7 @@ class Matcher {
   }
 
   Connection& connection_;
-  std::string workspace_, text_;
+  std::string workspace_, text_, words_;
 };
 
 }  // namespace
@@ -59,22 +56,29 @@ FoundRuns search_runs(const std::string& database, const RunFilter& filter, std:
   // Each page is read once, and a larger cache would only add to the server's size.
   connection.run_script("PRAGMA cache_size = 32");
   Matcher matcher(connection, filter);
+  std::int64_t oldest = 0;
+  connection.run("SELECT (SELECT min(id) FROM runs), (SELECT max(id) FROM runs)", {},
+                 [&](const Row& row) {
+                   oldest = row.integer(0);
+                   before = std::min(before, row.integer(1) + 1);
+                 });
+
   FoundRuns found;
-  do {
-    std::int64_t rows = 0;
-    connection.run(candidates(filter.denied), {before, kRowsPerStep}, [&](const Row& row) {
-      ++rows;
-      before = row.integer(0);
-      if (found.next || !matcher.accepts(row)) return;
-      if (std::ssize(found.ids) < limit) {
-        found.ids.push_back(before);
-      } else {
-        found.next = found.ids.back();
-      }
-    });
-    if (found.next || rows < kRowsPerStep) return found;
-  } while (steady_ms() < deadline);
-  found.next = before;
+  const auto take = [&](const Row& run) {
+    if (found.next || !matcher.accepts(run)) return;
+    if (std::ssize(found.ids) < limit) {
+      found.ids.push_back(run.integer(0));
+    } else {
+      found.next = found.ids.back();
+    }
+  };
+  while (!found.next && before > oldest) {
+    const std::int64_t block = (before - 1) / kRunsPerBlock, first = block * kRunsPerBlock;
+    if (matcher.may_accept_some_of(block))
+      connection.run(candidates(filter.denied), {first, before}, take);
+    before = first;
+    if (!found.next && before > oldest && steady_ms() >= deadline) found.next = before;
+  }
   return found;
 }
 

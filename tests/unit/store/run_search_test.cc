@@ -4,7 +4,9 @@
 
 #include "scratch.h"
 #include "store/activity.h"
+#include "store/connection.h"
 #include "store/run_log.h"
+#include "store/run_words.h"
 
 namespace odh::store {
 namespace {
@@ -64,6 +66,36 @@ TEST_F(RunSearchTest, PagesFindEachRunOnceHoweverShortTheyAre) {
     EXPECT_GE(pages, 4);
   }
   EXPECT_FALSE(search({"rare"}, std::ssize(wanted)).next);
+}
+
+TEST_F(RunSearchTest, SkipsOnlyTheBlocksThatHoldNoMatch) {
+  log.start({{"git", "Übung", "a b"}, "/w/My App/sub"});
+  log.deny(log.start({{"curl"}, "/w/My Apple"}), {{"host", "Early.example:443"}});
+  while (log.start({{"usual"}, "/w/My Apple"}) < 2 * kRunsPerBlock) continue;
+  log.deny(3, {{"host", "Late.example:443"}});
+
+  EXPECT_THAT(search({"IT ÜBUNG A"}).ids, ElementsAre(1));
+  EXPECT_THAT(search({"übung git"}).ids, IsEmpty());
+  EXPECT_THAT(search({"early.ex"}).ids, ElementsAre(2));
+  EXPECT_THAT(search({"late.ex"}).ids, ElementsAre(3));
+  EXPECT_THAT(search({"app/SUB"}).ids, ElementsAre(1));
+  EXPECT_THAT(search({"git", "/"}).ids, ElementsAre(1));
+  EXPECT_THAT(search({.workspace = "/w/My App"}).ids, ElementsAre(1));
+  EXPECT_THAT(search({.workspace = "/w/My App/sub"}).ids, ElementsAre(1));
+
+  Connection connection(database.path());
+  EXPECT_TRUE(may_hold(connection, 0, "git"));
+  EXPECT_FALSE(may_hold(connection, 1, "git"));
+  EXPECT_FALSE(may_hold(connection, 1, "/w/my app/"));
+}
+
+TEST_F(RunSearchTest, ABlocksWordsGoWithItsRuns) {
+  for (const char* word : {"first", "second"}) {
+    database.execute("DELETE FROM runs");
+    EXPECT_THAT(search({word}), FieldsAre(IsEmpty(), std::nullopt));
+    while (log.start({{word}}) < kRunsPerBlock) continue;
+    EXPECT_THAT(search({word}, 2, kRunsPerBlock).ids, ElementsAre(511, 510));
+  }
 }
 
 TEST_F(RunSearchTest, ActivityCountsByWhenARunStarted) {
