@@ -48,11 +48,11 @@ constexpr std::array kMigrations = {R"(
       WHERE at = new.started_at / 900000 * 900000;
   END;
 
-  CREATE TABLE run_words (
-    block INTEGER PRIMARY KEY,
-    words TEXT NOT NULL);
-  CREATE TRIGGER forget_words AFTER DELETE ON runs WHEN old.id % 512 = 511 BEGIN
-    DELETE FROM run_words WHERE block = old.id / 512;
+  CREATE TABLE sieves (
+    id INTEGER PRIMARY KEY,
+    bits BLOB NOT NULL);
+  CREATE TRIGGER forget_sieve AFTER DELETE ON runs WHEN old.id % 512 = 511 BEGIN
+    DELETE FROM sieves WHERE id BETWEEN old.id / 512 * 32 AND old.id / 512 * 32 + 31;
   END;
 
   CREATE TABLE approvals (

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "store/database.h"
 #include "store/event_bus.h"
-#include "store/run_words.h"
+#include "store/run_sieve.h"
 
 namespace odh::store {
 namespace {
@@ -89,7 +89,7 @@ std::int64_t RunLog::start(const RunStart& run) {
   if (id % kPruneEvery == 0 && id + kPruneEvery > kMaxRuns) {
     database_.execute("DELETE FROM runs WHERE id <= ?", {id + kPruneEvery - kMaxRuns});
   }
-  if (id % kRunsPerBlock == 0) list_words_before(database_, id / kRunsPerBlock);
+  if (id % kRunsPerBlock == 0) make_sieves_before(database_, id / kRunsPerBlock);
   publish(id);
   return id;
 }
@@ -110,7 +110,7 @@ void RunLog::deny(std::int64_t run, const LoggedDenial& denial) {
         " VALUES (?, ?, ?, ?, ?, ?, ?)",
         {run, kept.kind, kept.target, kept.rule, kept.remedy, kept.allow_key, kept.allow_value});
     database_.execute("DELETE FROM denials WHERE id <= ?", {id - kMaxDenials});
-    add_words(database_, run, kept.target);
+    add_to_sieve(database_, run);
   });
   if (!events_ || !has_room()) return;
   events_->publish("denial", [&] {

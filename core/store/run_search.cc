@@ -5,10 +5,13 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "store/connection.h"
-#include "store/run_words.h"
+#include "store/run_sieve.h"
 
 namespace odh::store {
 namespace {
+
+/// Between looks at the clock. One block of long commands and many denials can outlast the budget.
+constexpr std::int64_t kRunsPerLook = 16;
 
 std::string candidates(bool only_denied) {
   return std::string(
@@ -22,11 +25,9 @@ class Matcher {
       : connection_(connection),
         workspace_(filter.workspace),
         text_(comparable(filter.text)),
-        words_(workspace_.empty() ? text_ : text_ + " " + comparable(as_folder(workspace_))) {}
+        sifter_(text_, workspace_, filter.denied) {}
 
-  bool may_accept_some_of(std::int64_t block) {
-    return words_.empty() || may_hold(connection_, block, words_);
-  }
+  bool may_accept_some_of(std::int64_t block) { return sifter_.lets_through(connection_, block); }
 
   bool accepts(const Row& run) {
     if (!workspace_.empty() && !is_within(run.text(1), workspace_)) return false;
@@ -44,7 +45,8 @@ class Matcher {
   }
 
   Connection& connection_;
-  std::string workspace_, text_, words_;
+  std::string workspace_, text_;
+  Sifter sifter_;
 };
 
 }  // namespace
@@ -65,11 +67,16 @@ FoundRuns search_runs(const std::string& database, const RunFilter& filter, std:
 
   FoundRuns found;
   const auto take = [&](const Row& run) {
-    if (found.next || !matcher.accepts(run)) return;
-    if (std::ssize(found.ids) < limit) {
-      found.ids.push_back(run.integer(0));
-    } else {
-      found.next = found.ids.back();
+    if (found.next) return;
+    const std::int64_t id = run.integer(0);
+    if (matcher.accepts(run)) {
+      if (std::ssize(found.ids) < limit) {
+        found.ids.push_back(id);
+      } else {
+        found.next = found.ids.back();
+      }
+    } else if (id % kRunsPerLook == 0 && id > oldest && steady_ms() >= deadline) {
+      found.next = id;
     }
   };
   while (!found.next && before > oldest) {

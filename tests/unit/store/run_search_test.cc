@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "scratch.h"
 #include "store/activity.h"
 #include "store/connection.h"
 #include "store/run_log.h"
-#include "store/run_words.h"
+#include "store/run_sieve.h"
 
 namespace odh::store {
 namespace {
@@ -83,13 +85,48 @@ TEST_F(RunSearchTest, SkipsOnlyTheBlocksThatHoldNoMatch) {
   EXPECT_THAT(search({.workspace = "/w/My App"}).ids, ElementsAre(1));
   EXPECT_THAT(search({.workspace = "/w/My App/sub"}).ids, ElementsAre(1));
 
+  EXPECT_THAT(search({"usual", "/w/My Apple", true}).ids, ElementsAre(3));
+
   Connection connection(database.path());
-  EXPECT_TRUE(may_hold(connection, 0, "git"));
-  EXPECT_FALSE(may_hold(connection, 1, "git"));
-  EXPECT_FALSE(may_hold(connection, 1, "/w/my app/"));
+  EXPECT_TRUE(Sifter("git", "", false).lets_through(connection, 0));
+  EXPECT_FALSE(Sifter("git", "", false).lets_through(connection, 1));
+  EXPECT_FALSE(Sifter("git", "", true).lets_through(connection, 0));
+  EXPECT_FALSE(Sifter("curl git", "", false).lets_through(connection, 0));
+  EXPECT_FALSE(Sifter("", "/w/My App", false).lets_through(connection, 1));
 }
 
-TEST_F(RunSearchTest, ABlocksWordsGoWithItsRuns) {
+TEST_F(RunSearchTest, ASieveOfAnySizeLetsEverySubstringThrough) {
+  std::mt19937 random(1);
+  Connection connection(database.path());
+  std::int64_t block = 0;
+  for (const std::size_t size : {1, 12, 150}) {
+    Strings texts;
+    std::int64_t id = 0;
+    while (id < (block + 1) * kRunsPerBlock) {
+      std::string& text = texts.emplace_back(size, ' ');
+      for (char& c : text) c = static_cast<char>('a' + random() % 26);
+      id = log.start({{text}});
+    }
+    texts.back() = "too late for its block";
+    log.deny(id - 1, {{"read", texts.back()}});
+    for (const std::string& text : texts) {
+      const std::string part = text.substr(random() % text.size(), 1 + random() % 9);
+      ASSERT_TRUE(Sifter(part, "", false).lets_through(connection, block)) << part;
+    }
+    EXPECT_FALSE(Sifter("0123456789 9876543210", "", false).lets_through(connection, block++));
+  }
+}
+
+TEST_F(RunSearchTest, ASievesBitsAreThoseOfTheFirstRelease) {
+  log.deny(log.start({{"git", "status"}, "/w"}), {{"read", "/a"}});
+  make_sieves_before(database, 1);
+  std::string bits;
+  database.query("SELECT replace(hex(bits), '0', '') FROM sieves WHERE id = 0", {},
+                 [&](const Row& row) { bits = row.text(0); });
+  EXPECT_EQ(bits, "221188882124212");
+}
+
+TEST_F(RunSearchTest, ASieveGoesWithItsRuns) {
   for (const char* word : {"first", "second"}) {
     database.execute("DELETE FROM runs");
     EXPECT_THAT(search({word}), FieldsAre(IsEmpty(), std::nullopt));
