@@ -10,6 +10,8 @@ namespace odh::api {
 namespace {
 
 constexpr std::int64_t kDefaultPage = 50, kLargestPage = 500, kSearchMs = 40;
+/// A page ends early if its runs have very many words and denials.
+constexpr std::size_t kMostValues = 20'000, kValuesPerDenial = 10;
 constexpr std::int64_t kHourMs = 3'600'000, kMostBuckets = 2000, kLatestTime = 1LL << 50;
 
 std::int64_t number_parameter(const Call& call, const std::string& name, std::int64_t fallback,
@@ -35,13 +37,21 @@ store::RunFilter filter_in(const http::Fields& query) {
 
 http::Response list_runs(const Call& call, store::RunLog& log) {
   constexpr std::int64_t kNewest = store::RunLog::kNewest;
-  const store::FoundRuns found =
+  store::FoundRuns found =
       store::search_runs(log.database().path(), filter_in(call.request.query),
                          number_parameter(call, "limit", kDefaultPage, 1, kLargestPage),
                          number_parameter(call, "before", kNewest, 1, kNewest), kSearchMs);
   Json::Array runs;
+  std::size_t values = 0;
   for (const std::int64_t id : found.ids) {
-    if (const auto run = log.find(id)) runs.push_back(to_json(*run));
+    if (values > kMostValues) {
+      found.next = id + 1;
+      break;
+    }
+    if (const auto run = log.find(id)) {
+      runs.push_back(to_json(*run));
+      values += run->command.size() + kValuesPerDenial * run->denials.size();
+    }
   }
   return http::json_response(
       Json::Object{{"runs", std::move(runs)}, {"next", found.next ? Json(*found.next) : Json()}});
