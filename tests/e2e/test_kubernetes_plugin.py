@@ -252,8 +252,10 @@ def test_a_cluster_that_nobody_chose_is_not_contacted(cluster, docker_user):
     assert "Kubernetes v1." in probed()
     describe(docker_user)
     text = (docker_user.home / ".kube/config").read_text()
+    (docker_user.home / "linked").symlink_to(docker_user.workspace / "deploy/config")
     for path, said in [
-        (docker_user.workspace / "deploy/config", "is in a checkout"),
+        (docker_user.workspace / "deploy/config", "leads into the checkout"),
+        (docker_user.home / "linked", "leads into the checkout"),
         (docker_user.home / "clusters/config", "Kubernetes v1."),
     ]:
         named = {"KUBECONFIG": str(docker_user.write(path, text))}

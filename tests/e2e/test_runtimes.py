@@ -68,6 +68,11 @@ def test_dockers_address_is_the_one_that_its_client_uses(docker_user):
     assert 'no Docker context "typo"' in typo
     refused = Driver(user, DOCKER_HOST="tcp://127.0.0.1:1").error("list", runtime="docker")
     assert "does not answer at tcp://127.0.0.1:1" in refused
+    (user.workspace / ".git").mkdir()
+    (user.home / "linked").symlink_to(user.workspace)
+    exposed = Driver(user, DOCKER_CONFIG=f"{user.home}/linked").error("list", runtime="docker")
+    assert "DOCKER_CONFIG leads into the checkout" in exposed
+    assert reaches(DOCKER_CONFIG=f"{user.home}/elsewhere")
 
     far = Driver(user, DOCKER_CONTEXT="far")
     far.create()

@@ -1,10 +1,6 @@
 #include "common/client.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cstdio>
-#include <filesystem>
 #include <memory>
 
 #include "common/words.h"
@@ -72,30 +68,6 @@ Strings with_variables(Strings env, const Variables& changes) {
     env.push_back(name + "=" + value);
   }
   return env;
-}
-
-std::string docker_folder(const sdk::RuntimeCall& call) {
-  std::string named = call.variable("DOCKER_CONFIG");
-  if (named.empty()) return call.variable("HOME") + "/.docker";
-  // A relative one could lead into a checkout, whose settings would name programs to run.
-  if (!named.starts_with('/'))
-    throw Unavailable("DOCKER_CONFIG is not an absolute path", "Make it one.");
-  return named;
-}
-
-std::string private_folder(const sdk::RuntimeCall& call) {
-  const std::string runtime = call.variable("XDG_RUNTIME_DIR");
-  if (::geteuid() == 0) return "/run/opendevhub";
-  if (runtime.starts_with('/')) return runtime + "/opendevhub";
-  const std::string state = call.variable("XDG_STATE_HOME");
-  return (state.starts_with('/') ? state : call.variable("HOME") + "/.local/state") + "/opendevhub";
-}
-
-std::string make_private_folder(const sdk::RuntimeCall& call) {
-  std::string folder = private_folder(call);
-  std::error_code code;
-  if (std::filesystem::create_directories(folder, code)) ::chmod(folder.c_str(), 0700);
-  return folder;
 }
 
 std::string read_text(const std::string& path) {

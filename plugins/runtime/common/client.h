@@ -30,14 +30,6 @@ std::string ask_client(const sdk::Host& host, const odh_cancel* cancel, const st
 Strings with_variables(Strings env, const Variables& changes);
 Strings without_variables(Strings env, const Strings& names);
 
-/// The folder of Docker's client settings.
-std::string docker_folder(const sdk::RuntimeCall& call);
-
-/// A folder that sandboxed commands cannot write, as they can the temp folder.
-std::string private_folder(const sdk::RuntimeCall& call);
-/// The same, made if it is missing.
-std::string make_private_folder(const sdk::RuntimeCall& call);
-
 /// Its content, or "" if it cannot be read.
 std::string read_text(const std::string& path);
 

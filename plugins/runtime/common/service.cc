@@ -1,4 +1,5 @@
 #include "common/service.h"
+#include "common/folders.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -25,7 +26,7 @@ void start(const sdk::Host& host, sdk::Process process, const std::string& log_p
 }  // namespace
 
 Fd lock_file(const sdk::RuntimeCall& call, const std::string& path, int kind) {
-  const std::string folder = make_private_folder(call);
+  const std::string folder = make_folder(private_folder(call));
   for (;;) {
     Fd file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
     if (!file) {

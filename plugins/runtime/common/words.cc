@@ -1,6 +1,7 @@
 #include "common/words.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "common/json_object.h"
 
@@ -35,6 +36,14 @@ bool is_name(std::string_view word, std::string_view others) {
   return is_made_of(word, others) && is_alphanumeric(word.front());
 }
 
+std::string literal(const std::string& text) {
+  return boost::replace_all_copy(text, "$", "$$");
+}
+
+std::string plain(const std::string& written) {
+  return boost::replace_all_copy(written, "$$", "$");
+}
+
 std::string checked_reference(const std::string& image) {
   // These would make it a path: in a URL, or to Podman, which reads dir:/etc as a folder.
   const auto lacks = [&](const char* part) { return image.find(part) == std::string::npos; };
@@ -44,9 +53,9 @@ std::string checked_reference(const std::string& image) {
 }
 
 std::string checked_key(const std::string& key) {
-  const bool plain = std::ranges::none_of(
+  const bool is_plain = std::ranges::none_of(
       key, [](unsigned char c) { return c <= ' ' || c == '=' || c == '*' || c == '#'; });
-  require(!key.empty() && plain,
+  require(!key.empty() && is_plain,
           in_quotes(key) + " cannot name a variable or a label. Leave out spaces, =, * and #.");
   return key;
 }

@@ -18,6 +18,11 @@ bool is_made_of(std::string_view word, std::string_view others);
 /// The same, and it starts with a letter or digit.
 bool is_name(std::string_view word, std::string_view others);
 
+/// Compose and the kubelet put variables in at a dollar sign, unless it is written twice.
+std::string literal(const std::string& text);
+/// The reverse.
+std::string plain(const std::string& written);
+
 /// Each returns its argument, or throws.
 std::string checked_reference(const std::string& image);
 /// The name of a variable or a label.

@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "common/descriptors.h"
+#include "common/folders.h"
 #include "common/words.h"
-#include "compose/model.h"
 
 namespace odh::runtime {
 
@@ -16,7 +16,7 @@ Dockerfiles::Dockerfiles(const sdk::RuntimeCall& call, json::value& model) {
     const std::string text = text_of(member(service.value(), "build"), "dockerfile_inline");
     if (text.empty()) continue;
     // A folder for each, as a builder is sent all that lies beside a Dockerfile.
-    std::string folder = make_private_folder(call) + "/build-XXXXXX";
+    std::string folder = make_folder(private_folder(call)) + "/build-XXXXXX";
     require(::mkdtemp(folder.data()) != nullptr,
             "cannot write in " + private_folder(call) +
                 ". Point XDG_RUNTIME_DIR at a folder of your own.");
@@ -27,7 +27,7 @@ Dockerfiles::Dockerfiles(const sdk::RuntimeCall& call, json::value& model) {
             "cannot write " + path + ". Free some space.");
     json::object& build = service.value().at("build").as_object();
     build.erase("dockerfile_inline");
-    build["dockerfile"] = written(path);
+    build["dockerfile"] = literal(path);
   }
 }
 

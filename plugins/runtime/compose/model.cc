@@ -3,7 +3,6 @@
 #include <odh/runtime.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 
 #include "common/words.h"
 
@@ -12,13 +11,13 @@ namespace {
 
 json::array written_list(const Strings& texts) {
   json::array items;
-  for (const std::string& text : texts) items.emplace_back(written(text));
+  for (const std::string& text : texts) items.emplace_back(literal(text));
   return items;
 }
 
 /// Leaves no variable in a value. Compose doubles the signs in keys too, but never undoes that.
 json::value frozen(const json::value& value) {
-  if (value.is_string()) return json::string(written(plain(std::string(value.get_string()))));
+  if (value.is_string()) return json::string(literal(plain(std::string(value.get_string()))));
   if (value.is_array()) {
     json::array items;
     for (const json::value& item : value.get_array()) items.push_back(frozen(item));
@@ -54,14 +53,14 @@ void drop_unset(json::object& parent, std::string_view key) {
 
 json::object mount_entry(const Mount& mount, json::object& model) {
   json::object entry{
-      {"type", mount.type}, {"target", written(mount.target)}, {"read_only", mount.read_only}};
-  if (!mount.source.empty()) entry["source"] = written(mount.source);
+      {"type", mount.type}, {"target", literal(mount.target)}, {"read_only", mount.read_only}};
+  if (!mount.source.empty()) entry["source"] = literal(mount.source);
   if (mount.type == "volume" && !mount.source.empty()) {
     object_at(model, "volumes").emplace(mount.source, json::object{});
   }
   for (const std::string& option : mount.options) {
     const std::string key = option.substr(0, option.find('='));
-    const std::string value = written(option.substr(std::min(key.size() + 1, option.size())));
+    const std::string value = literal(option.substr(std::min(key.size() + 1, option.size())));
     if (key == "volume-nocopy") {
       object_at(entry, "volume")["nocopy"] = value != "false" && value != "0";
     } else {
@@ -89,19 +88,19 @@ void add_workload(const Workload& workload, const json::value& engine, json::obj
   main["image"] = text_of(engine, "image");
   main["pull_policy"] = "never";
   main.erase("build");
-  if (!workload.user.empty()) main["user"] = written(workload.user);
+  if (!workload.user.empty()) main["user"] = literal(workload.user);
   if (const std::string space = text_of(engine, "user_namespace");
       !space.empty() && !main.contains("userns_mode")) {
     main["userns_mode"] = space;
-    main.emplace("user", written(text_of(engine, "user")));
+    main.emplace("user", literal(text_of(engine, "user")));
   }
   if (!workload.entrypoint.empty()) main["entrypoint"] = written_list(workload.entrypoint);
   if (!workload.entrypoint.empty() || !workload.command.empty())
     main["command"] = written_list(workload.command);
   for (const auto& [name, value] : workload.env)
-    object_at(main, "environment")[name] = written(value);
+    object_at(main, "environment")[name] = literal(value);
   for (const auto& [name, value] : workload.labels)
-    object_at(main, "labels")[name] = written(value);
+    object_at(main, "labels")[name] = literal(value);
   object_at(main, "labels")[ODH_LABEL_IMAGE] = text_of(engine, "image");
   append(main, "ports", written_list(workload.ports));
   append(main, "cap_add", written_list(workload.capabilities));
@@ -173,14 +172,6 @@ void label_private(json::object& resources, const std::string& workload) {
 }
 
 }  // namespace
-
-std::string written(const std::string& text) {
-  return boost::replace_all_copy(text, "$", "$$");
-}
-
-std::string plain(const std::string& written) {
-  return boost::replace_all_copy(written, "$$", "$");
-}
 
 json::object final_model(const Workload& workload, const json::value& services,
                          const json::value& engine) {

@@ -13,7 +13,4 @@ json::object final_model(const Workload& workload, const json::value& services,
 /// What to name after `up`. Where none were chosen, all that have no profile.
 Strings started_services(const json::value& services);
 
-std::string written(const std::string& text);
-std::string plain(const std::string& written);
-
 }  // namespace odh::runtime

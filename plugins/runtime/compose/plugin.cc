@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "common/client.h"
+#include "common/folders.h"
 #include "common/words.h"
 #include "compose/dockerfiles.h"
 #include "compose/model.h"

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "common/folders.h"
 #include "common/words.h"
 #include "engine/engine_plugin.h"
 

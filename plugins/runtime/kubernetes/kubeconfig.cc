@@ -4,30 +4,21 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <filesystem>
 #include <sstream>
 
+#include "common/folders.h"
 #include "common/words.h"
 
 namespace odh::kubernetes {
 namespace {
 
 /// An agent could write such a file, and so name a program that runs on this machine.
-void refuse_in_checkout(const std::filesystem::path& file, const std::string& home) {
-  std::error_code code;
-  const auto is = [&](const std::filesystem::path& folder, const std::string& other) {
-    return std::filesystem::equivalent(folder, other, code);
-  };
-  for (auto folder = file.lexically_normal().parent_path();
-       folder.has_relative_path() && !is(folder, home) && !is(folder, home + "/.kube");
-       folder = folder.parent_path()) {
-    for (const char* mark : {".git", ".devcontainer", ".devcontainer.json"}) {
-      if (!std::filesystem::exists(folder / mark, code)) continue;
-      throw Unavailable("the kubeconfig " + in_quotes(file.string()) +
-                            " is in a checkout, where an agent could change it",
-                        "Move it to ~/.kube, and change KUBECONFIG.");
-    }
-  }
+void refuse_in_checkout(const std::string& file, const std::string& home) {
+  const std::string checkout = checkout_on_the_way(file, home);
+  if (checkout.empty()) return;
+  throw Unavailable("the kubeconfig " + in_quotes(file) + " leads into the checkout " +
+                        in_quotes(checkout) + ", where an agent could change it",
+                    "Put the file itself in ~/.kube, and change KUBECONFIG.");
 }
 
 std::map<std::string, struct stat> existing_files(const sdk::RuntimeCall& call) {

@@ -1,7 +1,6 @@
 #include "kubernetes/manifests.h"
 
-#include <boost/algorithm/string/replace.hpp>
-
+#include "common/words.h"
 #include "kubernetes/base64.h"
 #include "kubernetes/pod/contract.h"
 #include "kubernetes/scheduling.h"
@@ -14,12 +13,7 @@ using Object = json::object;
 
 constexpr int kGraceSeconds = 10;
 
-/// The kubelet would put variables in for $(NAME).
-std::string literal(const std::string& text) {
-  return boost::replace_all_copy(text, "$", "$$");
-}
-
-json::array literal(const Strings& words) {
+json::array literals(const Strings& words) {
   json::array escaped;
   for (const std::string& word : words) escaped.emplace_back(literal(word));
   return escaped;
@@ -78,7 +72,7 @@ Object Manifests::container(const char* name, const Strings& command, json::arra
   return {{"name", name},
           {"image", order_.workload.image},
           {"imagePullPolicy", "IfNotPresent"},
-          {"command", literal(command)},
+          {"command", literals(command)},
           {"volumeMounts", mounts},
           {"resources", resources_of(order_)},
           {"terminationMessagePolicy", "FallbackToLogsOnError"}};
@@ -98,7 +92,7 @@ Object Manifests::main_container(json::array mounts) const {
   env.push_back(
       Object{{"name", kUserVariable}, {"value", literal(user_variable(workload, settings_))}});
   main["env"] = env;
-  main["args"] = literal(workload.command);
+  main["args"] = literals(workload.command);
   main["securityContext"] = main_security(workload, settings_);
   return main;
 }

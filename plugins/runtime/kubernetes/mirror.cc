@@ -1,4 +1,5 @@
 #include "kubernetes/mirror.h"
+#include "common/folders.h"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -70,7 +71,7 @@ std::shared_ptr<const Sets> Mirror::sets(const std::string& mark,
 }
 
 Change::Change(const sdk::RuntimeCall& call)
-    : file_(::open((make_private_folder(call) + kMarkFile).c_str(),
+    : file_(::open((make_folder(private_folder(call)) + kMarkFile).c_str(),
                    O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600)) {}
 
 Change::~Change() {

@@ -1,10 +1,9 @@
 #include "kubernetes/origin.h"
 
-#include <sys/stat.h>
-
 #include <filesystem>
 #include <fstream>
 
+#include "common/folders.h"
 #include "common/words.h"
 
 namespace odh::kubernetes {
@@ -12,9 +11,8 @@ namespace {
 
 /// It must outlast a login, which the private folder may not.
 std::filesystem::path note_of(const Cluster& cluster, const std::string& workload) {
-  const std::string state = cluster.call.variable("XDG_STATE_HOME");
-  return (state.starts_with('/') ? state : cluster.call.variable("HOME") + "/.local/state") +
-         "/opendevhub/kube-origin-" + short_hash(cluster.place().text() + "\n" + workload);
+  return state_folder(cluster.call) + "/kube-origin-" +
+         short_hash(cluster.place().text() + "\n" + workload);
 }
 
 std::string origin_of(const Cluster& cluster) {
@@ -40,8 +38,7 @@ void note_origin(const Cluster& cluster, const std::string& workload, bool has_c
               now +
               ". Go back to that kubeconfig and plugin.kubernetes.owner, or give the volume up "
               "with `odh rm --force`.");
-  if (std::filesystem::create_directories(note.parent_path()))
-    ::chmod(note.parent_path().c_str(), 0700);
+  make_folder(note.parent_path());
   require((std::ofstream(note) << now << std::flush).good(), "cannot write " + note.string());
 }
 

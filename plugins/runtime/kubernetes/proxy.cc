@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/folders.h"
 #include "common/service.h"
 #include "kubernetes/names.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 /// Whoever could put a socket there would be taken for the cluster.
 std::string own_folder(const sdk::RuntimeCall& call) {
-  std::string folder = make_private_folder(call);
+  std::string folder = make_folder(private_folder(call));
   struct stat about{};
   if (::stat(folder.c_str(), &about) == 0 &&
       (about.st_uid != ::geteuid() || (about.st_mode & (S_IWGRP | S_IWOTH)) != 0)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "common/folders.h"
 #include "common/service.h"
 
 namespace odh::runtime {
