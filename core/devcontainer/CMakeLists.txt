@@ -2,4 +2,4 @@ if(NOT LINUX)
   return()
 endif()
 
-odh_layer(devcontainer USES base)
+odh_layer(devcontainer USES base LIBS odh_sdk)

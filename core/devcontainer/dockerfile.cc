@@ -36,7 +36,8 @@ BaseImage base_image_of(std::string_view dockerfile, const Arguments& arguments,
   }
   std::map<std::string, Root> stages;
   std::optional<Root> last;
-  for (Instruction& instruction : instructions_of(dockerfile, usual_dialect(dockerfile))) {
+  const Dialect dialect = sdk::dockerfile::head_of(dockerfile).dialect;
+  for (Instruction& instruction : instructions_of(dockerfile, dialect)) {
     if (instruction.name == "arg" && !last) declare(instruction, arguments, declared);
     if (instruction.name != "from") continue;
     Strings& words = instruction.words;

@@ -149,7 +149,7 @@ void examine_dockerfile(Findings& findings, const std::string& text,
   }
   for (const devcontainer::Dialect& dialect : devcontainer::possible_dialects(clean)) {
     DockerfileImages images(findings, arguments);
-    for (Instruction& instruction : instructions_of(clean, dialect)) {
+    for (Instruction& instruction : devcontainer::instructions_of(clean, dialect)) {
       examine_instruction(findings, std::move(instruction), images);
     }
   }

@@ -62,6 +62,17 @@ TEST(BuildArguments, OnlyInstructionsChange) {
   EXPECT_THROW(hide_arguments("", {{"A\nRUN x", ""}}), std::runtime_error);
 }
 
+TEST(BuildArguments, AreFoundWhereTheReviewFindsThem) {
+  const auto rewritten = [](const std::string& text) {
+    return hide_arguments(text, {{"A", ""}}).dockerfile;
+  };
+  EXPECT_THAT(rewritten("FROM y\nRUN cat << END\nARG A=kept\nEND\nRUN cat <<\\B\nARG A=too\nB\n"),
+              EndsWith("\nARG A=kept\nEND\nRUN cat <<\\B\nARG A=too\nB\n"));
+  EXPECT_THAT(rewritten("# escape=`\nFROM y\nARG P=C:\\ A=1\n"), EndsWith("ARG P=C:\\ A\n"));
+  EXPECT_THAT(rewritten("\xEF\xBB\xBF\r\nFROM y\r\n# a\r\narg A=1\r\n# b\r\n"),
+              EndsWith("\"\n\r\nFROM y\r\n# a\r\nARG A\n# b\r\n"));
+}
+
 TEST(BuildArguments, FromSeesOnlyThoseThatAreDeclared) {
   const HiddenArguments hidden =
       hide_arguments("ARG C=$B\nARG B\nFROM ${A:-x}$B$AB\nARG A\nFROM $A", {{"A", ""}, {"B", ""}});
