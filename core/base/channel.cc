@@ -1,5 +1,7 @@
 #include "base/channel.h"
 
+#include <algorithm>
+
 #include "base/transport.h"
 
 namespace odh {
@@ -29,8 +31,13 @@ std::optional<Message> Channel::receive() const {
     return std::nullopt;
   }
   message.type = header.type;
-  message.body.resize(header.size);
-  if (!transport::receive(fd(), message.body.data(), header.size, message.fds)) return std::nullopt;
+  // Room is made as the bytes arrive, not on the header's word.
+  constexpr std::size_t kStep = 256 << 10;
+  for (std::string& body = message.body; body.size() < header.size;) {
+    const std::size_t had = body.size();
+    body.resize(std::min<std::size_t>(header.size, had + kStep));
+    if (!transport::receive(fd(), &body[had], body.size() - had, message.fds)) return std::nullopt;
+  }
   return message;
 }
 

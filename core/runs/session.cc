@@ -41,10 +41,12 @@ void Session::serve() {
       pause = std::max(kLookAgainMs, 20 * (steady_ms() - before));  // It may have had to scan.
       continue;
     }
+    if (terms_) wait_readable(channel_.fd(), -1);  // A read alone gives up after a while.
     message = channel_.receive();
     if (!message) return;
     if (message->is<Request>()) on_request(message->as<Request>());
     if (!terms_) return;
+    if (!launch_ && (message->is<Ready>() || (message->is<Exited>() && !unconfined_))) return;
     if (message->is<Ready>()) on_ready(std::move(message->fds));
     if (message->is<Failed>()) refuse(message->as<Failed>().reason, false);
     if (message->is<Denied>()) deny(message->as<Denied>().denial);
@@ -212,13 +214,15 @@ void Session::on_exit(const Exited& exit) {
     member_.reset();
     facilities_.spare_networks.keep(std::move(network_));
   }
-  const std::lock_guard lock(mutex_);
-  channel_.send(Recorded{denials_, failure});
+  std::unique_lock lock(denials_mutex_);
+  const Recorded recorded{denials_, failure};
+  lock.unlock();
+  send(recorded);
 }
 
 void Session::deny(const Denial& denial) {
   {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(denials_mutex_);
     if (denials_.size() >= 3 * kMaxDenials || !add_if_new(denials_, denial)) return;
   }
   try {

@@ -42,13 +42,15 @@ class Session {
 
   template <class T>
   void send(const T& message, const std::vector<int>& fds = {}) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(sending_);
     channel_.send(message, fds);
   }
 
   Facilities& facilities_;
   const Channel& channel_;
-  std::mutex mutex_;  ///< For sending, and for `denials_`: the proxy and scopes have threads.
+  std::mutex sending_;  ///< Scopes have threads.
+  /// Never held while sending: the proxy's thread, which all runs share, must not wait for one.
+  std::mutex denials_mutex_;
   std::vector<Denial> denials_;
   protocol::Request request_;
   std::optional<Terms> terms_;

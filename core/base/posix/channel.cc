@@ -54,6 +54,7 @@ bool transport::receive(int channel, void* buffer, std::size_t size, std::vector
     if (const cmsghdr* part = CMSG_FIRSTHDR(&message); part && part->cmsg_type == SCM_RIGHTS) {
       for (const int fd : descriptors_in(*part)) fds.emplace_back(fd);
     }
+    if (fds.size() > Channel::kMaxFds) return false;
     rest = {static_cast<char*>(rest.iov_base) + count, rest.iov_len - count};
   }
   return true;

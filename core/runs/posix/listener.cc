@@ -1,5 +1,6 @@
 #include "runs/listener.h"
 
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
@@ -26,6 +27,9 @@ class Listener {
     constexpr int kPauseMs = 20;
     while ((wait_any_readable(std::array{stop_.read.get(), socket_.get()}, -1) & 1) == 0) {
       if (Fd connection = accept_unix(socket_.get())) {
+        // So that a caller who stalls does not keep a thread.
+        constexpr timeval kLongestRead{.tv_sec = 5};
+        ::setsockopt(connection.get(), SOL_SOCKET, SO_RCVTIMEO, &kLongestRead, sizeof kLongestRead);
         on_connection(std::move(connection));
       } else {
         wait_readable(stop_.read.get(), kPauseMs);  // Descriptors may have run out.
