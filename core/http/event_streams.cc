@@ -10,11 +10,9 @@ namespace {
 
 constexpr int kHeartbeatMs = 15'000;
 
-/// Discards input. False once the other end has gone.
-bool drain(const Fd& socket) {
-  char ignored[4096];
-  const std::ptrdiff_t size = receive_some(socket.get(), ignored);
-  return size > 0 || (size < 0 && errno == EAGAIN);
+/// A client has nothing to say on a stream. One that speaks is treated as one that has gone.
+bool is_listening(const Fd& socket) {
+  return peek_byte(socket.get()) < 0 && errno == EAGAIN;
 }
 
 /// Sends what the socket takes now. False once the other end has gone.
@@ -98,7 +96,7 @@ void EventStreams::enqueue(std::string_view text) {
 void EventStreams::flush() {
   const std::lock_guard lock(mutex_);
   for (Stream& stream : streams_) {
-    if (!drain(stream.socket) || !send_backlog(stream.socket, stream.backlog))
+    if (!is_listening(stream.socket) || !send_backlog(stream.socket, stream.backlog))
       stream.socket.reset();
   }
   std::erase_if(streams_, [](const Stream& stream) { return !stream.socket; });

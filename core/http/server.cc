@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <thread>
+#include <vector>
 
 #include "base/clock.h"
 #include "base/descriptor_limit.h"

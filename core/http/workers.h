@@ -4,12 +4,10 @@
 #include <deque>
 #include <functional>
 #include <mutex>
-#include <thread>
-#include <vector>
 
 namespace odh::http {
 
-/// Runs jobs in order of arrival, on threads that start as they are needed.
+/// Runs jobs in order of arrival, on threads that start as they are needed and end when idle.
 class Workers {
  public:
   explicit Workers(std::size_t most_threads) : most_threads_(most_threads) {}
@@ -22,12 +20,11 @@ class Workers {
  private:
   void work();
 
-  std::size_t most_threads_, resting_ = 0;
+  std::size_t most_threads_, threads_ = 0, resting_ = 0;
   bool stopping_ = false;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable changed_, ended_;
   std::deque<std::function<void()>> jobs_;
-  std::vector<std::thread> threads_;
 };
 
 }  // namespace odh::http
