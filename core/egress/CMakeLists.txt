@@ -1,1 +1,1 @@
-odh_layer(egress USES base config)
+odh_layer(egress USES base config http)

@@ -2,28 +2,15 @@
 
 #include <cerrno>
 
-#include "base/error.h"
+#include "base/socket.h"
 #include "egress/system_extras.h"
-#include "egress/system_network.h"
+#include "http/loopback.h"
 
 namespace odh::egress {
 namespace {
 
 constexpr std::size_t kMaxDialling = 128;
 constexpr int kDialMs = 5000;
-
-/// 127.0.0.1, and ::1 where the host has it, since "localhost" may mean either.
-std::vector<Fd> listen_on_loopback(std::uint16_t port) {
-  std::vector<Fd> listeners;
-  for (const Address& address : localhost_addresses()) {
-    try {
-      listeners.push_back(listen_tcp(address, port));
-    } catch (const SystemError& error) {
-      if (address.is_v4() || error.code() == EADDRINUSE) throw;
-    }
-  }
-  return listeners;
-}
 
 }  // namespace
 
@@ -64,15 +51,14 @@ void Dialer::fail_pending() {
 
 void ExposedPorts::add(std::uint16_t port, const std::shared_ptr<Dialer>& dialer) {
   std::vector<Fd> listeners;
-  if (!ports_.contains(port)) listeners = listen_on_loopback(port);
+  if (!ports_.contains(port)) listeners = http::Loopback::listen(port).listeners;
   Port& shared = ports_[port];
   shared.dialers.push_front(dialer);
   for (Fd& listener : listeners) {
-    shared.accepting.push_back(
+    shared.accepting.add(
         accept_all(loop_, std::move(listener), [this, port, &shared](StreamPtr outside) {
-          shared.dialling.remove_if([](const Task<>& task) { return task.done(); });
           if (shared.dialling.size() >= kMaxDialling) return;
-          shared.dialling.push_back(hand_over(std::move(outside), port, shared.dialers));
+          shared.dialling.add(hand_over(std::move(outside), port, shared.dialers));
         }));
   }
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 
+#include "egress/crowd.h"
 #include "egress/stream.h"
 
 namespace odh::egress {
@@ -47,7 +48,7 @@ class ExposedPorts {
  private:
   struct Port {
     std::list<std::weak_ptr<Dialer>> dialers;  ///< Newest first.
-    std::list<Task<>> dialling, accepting;
+    Crowd dialling, accepting;
   };
   Task<> hand_over(StreamPtr outside, std::uint16_t port, std::list<std::weak_ptr<Dialer>> dialers);
 

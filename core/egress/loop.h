@@ -64,6 +64,11 @@ class Loop {
   std::thread thread_;
 };
 
+/// A wait as a task, which can race another.
+inline Task<> woken(WaitQueue& queue) {
+  co_await queue.wait();
+}
+
 /// The task's result, or `late` thrown if it takes longer than `ms`.
 template <class T, class Exception>
 Task<T> within(Loop& loop, int ms, Task<T> task, Exception late) {

@@ -1,8 +1,5 @@
 #include "egress/proxy.h"
 
-#include <algorithm>
-#include <list>
-
 #include "base/descriptor_limit.h"
 #include "egress/engine.h"
 #include "egress/http_rewrite.h"
@@ -16,10 +13,6 @@ using Session = std::function<Task<>(Stream& client)>;
 /// A connection takes two descriptors. The last third is left to the rest of the process.
 std::size_t connection_capacity() {
   return descriptor_limit() / 3;
-}
-
-Task<> until_broken(Stream& stream) {
-  co_await stream.failed.wait();
 }
 
 /// A gate's state, all of which belongs to the loop.
@@ -65,18 +58,17 @@ class GateState {
 
  private:
   void listen(Fd listener, bool speaks_http, const Session& session) {
-    tasks_.push_back(accept_all(engine_.loop, std::move(listener),
-                                [this, speaks_http, session](StreamPtr client) {
-                                  admit(std::move(client), speaks_http, session);
-                                }));
+    tasks_.add(accept_all(engine_.loop, std::move(listener),
+                          [this, speaks_http, session](StreamPtr client) {
+                            admit(std::move(client), speaks_http, session);
+                          }));
   }
 
   void admit(StreamPtr client, bool speaks_http, Session session) {
     const std::size_t limit = fair_share(connection_capacity(), engine_.connections - open_,
                                          engine_.options.connections_per_gate);
     if (open_ < limit) {
-      tasks_.remove_if([](const Task<>& task) { return task.done(); });
-      tasks_.push_back(serve(std::move(client), std::move(session)));
+      tasks_.add(serve(std::move(client), std::move(session)));
       return;
     }
     const std::string rule = "this run may have " + std::to_string(limit) + " connections open";
@@ -93,7 +85,7 @@ class GateState {
     const StreamPtr client = std::move(accepted);
     const Session session = std::move(start);
     Task<> serving = session(*client);
-    Task<> broken = until_broken(*client);
+    Task<> broken = woken(client->failed);
     ++open_;
     ++engine_.connections;
     co_await Either(serving, broken);
@@ -106,7 +98,7 @@ class GateState {
   std::size_t open_ = 0;
   bool limit_reported_ = false;
   std::vector<std::shared_ptr<Dialer>> dialers_;
-  std::list<Task<>> tasks_;
+  Crowd tasks_;
 };
 
 /// Enters the loop for each call.

@@ -145,6 +145,16 @@ StreamPtr tcp_stream(Loop& loop, Fd socket) {
   return std::make_unique<Stream>(loop, std::move(socket));
 }
 
+Task<> while_connected(Stream& client, Task<> task) {
+  Task<> running = std::move(task);  // A local, so that it is cancelled on return.
+  Task<> broken = woken(client.failed);
+  co_await Either(running, broken);
+  // What the client sent before it went may still be on its way.
+  Task<> grace = client.loop().sleep(kLingerMs);
+  co_await Either(running, grace);
+  if (running.done()) running.await_resume();
+}
+
 Task<StreamPtr> connect_any(Loop& loop, std::span<const Address> addresses, std::uint16_t port) {
   Task<StreamPtr> first = connect_one(loop, addresses.front(), port);
   if (addresses.size() > 1) {

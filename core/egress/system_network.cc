@@ -17,10 +17,6 @@ void append(Addresses& addresses, const sockaddr* address) {
   }
 }
 
-Fd listen_tcp(const Address& address, std::uint16_t port) {
-  return odh::listen_tcp({address.bytes, port});
-}
-
 Addresses look_up(const std::string& name) {
   sockets::start();
   addrinfo hints{};

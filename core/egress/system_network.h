@@ -10,8 +10,6 @@ struct sockaddr;
 
 namespace odh::egress {
 
-Fd listen_tcp(const Address& address, std::uint16_t port);
-
 /// Asks the system's resolver, and blocks until it answers. Throws if there is no address.
 Addresses look_up(const std::string& name);
 

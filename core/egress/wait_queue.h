@@ -41,6 +41,7 @@ class WaitQueue {
 
   Wait wait() { return Wait(*this); }
   bool empty() const { return waits_.empty(); }
+  std::size_t size() const { return waits_.size(); }
 
   void move_to(WaitQueue& other) {
     for (Wait* wait : waits_) wait->queue_ = &other;

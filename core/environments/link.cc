@@ -1,6 +1,7 @@
 #include "environments/link.h"
 
 #include <filesystem>
+#include <future>
 
 #include "base/channel.h"
 #include "base/exec.h"
@@ -8,6 +9,18 @@
 #include "inside/messages.h"
 
 namespace odh::environments {
+namespace {
+
+/// Reads to the end, and keeps only so much.
+std::string start_of(int pipe) {
+  constexpr std::size_t kKept = 1000;
+  std::string kept;
+  for (std::string more; wait_readable(pipe, -1) && !(more = read_some(pipe, 1 << 16)).empty();)
+    kept.append(more, 0, kKept - kept.size());
+  return kept;
+}
+
+}  // namespace
 
 Link::Link(const Site& site, const std::string& ssh_agent, bool sole) {
   provide_helper(site.context);
@@ -28,8 +41,13 @@ Link::Link(const Site& site, const std::string& ssh_agent, bool sole) {
                         in = std::move(to.read), out = std::move(from.write),
                         errors = std::move(errors)](const std::stop_token& stop) mutable {
     try {
-      runtime->exec(name, exec, stop);
-      if (wait_readable(errors.read.get(), 0)) complaint_ = read_some(errors.read.get(), 1000);
+      // Read as it comes, since a full pipe would hold up the link too.
+      auto said = std::async(std::launch::async, start_of, errors.read.get());
+      {
+        const Fd closes_at_the_end = std::move(errors.write);
+        runtime->exec(name, exec, stop);
+      }
+      complaint_ = said.get();
     } catch (const std::exception& error) {
       complaint_ = error.what();
     }

@@ -120,7 +120,7 @@ Task<> serve(Shared& shared, std::string environment, Fd socket, std::string rec
   Stream client(shared.loop, std::move(socket), std::move(received));
   co_await shared.loop.yield();  // To the loop's own thread.
   Session session(shared, environment, client);
-  co_await session.run();
+  co_await while_connected(client, session.run());
 }
 
 }  // namespace odh::gateway

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "base/clock.h"
+#include "base/pause.h"
 #include "environments/agent.h"
+#include "inside/receiving.h"
 
 namespace odh::hosted {
 namespace {
@@ -86,15 +88,23 @@ Follower::Follower(environments::Live live, std::function<void(const View&)> cha
         }
       }) {}
 
+void Follower::tell(const View& view, const std::stop_token& stop) {
+  constexpr std::int64_t kBurstMs = 1000, kBytesPerMs = 100;
+  changed_(view);
+  const std::int64_t now = steady_ms(), size = std::ssize(to_json("", view).dump());
+  told_until_ = std::max(told_until_, now) + kCalmMs + size / kBytesPerMs;
+  if (told_until_ > now + kBurstMs) pause_for(static_cast<int>(told_until_ - now - kBurstMs), stop);
+}
+
 void Follower::follow(const std::stop_token& stop) {
   const Channel keeper(live_.open());
   const std::stop_callback on_stop(stop, [&] { hang_up(keeper.fd()); });
   keeper.send(inside::FollowAgent{});
-  while (const auto message = keeper.receive()) {
-    if (!message->is<inside::AgentStatus>()) continue;
+  inside::receive_from_helper(keeper.fd());  // Ready.
+  while (const auto message = inside::receive_from_helper(keeper.fd())) {
     const auto status = message->as<inside::AgentStatus>();
     View view = view_of(status);
-    changed_(view);
+    tell(view, stop);
     for (int pause_ms = kRetryMs;; pause_ms = std::min(2 * pause_ms, kLongestPauseMs)) {
       try {
         if (status.state == "listening") follow_events(keeper, status, stop);
@@ -107,7 +117,6 @@ void Follower::follow(const std::stop_token& stop) {
         if (wait_readable(keeper.fd(), pause_ms)) break;
       }
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   changed_({});
 }
@@ -130,7 +139,7 @@ void Follower::follow_events(const Channel& keeper, const inside::AgentStatus& s
     stale |= spotter.sees_news_in(*bytes);
     if (stale && steady_ms() >= calm_until) {
       stale = !refresh(view);
-      changed_(view);
+      tell(view, stop);
       calm_until = steady_ms() + (stale ? 5 * kRetryMs : kCalmMs);
     }
     if ((wait_any_readable(std::array{keeper.fd(), events->fd()}, stale ? kCalmMs : -1) & 1) != 0)

@@ -29,6 +29,8 @@ class Follower {
 
  private:
   void follow(const std::stop_token& stop);
+  /// Calls `changed_`, at a pace that every dashboard can keep up with whatever the container says.
+  void tell(const View& view, const std::stop_token& stop);
   /// These return, or throw, when the keeper has news or it is time to try again.
   void follow_events(const Channel& keeper, const inside::AgentStatus& status,
                      const std::stop_token& stop);
@@ -36,6 +38,7 @@ class Follower {
 
   const environments::Live live_;
   const std::function<void(const View&)> changed_;
+  std::int64_t told_until_ = 0;  ///< When all that was told has had its time.
   int relaunch_pause_ms_ = 0;
   std::jthread thread_;
 };

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/exec.h"
 #include "base/pause.h"
+#include "inside/receiving.h"
 
 namespace odh::inside {
 namespace {
@@ -39,7 +40,8 @@ Reply ask(const Fd& stream, const auto& request, int timeout_ms, const std::stop
   const Channel channel(Fd::copy_of(stream.get()));
   const Watchdog watchdog(channel.fd(), timeout_ms, stop);
   channel.send(request);
-  const std::optional<Message> reply = channel.receive() ? channel.receive() : std::nullopt;
+  const std::optional<Message> reply =
+      receive_from_helper(channel.fd()) ? receive_from_helper(channel.fd()) : std::nullopt;
   if (stop.stop_requested()) throw Error("cancelled");
   if (!reply || !reply->is<Reply>()) throw Error("the container does not answer. See `odh logs`.");
   return reply->as<Reply>();
@@ -70,7 +72,7 @@ Resize size_of(int terminal) {
 
 bool is_ready(int stream, const std::stop_token& stop) {
   const Watchdog watchdog(stream, kPatienceMs, stop);
-  const auto first = Channel(Fd::copy_of(stream)).receive();
+  const auto first = receive_from_helper(stream);
   return first && first->is<Ready>();
 }
 
@@ -100,7 +102,7 @@ int run_command(Fd stream, const Start& start, const Caller& caller) {
       may_send = false;
     }
     if ((ready & 1) == 0) continue;
-    const auto message = channel.receive();
+    const auto message = receive_from_helper(channel.fd());
     if (caller.stop.stop_requested()) throw Error("cancelled");
     if (caller.timeout_ms >= 0 && steady_ms() >= deadline)
       throw Error(program + " took too long in the container");

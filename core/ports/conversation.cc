@@ -15,13 +15,11 @@ using egress::Relay;
 using egress::Task;
 
 constexpr std::string_view kSetCookie = "set-cookie";
+/// Further requests are not read until there is an answer.
+constexpr std::size_t kMostUnanswered = 32;
 
 bool may_switch(const HttpHead& request) {
   return request.upgrade || request.method == "CONNECT";
-}
-
-Task<> wait_in(egress::WaitQueue& queue) {
-  co_await queue.wait();
 }
 
 }  // namespace
@@ -68,7 +66,7 @@ Task<Conversation::Kind> Conversation::pass_opening() {
 Task<> Conversation::pass_greeting() {
   for (std::string passed; kind_ == Kind::unknown;) {
     Task<bool> filling = server_.fill();
-    Task<> settled = wait_in(news_);
+    Task<> settled = woken(news_);
     co_await Either(filling, settled);
     if (kind_ != Kind::unknown || !filling.await_resume()) break;
     passed += to_lower(server_.buffered());
@@ -89,12 +87,11 @@ Task<> Conversation::pass_requests() {
     if (text.empty()) break;
     HttpHead request = egress::parse_request_head(text);
     const std::string head = cleaned_head(text, request).substr(sent.size());
-    request.fields.clear();
-    unanswered_.push_back(request);
+    unanswered_.push_back({.method = request.method, .upgrade = request.upgrade});
     settle(Kind::http);
     co_await server_.write(head);
     co_await move_body(relay_, request, client_, server_);
-    while (may_switch(request) && !unanswered_.empty()) co_await news_.wait();
+    while (unanswered_.size() >= (may_switch(request) ? 1 : kMostUnanswered)) co_await news_.wait();
   }
 }
 

@@ -14,9 +14,7 @@ void Forward::listen(const std::vector<std::uint16_t>& candidates) {
       for (Fd& listener : loopback.listeners) {
         listeners_.add(
             accept_all(line_.loop, std::move(listener), [this](egress::StreamPtr client) {
-              constexpr std::size_t kMostConnections = 1024;
-              if (connections_.size() < kMostConnections)
-                connections_.add(serve(std::move(client)));
+              if (!line_.is_crowded()) connections_.add(serve(std::move(client)));
             }));
       }
       local_ = loopback.port;
@@ -37,6 +35,10 @@ void Forward::close() {
 
 egress::Task<> Forward::serve(egress::StreamPtr accepted) {
   const egress::StreamPtr client = std::move(accepted);  // A local, so that it closes at the end.
+  co_await while_connected(*client, pass_on(*client));
+}
+
+egress::Task<> Forward::pass_on(egress::Stream& client) {
   const Line::Share share = co_await line_.share();
   const std::string request = inside::framed(inside::Dial{wish.host, wish.port});
   egress::StreamPtr server;
@@ -46,8 +48,8 @@ egress::Task<> Forward::serve(egress::StreamPtr accepted) {
   } catch (const Error& error) {
     failure = std::string(error.what()) + ". Start the app, and try again.";
   }
-  if (!server) co_return co_await turn_away(*client, failure);
-  Conversation conversation(line_.relay, *client, *server, [this](const std::string& problem) {
+  if (!server) co_return co_await turn_away(client, failure);
+  Conversation conversation(line_.relay, client, *server, [this](const std::string& problem) {
     if (std::exchange(problem_, problem) != problem) changed_();
   });
   co_await conversation.run();

@@ -23,12 +23,13 @@ class Forward {
 
  private:
   egress::Task<> serve(egress::StreamPtr accepted);
+  egress::Task<> pass_on(egress::Stream& client);
 
   Line& line_;
   std::function<void()> changed_;
   std::uint16_t local_ = 0;
   std::string problem_ = wish.problem;
-  Crowd connections_, listeners_;
+  egress::Crowd connections_, listeners_;
 };
 
 }  // namespace odh::ports

@@ -40,7 +40,7 @@ class Harbour {
   std::string announced_;
   std::list<Forward> forwards_;
   std::map<std::uint16_t, HostPort> host_ports_;
-  Crowd upkeep_;
+  egress::Crowd upkeep_;
 };
 
 }  // namespace odh::ports

@@ -29,7 +29,7 @@ Task<> HostPort::offer() {
   report("");
   for (;;) {
     Line::Share share = co_await line_.share();
-    StreamPtr client = co_await line_.open(answer);
+    StreamPtr client = co_await line_.open(answer, Line::Patience::endless);
     connections_.add(serve(std::move(client), std::move(share)));
   }
 }

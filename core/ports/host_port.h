@@ -27,7 +27,7 @@ class HostPort {
   std::uint16_t port_;
   std::function<void()> changed_;
   std::string problem_;
-  Crowd connections_, offer_;
+  egress::Crowd connections_, offer_;
 };
 
 }  // namespace odh::ports

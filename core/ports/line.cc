@@ -1,21 +1,19 @@
 #include "ports/line.h"
 
+#include <algorithm>
+
+#include "base/descriptor_limit.h"
 #include "inside/mux.h"
+#include "ports/helper_message.h"
 
 namespace odh::ports {
-namespace {
 
 using egress::Task;
 
-Task<std::string> read_message(egress::Stream& stream) {
-  constexpr std::size_t kHeader = 8, kLongest = 4096;
-  const std::string header = co_await stream.read(kHeader);
-  const auto size = wire::decode<std::uint32_t>(header.substr(kHeader / 2));
-  if (size > kLongest) throw Error("the container's answer is too long");
-  co_return co_await stream.read(size);
+bool Line::is_crowded() const {
+  constexpr std::size_t kMostWaiting = 1024;
+  return waiting_.size() >= std::min(kMostWaiting, descriptor_limit() / 8);
 }
-
-}  // namespace
 
 Task<Line::Share> Line::share() {
   constexpr std::size_t kMostShares = inside::Mux::kMostStreams * 3 / 8;
@@ -28,29 +26,26 @@ Task<Line::Share> Line::share() {
   co_return Share(this, give_back);
 }
 
-Task<Line::Reply> Line::ask(std::string request) {
+Task<Line::Reply> Line::exchange(std::string request) {
   Reply reply;
   reply.stream = std::make_unique<egress::Stream>(loop, open_());
   co_await reply.stream->write(request);
-  co_await read_message(*reply.stream);  // Ready.
-  reply.body = co_await read_message(*reply.stream);
+  co_await next_message(*reply.stream);  // Ready.
+  Message answer = co_await next_message(*reply.stream);
+  reply.body = std::move(answer.body);
   co_return std::move(reply);
 }
 
-Task<egress::StreamPtr> Line::open(std::string request) {
-  Reply reply = co_await ask(request);
+Task<Line::Reply> Line::ask(std::string request, Patience patience) {
+  if (patience == Patience::endless) return exchange(std::move(request));
+  return within(loop, patience_ms_, exchange(std::move(request)),
+                Error("the container does not answer"));
+}
+
+Task<egress::StreamPtr> Line::open(std::string request, Patience patience) {
+  Reply reply = co_await ask(request, patience);
   inside::require_success(wire::decode<inside::Outcome>(reply.body));
   co_return std::move(reply.stream);
-}
-
-std::size_t Crowd::size() {
-  tasks_.remove_if([](const Task<>& task) { return task.done(); });
-  return tasks_.size();
-}
-
-void Crowd::add(Task<> task) {
-  size();
-  tasks_.push_back(std::move(task));
 }
 
 }  // namespace odh::ports

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <memory>
 
+#include "egress/crowd.h"
 #include "egress/relay.h"
 #include "inside/messages.h"
 
@@ -14,40 +14,35 @@ class Line {
  public:
   /// A share of the link's streams. Two lines leave some for commands, terminals and the agent.
   using Share = std::shared_ptr<void>;
+  enum class Patience : std::uint8_t { limited, endless };
   struct Reply {
     egress::StreamPtr stream;
     std::string body;
   };
 
-  Line(egress::Loop& loop, egress::Relay& relay, std::function<Fd()> open)
-      : loop(loop), relay(relay), open_(std::move(open)) {}
+  Line(egress::Loop& loop, egress::Relay& relay, std::function<Fd()> open, int patience_ms = 30'000)
+      : loop(loop), relay(relay), open_(std::move(open)), patience_ms_(patience_ms) {}
 
   /// Waits until there is one.
   egress::Task<Share> share();
+  /// Whether so many wait that no more should.
+  bool is_crowded() const;
 
   /// Sends a framed message on a new stream, and reads the answer. Throws Error.
-  egress::Task<Reply> ask(std::string request);
+  egress::Task<Reply> ask(std::string request, Patience patience = Patience::limited);
   /// The same for an answer that is an Outcome. Throws Error with its problem.
-  egress::Task<egress::StreamPtr> open(std::string request);
+  egress::Task<egress::StreamPtr> open(std::string request, Patience patience = Patience::limited);
 
   egress::Loop& loop;
   egress::Relay& relay;
 
  private:
+  egress::Task<Reply> exchange(std::string request);
+
   std::function<Fd()> open_;
+  int patience_ms_;
   std::size_t shares_ = 0;
   egress::WaitQueue waiting_;
-};
-
-/// Tasks that nobody waits for. They are cancelled with this.
-class Crowd {
- public:
-  /// Of those that are not done.
-  std::size_t size();
-  void add(egress::Task<> task);
-
- private:
-  std::list<egress::Task<>> tasks_;
 };
 
 }  // namespace odh::ports

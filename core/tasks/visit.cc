@@ -3,6 +3,7 @@
 #include "base/channel.h"
 #include "base/pause.h"
 #include "environments/shell.h"
+#include "inside/receiving.h"
 #include "tasks/turns.h"
 
 namespace odh::tasks {
@@ -27,7 +28,7 @@ void visit_agent(const environments::Site& site,
   if (!inside::is_ready(keeper.fd(), over.get_token()))
     throw Error("odh's helper does not start in the container: " + link.complaint());
   keeper.send(inside::FollowAgent{});
-  const auto message = keeper.receive();
+  const auto message = inside::receive_from_helper(keeper.fd());
   const auto status = message && message->is<inside::AgentStatus>()
                           ? message->as<inside::AgentStatus>()
                           : inside::AgentStatus();

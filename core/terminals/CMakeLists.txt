@@ -2,4 +2,4 @@ if(NOT LINUX)
   return()
 endif()
 
-odh_layer(terminals USES environments gateway)
+odh_layer(terminals USES environments gateway ports)

@@ -2,29 +2,11 @@
 
 #include <algorithm>
 
-#include "base/channel.h"
+#include "ports/helper_message.h"
 
 namespace odh::terminals {
-namespace {
 
-constexpr std::size_t kLargestMessage = 64 << 10;
-
-/// As Channel::receive, without blocking.
-Task<Message> receive(egress::Stream& stream) {
-  std::uint32_t size = 0;
-  Message message;
-  const std::string header = co_await stream.read(sizeof message.type + sizeof size);
-  wire::Reader{header}(message.type, size);
-  if (size > kLargestMessage) throw Error("the container sent something that is not odh's");
-  message.body = co_await stream.read(size);
-  co_return std::move(message);
-}
-
-Task<> woken(egress::WaitQueue& queue) {
-  co_await queue.wait();
-}
-
-}  // namespace
+using inside::kLargestMessage;
 
 inside::Resize size_in(const Json& object) {
   const auto count = [&](const std::string& name) {
@@ -75,6 +57,7 @@ void Terminal::hang_up() {
 void Terminal::end(int status) {
   if (status_) return;
   status_ = status;
+  std::string().swap(input_);
   for (Screen* screen : screens_) screen->end(status);
   ended_();
 }
@@ -90,7 +73,7 @@ Task<> Terminal::live(Fd socket, std::string start) {
 
 Task<int> Terminal::pass_output(egress::Stream& stream) {
   for (;;) {
-    const Message message = co_await receive(stream);
+    const Message message = co_await ports::next_message(stream);
     if (message.is<inside::Exit>()) co_return message.as<inside::Exit>().status & 0xFF;
     if (message.is<inside::Taken>()) {
       input_taken_ = true;
@@ -123,6 +106,7 @@ Task<> Terminal::pass_input(egress::Stream& stream, std::string start) {
     if (input_taken_ && !input_.empty()) {
       messages += inside::framed(inside::Input{input_.substr(0, kLargestMessage)});
       input_.erase(0, kLargestMessage);
+      if (input_.empty()) input_.shrink_to_fit();
       input_taken_ = false;
     }
     if (messages.empty()) {

@@ -31,7 +31,7 @@ class Screen {
 /// Only for the loop.
 class Terminal {
  public:
-  static constexpr std::size_t kMostInput = 16 << 20;
+  static constexpr std::size_t kMostInput = 16 << 20, kMostScreens = 32;
   /// The status of one that was closed or has lost its container, as for SIGHUP.
   static constexpr int kHungUp = 129;
 
@@ -42,6 +42,7 @@ class Terminal {
   const Scrollback& scrollback() const { return scrollback_; }
   std::optional<int> status() const { return status_; }
 
+  bool is_crowded() const { return screens_.size() >= kMostScreens; }
   void attach(Screen& screen);
   void detach(Screen& screen);
   void room_was_made() { loop_.wake(room_); }

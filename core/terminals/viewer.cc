@@ -97,7 +97,12 @@ class Viewer final : public Screen {
   }
 
   void obey(const ws::Message& message) {
-    if (message.opcode == ws::Opcode::text) obey(parse_json(message.payload));
+    constexpr std::size_t kLongestOrder = 1024;
+    if (message.opcode == ws::Opcode::text) {
+      if (message.payload.size() > kLongestOrder)
+        throw ws::Violation(ws::Ending::too_large, "a text message is too long");
+      obey(parse_json(message.payload));
+    }
     if (message.opcode == ws::Opcode::close) close(ws::Ending::normal, "");
     if (message.opcode == ws::Opcode::ping && unsent_.size() < 2 * kWindow) {
       send(ws::frame(ws::Opcode::pong, message.payload));
@@ -130,8 +135,13 @@ class Viewer final : public Screen {
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the copy keeps the terminal alive.
 Task<> view(egress::Loop& loop, std::shared_ptr<Terminal> terminal, Fd socket, std::string head) {
   egress::Stream page(loop, std::move(socket));
-  Viewer viewer(*terminal, page, std::move(head));
-  co_await viewer.run();
+  if (terminal->is_crowded()) {
+    page.say_last(head + ws::closing_frame(ws::Ending::refused,
+                                           "too many pages show this terminal. Close some."));
+  } else {
+    Viewer viewer(*terminal, page, std::move(head));
+    co_await viewer.run();
+  }
   co_await page.linger();
 }
 

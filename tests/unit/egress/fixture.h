@@ -33,7 +33,8 @@ inline config::Entries entries(const Strings& values) {
 
 /// A loopback server whose part the test plays.
 struct Listener {
-  explicit Listener(std::string_view address = "127.0.0.1") : socket(listen_tcp(ip(address), 0)) {
+  explicit Listener(std::string_view address = "127.0.0.1")
+      : socket(listen_tcp({ip(address).bytes, 0})) {
     port = local_port(socket.get());
   }
   Peer accept() const {
