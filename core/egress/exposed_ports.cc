@@ -78,8 +78,7 @@ Task<> ExposedPorts::hand_over(StreamPtr outside, std::uint16_t port,
     if (dialer.expired()) continue;
     const Future<Fd> future = dialer.lock()->dial(port);
     Task<Fd> reply = future.get();
-    Task<> timer = loop_.sleep(kDialMs);
-    co_await Either(reply, timer);
+    co_await loop_.allow(kDialMs, reply);
     Fd inside = reply.done() ? reply.await_resume() : Fd();
     if (inside && !dialer.expired()) {
       dialer.lock()->adopt(std::move(client), tcp_stream(loop_, std::move(inside)));

@@ -49,6 +49,12 @@ class Loop {
   /// Lets everything else that is ready have a turn.
   WaitQueue::Wait yield() { return ready_.wait(); }
   Task<> sleep(int ms);
+  /// Awaits the end of `task` for up to `ms`. The task goes on, and its result is not taken.
+  template <class T>
+  Task<> allow(int ms, Task<T>& task) {
+    Task<> timer = sleep(ms);
+    co_await Either(task, timer);
+  }
 
  private:
   std::unique_lock<std::mutex> lock();
@@ -73,8 +79,7 @@ inline Task<> woken(WaitQueue& queue) {
 template <class T, class Exception>
 Task<T> within(Loop& loop, int ms, Task<T> task, Exception late) {
   Task<T> running = std::move(task);  // A local, so that a timeout cancels it at once.
-  Task<> timer = loop.sleep(ms);
-  co_await Either(running, timer);
+  co_await loop.allow(ms, running);
   if (!running.done()) throw std::move(late);
   co_return running.await_resume();
 }

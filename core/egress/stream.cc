@@ -135,8 +135,7 @@ void Stream::say_last(std::string_view bytes) {
 Task<> Stream::linger() {
   end_writing();
   Task<> discarding = discard_input(*this);
-  Task<> timer = loop_.sleep(kLingerMs);
-  co_await Either(discarding, timer);
+  co_await loop_.allow(kLingerMs, discarding);
 }
 
 // Keep-alive probes free the connections whose other end vanished without a word.
@@ -150,17 +149,13 @@ Task<> while_connected(Stream& client, Task<> task) {
   Task<> broken = woken(client.failed);
   co_await Either(running, broken);
   // What the client sent before it went may still be on its way.
-  Task<> grace = client.loop().sleep(kLingerMs);
-  co_await Either(running, grace);
+  co_await client.loop().allow(kLingerMs, running);
   if (running.done()) running.await_resume();
 }
 
 Task<StreamPtr> connect_any(Loop& loop, std::span<const Address> addresses, std::uint16_t port) {
   Task<StreamPtr> first = connect_one(loop, addresses.front(), port);
-  if (addresses.size() > 1) {
-    Task<> head_start = loop.sleep(kHeadStartMs);
-    co_await Either(first, head_start);
-  }
+  if (addresses.size() > 1) co_await loop.allow(kHeadStartMs, first);
   if (addresses.size() > 1 && !first.succeeded()) {
     Task<StreamPtr> rest = connect_any(loop, addresses.subspan(1), port);
     co_await Either(first, rest);

@@ -155,8 +155,7 @@ Task<> turn_away(egress::Stream& client, std::string reason) {
   constexpr int kPatienceMs = 200;
   {
     Task<bool> filling = client.fill();
-    Task<> timer = client.loop().sleep(kPatienceMs);
-    co_await Either(filling, timer);
+    co_await client.loop().allow(kPatienceMs, filling);
   }
   if (FirstLine().judge(client.buffered()) == FirstLine::Kind::http) {
     client.say_last(egress::failure_response({Failure::Kind::unreachable, reason}));

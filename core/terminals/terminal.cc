@@ -91,10 +91,9 @@ Task<> Terminal::make_room(std::size_t size) {
   const auto has_room = [size](const Screen* screen) { return screen->has_room(size); };
   while (!std::ranges::all_of(screens_, has_room)) {
     Task<> progress = woken(room_);
-    Task<> patience = loop_.sleep(patience_ms_);
-    co_await egress::Either(progress, patience);
+    co_await loop_.allow(patience_ms_, progress);
     for (Screen* screen : screens_) {
-      if (patience.done() && !has_room(screen)) screen->drop();
+      if (!progress.done() && !has_room(screen)) screen->drop();
     }
   }
 }

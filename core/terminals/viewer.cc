@@ -30,8 +30,7 @@ class Viewer final : public Screen {
     const Task<> reading = read();
     Task<> writing = write();
     while (!closing_) co_await changed_.wait();
-    Task<> timer = page_.loop().sleep(kLastWordsMs);
-    co_await egress::Either(writing, timer);
+    co_await page_.loop().allow(kLastWordsMs, writing);
   }
 
   bool has_room(std::size_t size) const override {
