@@ -4,6 +4,7 @@
 
 #include "base/socket.h"
 #include "egress/system_extras.h"
+#include "egress/tcp.h"
 #include "http/loopback.h"
 
 namespace odh::egress {

@@ -4,6 +4,7 @@
 #include "egress/engine.h"
 #include "egress/http_rewrite.h"
 #include "egress/sessions.h"
+#include "egress/tcp.h"
 
 namespace odh::egress {
 namespace {

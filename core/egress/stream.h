@@ -2,11 +2,9 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 
-#include "egress/address.h"
 #include "egress/loop.h"
 
 namespace odh::egress {
@@ -51,18 +49,8 @@ class Stream : public Watch {
 };
 using StreamPtr = std::unique_ptr<Stream>;
 
-StreamPtr tcp_stream(Loop& loop, Fd socket);
-
 /// Runs `task`, but only for a moment longer once `client` has been reset or has vanished. Then the
 /// task is cancelled, for it may be waiting on a server that never answers.
 Task<> while_connected(Stream& client, Task<> task);
-
-/// Connects to the first of `addresses` that answers; there must be one. A slow address gets a
-/// short head start on the next, so that a broken IPv6 route costs little.
-Task<StreamPtr> connect_any(Loop& loop, std::span<const Address> addresses, std::uint16_t port);
-
-/// Hands each connection to `handle` until it is cancelled. Does nothing before the loop's next
-/// turn, so any thread that has entered the loop may start it.
-Task<> accept_all(Loop& loop, Fd listener, std::function<void(StreamPtr)> handle);
 
 }  // namespace odh::egress

@@ -1,5 +1,6 @@
 #include "ports/forward.h"
 
+#include "egress/tcp.h"
 #include "http/loopback.h"
 #include "ports/conversation.h"
 

@@ -1,5 +1,7 @@
 #include "ports/host_port.h"
 
+#include "egress/tcp.h"
+
 namespace odh::ports {
 
 using egress::StreamPtr;
