@@ -1,6 +1,7 @@
 #include "egress/loop.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/clock.h"
 #include "egress/system_extras.h"
@@ -65,6 +66,26 @@ int Loop::idle_ms() const {
   return static_cast<int>(std::max<std::int64_t>(0, timers_.begin()->first - steady_ms()));
 }
 
+void Loop::resume_ready() {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kSlice{1};
+  WaitQueue turn, postponed;
+  ready_.move_to(turn);
+  for (std::map<std::size_t, Clock::duration> spent; !turn.empty();) {
+    Clock::duration& by_party = spent[turn.first_party()];
+    if (by_party >= kSlice) {
+      turn.move_first_to(postponed);
+      continue;
+    }
+    const Clock::time_point began = Clock::now();
+    turn.resume_first();
+    by_party += Clock::now() - began;
+  }
+  // Those who had no turn stay ahead of those who had one.
+  ready_.move_to(postponed);
+  postponed.move_to(ready_);
+}
+
 void Loop::run() {
   shield_from_signals();
   for (int timeout = -1; !stopping_;) {
@@ -76,9 +97,7 @@ void Loop::run() {
     const auto not_due = timers_.upper_bound(steady_ms());
     for (auto timer = timers_.begin(); timer != not_due; ++timer) wake(*timer->second);
 
-    WaitQueue turn;
-    ready_.move_to(turn);
-    turn.resume_all();
+    resume_ready();
     timeout = idle_ms();
     poller_.prepare();
   }

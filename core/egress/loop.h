@@ -30,7 +30,7 @@ class Mailbox {
   std::vector<std::function<void()>> work_;
 };
 
-/// A thread that runs coroutines. Other threads may use only `enter`, `stop` and `mailbox`.
+/// A thread that runs coroutines. Other threads may only enter it, stop it and use its mailbox.
 class Loop {
  public:
   Loop();
@@ -40,6 +40,13 @@ class Loop {
   /// Runs `work` on the calling thread while the loop stands still. No thread switch is needed,
   /// which keeps opening and closing a gate cheap.
   void enter(const std::function<void()>& work);
+  /// The same, for work that starts tasks. All tasks of one `owner` share one slice of each turn,
+  /// so a flood on many connections delays others no more than a flood on one.
+  template <class Owner>
+  void enter_for(const Owner& owner, const std::function<void()>& work) {
+    const Party party(std::hash<Owner>{}(owner));
+    enter(work);
+  }
   const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
 
   void watch(int fd, Watch& watch) { poller_.watch(fd, watch); }
@@ -60,6 +67,7 @@ class Loop {
   std::unique_lock<std::mutex> lock();
   int idle_ms() const;
   void run();
+  void resume_ready();
 
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   Poller poller_{mailbox_->bell_};

@@ -112,14 +112,14 @@ class LoopGate final : public Gate {
   }
 
   void serve_proxy(Fd listener) override {
-    loop_.enter([&] { state_->serve_proxy(std::move(listener)); });
+    loop_.enter_for(this, [&] { state_->serve_proxy(std::move(listener)); });
   }
   void serve_host_port(Fd listener, std::uint16_t port) override {
-    loop_.enter([&] { state_->serve_host_port(std::move(listener), port); });
+    loop_.enter_for(this, [&] { state_->serve_host_port(std::move(listener), port); });
   }
   std::vector<std::string> expose(Fd dialer) override {
     std::vector<std::string> problems;
-    loop_.enter([&] { problems = state_->expose(std::move(dialer)); });
+    loop_.enter_for(this, [&] { problems = state_->expose(std::move(dialer)); });
     return problems;
   }
 

@@ -3,6 +3,8 @@
 #include <coroutine>
 #include <list>
 
+#include "egress/party.h"
+
 namespace odh::egress {
 
 /// Coroutines that wait for the same thing. One that is cancelled leaves the queue.
@@ -31,6 +33,7 @@ class WaitQueue {
     WaitQueue* queue_ = nullptr;
     std::list<Wait*>::iterator place_;
     std::coroutine_handle<> waiter_;
+    std::size_t party_ = Party::current();
   };
 
   WaitQueue() = default;
@@ -48,12 +51,19 @@ class WaitQueue {
     other.waits_.splice(other.waits_.end(), waits_);
   }
 
-  void resume_all() {
-    while (!empty()) {
-      Wait* first = waits_.front();
-      first->leave();
-      first->waiter_.resume();
-    }
+  // These are for a queue that is not empty.
+  std::size_t first_party() const { return waits_.front()->party_; }
+
+  void move_first_to(WaitQueue& other) {
+    waits_.front()->queue_ = &other;
+    other.waits_.splice(other.waits_.end(), waits_, waits_.begin());
+  }
+
+  void resume_first() {
+    Wait* first = waits_.front();
+    first->leave();
+    const Party party(first->party_);
+    first->waiter_.resume();
   }
 
  private:

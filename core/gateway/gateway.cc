@@ -16,7 +16,7 @@ void Gateway::divert(std::string_view host, Fd& socket, std::string_view receive
   const std::string environment = access::environment_of_host(host, shared_.port);
   if (environment.empty()) return;
   const std::string token = shared_.current_token();
-  loop_.enter([&] {
+  loop_.enter_for(environment, [&] {
     visits_.add(token, serve(shared_, environment, std::move(socket), std::string(received)));
   });
 }

@@ -7,7 +7,7 @@ namespace odh::ports {
 
 struct Ports::State {
   void with(const std::string& id, const std::function<void(Harbour&)>& work) {
-    loop.enter([&] {
+    loop.enter_for(id, [&] {
       const auto found = harbours.find(id);
       if (found == harbours.end()) throw Error("the environment is not running. Start it first.");
       work(found->second);
@@ -32,7 +32,7 @@ Ports::~Ports() = default;
 environments::Companion Ports::companion() {
   return [&state = *state_](const environments::Live& live) {
     const std::string id = live.record.id;
-    state.loop.enter([&] {
+    state.loop.enter_for(id, [&] {
       state.harbours.try_emplace(id, state.loop, state.relay, live, state.dashboard,
                                  [&state, id] { state.publish(id); });
     });

@@ -45,7 +45,7 @@ Json Terminals::open(const environments::Site& site, inside::Resize size) {
 
   const std::string& environment = site.record.id;
   Json made;
-  loop_.enter([&] {
+  loop_.enter_for(environment, [&] {
     if (running_in(environment).size() >= kMostPerEnvironment) {
       throw Error("the environment has " + std::to_string(kMostPerEnvironment) +
                   " terminals already. Close one.");
@@ -84,7 +84,7 @@ Terminals::Attach Terminals::attacher(const std::string& environment, const std:
   loop_.enter([&] { found = find(environment, id) != nullptr; });
   if (!found) return {};
   return [this, environment, id, token](Fd socket, std::string head) {
-    loop_.enter([&] {
+    loop_.enter_for(environment, [&] {
       if (const auto terminal = find(environment, id)) {
         visits_.add(token, view(loop_, terminal, std::move(socket), std::move(head)));
       }

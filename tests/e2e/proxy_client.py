@@ -72,6 +72,16 @@ def hold(count, text):
     held.extend(offer(connect(), text.format(n).encode()) for n in range(count))
 
 
+def upload_in_crumbs(port, count):
+    """Leaves the proxy more chunks of one byte than it can soon pass on."""
+    head = request(f"http://127.0.0.1:{port}/", "Transfer-Encoding: chunked", method="POST")
+    uploads = [offer(connect(), head) for _ in range(count)]
+    crumbs = b"1\r\na\r\n" * 100_000
+    for upload in uploads:
+        upload.send(crumbs)
+    held.extend(uploads)
+
+
 def fetch_unlisted(count):
     return sorted({fetch(f"host-{n}.test")[:12] for n in range(count)})
 

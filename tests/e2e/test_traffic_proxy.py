@@ -112,6 +112,15 @@ def test_a_flood_of_connections_starves_nobody_and_ends_with_its_run(native, por
     vitals.assert_at_baseline(descriptors=PIPES)
 
 
+def test_a_flood_that_is_costly_to_parse_starves_nobody(native, port):
+    rude, other, vitals = start(native, port)
+    rude.upload_in_crumbs(port, 100)
+    assert_served(native, other, port)
+    assert native.ok("echo started") == "started\n"
+    rude.process.kill()
+    vitals.assert_at_baseline(descriptors=PIPES)
+
+
 def test_a_flood_of_denials_is_logged_in_part(native, port):
     rude, other, vitals = start(native, port)
     assert rude.fetch_unlisted(3000) == ["HTTP/1.1 403"]
