@@ -42,7 +42,7 @@ Task<bool> Stream::fill() {
   for (;;) {
     const std::ptrdiff_t count = receive(fd(), buffer_);
     if (count >= 0) co_return count > 0;
-    if (errno != EAGAIN) throw_errno("the connection broke");
+    if (errno != EAGAIN) throw_broken();
     co_await readable.wait();
   }
 }
@@ -77,10 +77,11 @@ bool Stream::is_quiet() const {
 Task<> Stream::write(std::string bytes) {
   for (std::string_view rest = bytes; !rest.empty();) {
     const std::ptrdiff_t count = send_some(fd(), rest);
-    if (count < 0 && errno == EAGAIN) {
+    if (count < 0 && errno != EAGAIN) throw_broken();
+    if (count < 0) {
       co_await writable.wait();
     } else {
-      rest.remove_prefix(check(count, "the connection broke"));
+      rest.remove_prefix(count);
     }
   }
 }
@@ -93,6 +94,11 @@ void Stream::say_last(std::string_view bytes) {
   send_some(fd(), bytes);
   end_writing();
   receive(fd(), buffer_);
+}
+
+void Stream::throw_broken() {
+  loop_.wake(failed);
+  throw_errno("the connection broke");
 }
 
 Task<> Stream::linger() {

@@ -39,6 +39,10 @@ class Stream : public Watch {
   /// Sends what fits at once, for a connection that is to be closed without waiting.
   void say_last(std::string_view bytes);
 
+  /// For a read or write that has failed with errno. It wakes `failed` too: the poller does not
+  /// report an error that a call has already taken.
+  [[noreturn]] void throw_broken();
+
  private:
   Task<> fill_or_throw();
 

@@ -22,6 +22,7 @@ class Session {
       : shared_(shared), environment_(environment), client_(client), secrets_{"", shared.port} {}
 
   Task<> run() {
+    co_await shared_.loop.yield();  // To the loop's own thread.
     std::string last_words;
     try {
       last_words = co_await take_requests();
@@ -118,7 +119,6 @@ class Session {
 
 Task<> serve(Shared& shared, std::string environment, Fd socket, std::string received) {
   Stream client(shared.loop, std::move(socket), std::move(received));
-  co_await shared.loop.yield();  // To the loop's own thread.
   Session session(shared, environment, client);
   co_await while_connected(client, session.run());
 }

@@ -39,7 +39,8 @@ bool would_wait() {
 }  // namespace
 
 Mux::Mux(Side side, Fd in, Fd out, Accept accept)
-    : in_(std::move(in)),
+    : side_(side),
+      in_(std::move(in)),
       out_(std::move(out)),
       accept_(std::move(accept)),
       next_id_(side == Side::host ? 0 : 1) {
@@ -143,6 +144,10 @@ bool Mux::may_collect(const Stream& stream) const {
   return stream.credit > 0 && !stream.drained && !stream.closed && unsent_.size() < kBacklog;
 }
 
+bool Mux::ends_on_hang_up(const Stream& stream) const {
+  return stream.drained || (side_ == Side::host && stream.credit == 0 && !stream.shut);
+}
+
 bool Mux::collect(std::uint32_t id, Stream& stream) {
   char buffer[kLargestFrame];
   const std::ptrdiff_t count =
@@ -156,9 +161,9 @@ bool Mux::collect(std::uint32_t id, Stream& stream) {
 
 bool Mux::pump(std::uint32_t id, Stream& stream, int events) {
   deliver(id, stream);
-  if (stream.closed) return !stream.unwritten.empty();
+  if (stream.closed) return !stream.unwritten.empty() && (stream.drained || side_ == Side::host);
   const bool broken = (events & ~POLLOUT) != 0 && may_collect(stream) && !collect(id, stream);
-  if (!broken && !(stream.drained && (events & (POLLHUP | POLLERR)) != 0)) return true;
+  if (!broken && !(ends_on_hang_up(stream) && (events & (POLLHUP | POLLERR)) != 0)) return true;
   send(id, Type::close, 0);
   return false;
 }
@@ -171,8 +176,8 @@ bool Mux::turn() {
     const int events =
         (may_collect(stream) ? POLLIN : 0) | (stream.unwritten.empty() ? 0 : POLLOUT);
     // With no events, poll still tells of a hang-up.
-    polled.push_back(
-        {events != 0 || stream.drained ? stream.socket.get() : -1, static_cast<short>(events)});
+    polled.push_back({events != 0 || ends_on_hang_up(stream) ? stream.socket.get() : -1,
+                      static_cast<short>(events)});
     ids.push_back(id);
   }
   ::poll(polled.data(), polled.size(), -1);

@@ -16,6 +16,8 @@ namespace odh::inside {
 /// Carries many streams over one, in both directions. A stream that is not read holds up no other,
 /// and the other end may be hostile: it cannot make this one hold more than a window for each.
 /// The end of one direction is passed on, and a stream is over when its socket is closed.
+/// If the host's is closed before the container has ended its direction, the caller has given up,
+/// and what the container is not taking is dropped.
 class Mux {
  public:
   static constexpr std::size_t kMostStreams = 512, kWindow = 256 << 10, kLargestFrame = 64 << 10;
@@ -64,11 +66,13 @@ class Mux {
   void handle(const Header& header, std::string_view bytes);
   void deliver(std::uint32_t id, Stream& stream);
   bool may_collect(const Stream& stream) const;
+  bool ends_on_hang_up(const Stream& stream) const;
   /// False if the socket is broken.
   bool collect(std::uint32_t id, Stream& stream);
   /// Takes what poll said of the socket. False once the stream is over.
   bool pump(std::uint32_t id, Stream& stream, int events);
 
+  Side side_;
   Fd in_, out_;
   Accept accept_;
   std::uint32_t next_id_;  ///< Even on one side, and odd on the other.

@@ -137,6 +137,8 @@ def test_clients_leave_while_the_container_says_nothing(scene):
     clients += [scene.visit("/stall", port=3000) for _ in range(20)]
     wait_until(lambda: len(waiting) == 1 + 60)
     assert rest_of(scene.visit("/page")).startswith(b"HTTP/1.1 503")
+    clients.append(scene.visit("/stall", f"Content-Length: {1 << 30}", port=3000))
+    stuff(clients[-1], NOISE, 1 << 30)
 
     helper.plays[DIAL] = stall
     clients += [scene.connect(3000) for _ in range(1500)]
@@ -144,6 +146,7 @@ def test_clients_leave_while_the_container_says_nothing(scene):
     scene.assert_others_are_served()
     for client in clients:
         kill(client)
+    wait_until(lambda: all(stream.closed for stream in waiting), 60)
     scene.assert_unharmed()
 
     helper.plays[DIAL] = helper.serve_page

@@ -56,17 +56,19 @@ Task<std::uint64_t> Relay::move_some(Stream& from, Stream& to, std::uint64_t siz
       break;
     }
     const ssize_t count = splice_some(from.fd(), loan->pipe.write.get(), std::min(size, kPipeSize));
-    if (count < 0 && errno == EAGAIN) {
+    if (count < 0 && errno != EAGAIN) from.throw_broken();
+    if (count < 0) {
       loan.reset();
       co_await from.readable.wait();
       continue;
     }
-    for (loan->held = check(count, "the connection broke"); loan->held > 0;) {
+    for (loan->held = count; loan->held > 0;) {
       const ssize_t sent = splice_some(loan->pipe.read.get(), to.fd(), loan->held);
-      if (sent < 0 && errno == EAGAIN) {
+      if (sent < 0 && errno != EAGAIN) to.throw_broken();
+      if (sent < 0) {
         co_await to.writable.wait();
       } else {
-        loan->held -= check(sent, "the connection broke");
+        loan->held -= sent;
       }
     }
     co_return count;

@@ -1,6 +1,7 @@
 #include "inside/mux.h"
 
 #include <gtest/gtest.h>
+#include <poll.h>
 
 #include <array>
 #include <future>
@@ -8,6 +9,8 @@
 
 #include "base/channel.h"
 #include "base/error.h"
+#include "base/poll.h"
+#include "base/socket.h"
 #include "base/transport.h"
 
 namespace odh::inside {
@@ -59,11 +62,37 @@ TEST_F(HostEnd, AStreamThatIsNotReadHoldsUpNoOther) {
             });
   const std::jthread running([&](const std::stop_token& token) { other.run(token); });
   const std::string large(8 * Mux::kWindow, 'x');
-  const auto flood = [&](Fd stream) { write_all(stream.get(), large); };
+  const auto flood = [&](Fd stream) {
+    write_all(stream.get(), large);
+    end_sending(stream.get());
+    read_some(stream.get(), 1);
+  };
   const std::jthread stuck(flood, open()), flowing(flood, open());
   const Fd unread = first.get_future().get();
   EXPECT_EQ(read_up_to(second.get_future().get().get(), large.size() + 1), large);
   EXPECT_EQ(read_up_to(unread.get(), large.size() + 1), large);
+}
+
+TEST_F(HostEnd, AnUploadThatNobodyTakesEndsOnBothSidesWhenItsCallerGoes) {
+  std::promise<Fd> accepted;
+  Mux other(Mux::Side::container, Fd::copy_of(far.get()), Fd::copy_of(far.get()),
+            [&](std::uint32_t) {
+              auto [ours, theirs] = socket_pair();
+              accepted.set_value(std::move(ours));
+              return std::move(theirs);
+            });
+  const std::jthread running([&](const std::stop_token& token) { other.run(token); });
+  Fd caller = open();
+  const Fd deaf = accepted.get_future().get();
+  set_nonblocking(caller.get());
+  // Until it takes no more.
+  const std::string piece(Mux::kLargestFrame, 'x');
+  for (std::size_t sent = 0;
+       poll_socket({caller.get(), false, true}, sent < Mux::kWindow ? -1 : 300);)
+    sent += std::max<std::ptrdiff_t>(0, send_some(caller.get(), piece));
+  caller.reset();
+  pollfd hung_up{deaf.get(), 0};
+  EXPECT_EQ(::poll(&hung_up, 1, 30'000), 1);
 }
 
 TEST_F(HostEnd, SendingPastTheWindowEndsTheLink) {
