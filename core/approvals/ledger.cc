@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/clock.h"
+#include "store/decode.h"
 
 namespace odh::approvals {
 
@@ -11,7 +12,7 @@ using Verdict = Decision::Verdict;
 
 Record Record::from(const Row& row) {
   return {row.integer(0),
-          {row.text(1), row.text(2), row.text(3), changes_from(parse_json(row.text(4)))},
+          {row.text(1), row.text(2), row.text(3), store::decode(row.text(4), changes_from)},
           row.integer(5)};
 }
 
@@ -64,7 +65,7 @@ Changes Ledger::approved_changes(std::string_view kind, const std::string& proje
   Changes all;
   database_.query("SELECT changes FROM approvals WHERE project = ? AND kind = ?", {project, kind},
                   [&](const Row& row) {
-                    for (Change& change : changes_from(parse_json(row.text(0))))
+                    for (Change& change : store::decode(row.text(0), changes_from))
                       all.push_back(std::move(change));
                   });
   return all;

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/private_file.h"
+#include "base/write_error.h"
 #include "cli/config_report.h"
 #include "cli/report.h"
 #include "cli/setup.h"
@@ -114,8 +115,13 @@ int init(const Invocation& invocation) {
   }
   make_folders(std::string(parent_of(path)));
   const Fd file = create_private_file(path, IfExists::fail);
-  if (!file) throw_errno("cannot create " + path);
-  write_all(file.get(), ini ? config::kExampleIni : config::kExampleJson);
+  if (!file) throw_write_error("cannot create", path, errno);
+  try {
+    write_all(file.get(), ini ? config::kExampleIni : config::kExampleJson);
+  } catch (const SystemError& error) {
+    std::remove(path.c_str());
+    throw_write_error("cannot write", path, error.code());
+  }
   if (invocation.json) {
     print_json(Json::Object{{"file", path}});
   } else {

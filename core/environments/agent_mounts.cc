@@ -1,9 +1,12 @@
 #include "environments/agent_mounts.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "base/files.h"
 #include "base/path.h"
+#include "base/write_error.h"
 #include "environments/link.h"
 #include "inside/away.h"
 #include "inside/messages.h"
@@ -59,20 +62,22 @@ inside::Offer offer_of(const Site& site, const HostBuild& build) {
           is_current(copy_of(site.context, build), build)};
 }
 
-void provide_build(const Context& context, const HostBuild& build) try {
+void provide_build(const Context& context, const HostBuild& build) {
   const std::string copy = copy_of(context, build), unfinished = copy + ".new";
   const LockFile turn(context.folder() + "/opencode.lock");
   turn.lock(0);
   if (is_current(copy, build)) return;
   const std::string identity = identity_of(build);
-  fs::remove(unfinished);
-  fs::copy_file(build.path, unfinished);
-  fs::permissions(unfinished, static_cast<fs::perms>(0755));
-  fs::rename(unfinished, copy);
+  try {
+    fs::remove(unfinished);
+    fs::copy_file(build.path, unfinished);
+    fs::permissions(unfinished, static_cast<fs::perms>(0755));
+    fs::rename(unfinished, copy);
+  } catch (const fs::filesystem_error& error) {
+    ::unlink(unfinished.c_str());
+    throw_write_error("cannot copy " + printable(build.path) + " to", copy, error.code().value());
+  }
   replace_file(copy + ".of", identity);
-} catch (const fs::filesystem_error& error) {
-  throw SystemError("cannot copy " + printable(build.path) + " to " + context.folder(),
-                    error.code().value());
 }
 
 }  // namespace odh::environments

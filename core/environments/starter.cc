@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "base/write_error.h"
 #include "environments/projects.h"
 
 namespace odh::environments {
@@ -71,7 +72,7 @@ Starter write_starter(const std::string& folder) {
     write_all(file.get(), starter.text);
   } catch (const SystemError& error) {
     ::unlinkat(inner.get(), "devcontainer.json", 0);
-    throw SystemError(failure, error.code());
+    throw_write_error("cannot write", printable(starter.path), error.code());
   }
   return starter;
 }

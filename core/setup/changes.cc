@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "base/write_error.h"
 
 namespace odh::setup {
 namespace {
@@ -44,6 +45,24 @@ std::string with_empty_object(const std::string& blank) {
   return blank + (needs_line ? "\n{}\n" : "{}\n");
 }
 
+/// For a file whose other names must see the change.
+void write_in_place(const std::string& path, const std::string& text) {
+  const std::string backup = path + ".before-odh", before = read_settings(path).value_or("");
+  replace_file(backup, before);
+  // Room is claimed first, so that a full disk leaves the text as it was.
+  const std::string room(text.size() - std::min(text.size(), before.size()), ' ');
+  if (!(std::ofstream(path, std::ios::binary | std::ios::app) << room << std::flush)) {
+    const int code = errno;
+    fs::resize_file(path, before.size());
+    fs::remove(backup);
+    throw_write_error("cannot write", path, code);
+  }
+  if (!(std::ofstream(path, std::ios::binary | std::ios::in) << text << std::flush))
+    throw Error("cannot write " + path + ". Its text is in " + backup + ".");
+  fs::resize_file(path, text.size());
+  fs::remove(backup);
+}
+
 }  // namespace
 
 std::optional<std::string> read_settings(const std::string& path) {
@@ -56,12 +75,8 @@ bool write_settings(const std::string& path, const std::optional<std::string>& t
   const std::string real = resolve_path(path).real;
   if (!text) return fs::remove(real);
   if (link_count(real) > 1) {
-    const std::string backup = real + ".before-odh";
-    replace_file(backup, read_settings(real).value_or(""));
-    std::ofstream file(real, std::ios::binary);
-    if (!(file << *text << std::flush))
-      throw Error("cannot write " + path + ". Its text is in " + backup + ".");
-    return fs::remove(backup);
+    write_in_place(real, *text);
+    return true;
   }
   make_folders(std::string(parent_of(real)));
   const fs::perms mode = fs::exists(real) ? fs::status(real).permissions()

@@ -38,6 +38,7 @@ int bind_value(sqlite3_stmt* statement, int place, const Value& value) {
 
 const char* remedy_for(int code) {
   if (code == SQLITE_BUSY) return "End the program that keeps it locked.";
+  if (code == SQLITE_FULL) return "Make room on that disk.";
   if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT) {
     return "Move it and its -wal file away, and odh starts a new one.";
   }

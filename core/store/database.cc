@@ -11,6 +11,7 @@
 #include "base/path.h"
 #include "base/private_file.h"
 #include "base/system.h"
+#include "base/write_error.h"
 #include "store/checkpointer.h"
 #include "store/migrations.h"
 
@@ -23,14 +24,20 @@ namespace {
 std::string owner_only_file(const std::string& path) {
   const std::string folder(parent_of(path));
   std::error_code ignored;
+  // Looked at first, since a process that creates the database writes the log last.
+  const bool has_log = stamp_of(path + "-wal").size > 0;
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
   if (!exists(status)) {
     make_folders(folder);
     if (!create_private_file(path, IfExists::fail) && errno != EEXIST) {
-      throw_errno("cannot create the database " + path);
+      throw_write_error("cannot create the database", path, errno);
     }
   } else if (!is_regular_file(status)) {
     throw Error("cannot open the database " + path + ": it is not a regular file. Move it away.");
+  } else if (has_log && stamp_of(path).size == 0) {
+    // SQLite would take it for a new one, and delete the log.
+    throw Error("cannot use the database " + path + ": it has been emptied. " +
+                "Move it and its -wal file away, and odh starts a new one.");
   } else if (!is_private(path)) {
     make_private(path);
   }

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/write_error.h"
 
 namespace odh {
 FileType file_type(int folder, const char* path) {
@@ -41,16 +42,16 @@ std::optional<std::string> read_file(const std::string& path, std::size_t limit)
 }
 
 void replace_file(const std::string& path, std::string_view content, unsigned mode) {
-  std::string temporary = path + ".XXXXXX";
+  std::string temporary = path + kPartMark + "XXXXXX";
   const Fd file(::mkostemp(temporary.data(), O_CLOEXEC));
-  if (!file) throw_errno("cannot write " + path);
+  if (!file) throw_write_error("cannot write", path, errno);
   try {
     write_all(file.get(), content);
     check(::fchmod(file.get(), static_cast<mode_t>(mode)), "chmod");
     check(::rename(temporary.c_str(), path.c_str()), "rename");
   } catch (const SystemError& error) {
     ::unlink(temporary.c_str());
-    throw SystemError("cannot write " + path, error.code());
+    throw_write_error("cannot write", path, error.code());
   }
 }
 
@@ -60,7 +61,7 @@ void make_folders(const std::string& path) {
     make_folders(std::string(parent_of(path)));
     if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return;
   }
-  throw_errno("cannot create the folder " + path);
+  throw_write_error("cannot create the folder", path, errno);
 }
 
 std::optional<std::string> read_link(const std::string& path) {

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/windows/native_path.h"
 #include "base/windows/owner_only.h"
+#include "base/write_error.h"
 
 namespace odh {
 namespace {
@@ -68,14 +69,14 @@ std::optional<std::string> read_file(const std::string& path, std::size_t limit)
 }
 
 void replace_file(const std::string& path, std::string_view content, unsigned mode) {
-  const std::wstring temporary = native::path_of(path + "." + to_hex(random_bytes(6)));
+  const std::wstring temporary = native::path_of(path + kPartMark + to_hex(random_bytes(6)));
   OwnerOnly only;
   const HANDLE file = ::CreateFileW(temporary.c_str(), GENERIC_WRITE, 0,
                                     (mode & 077) == 0 ? only.attributes() : nullptr, CREATE_NEW,
                                     FILE_ATTRIBUTE_NORMAL, nullptr);
   if (file == INVALID_HANDLE_VALUE) {
     native::set_errno();
-    throw_errno("cannot write " + path);
+    throw_write_error("cannot write", path, errno);
   }
   DWORD count = 0;
   const bool written =
@@ -85,7 +86,7 @@ void replace_file(const std::string& path, std::string_view content, unsigned mo
   ::CloseHandle(file);
   if (written && move_over(temporary, native::path_of(path))) return;
   ::DeleteFileW(temporary.c_str());
-  throw_errno("cannot write " + path);
+  throw_write_error("cannot write", path, errno);
 }
 
 void make_folders(const std::string& path) {
