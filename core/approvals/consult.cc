@@ -3,10 +3,9 @@
 #include <odh/approval.h>
 
 #include <atomic>
-#include <condition_variable>
 #include <odh/types.hpp>
 
-#include "base/detached.h"
+#include "plugin_host/errand.h"
 
 namespace odh::approvals {
 namespace {
@@ -15,21 +14,16 @@ using enum Decision::Verdict;
 constexpr int kDefaultWaitMs = 60'000;
 constexpr std::uint32_t kLongestWaitMs = 3'600'000;
 constexpr std::size_t kLongestReason = 500;
-constexpr int kMaxCalls = 256;
-
-/// Calls in progress, counting those that hang and were given up.
-std::atomic<int> calls;
 
 /// Shared with the thread that makes the call, which may never come back.
 struct Call {
   Request request;
   std::atomic<bool> cancelled;
-  std::mutex mutex;
-  std::condition_variable_any finished;
-  std::optional<Decision> decision;
+  Decision decision;
 };
 
 Decision failure(const std::string& plugin, std::string_view reason) {
+  if (reason.empty()) reason = "it gave no reason";
   return {
       deny, plugin,
       "the approval plugin " + plugin + " failed: " + printable(reason.substr(0, kLongestReason))};
@@ -89,24 +83,14 @@ Decision make_call(const plugin_host::Instance& plugin, Call& call, int timeout_
 Decision consult(std::shared_ptr<const plugin_host::Instance> plugin, const Request& request,
                  const std::stop_token& stop, int timeout_ms) {
   const std::string name = plugin->name();
-  if (calls >= kMaxCalls) return failure(name, "too many calls have not returned. Restart odh");
   const auto call = std::make_shared<Call>();
   call->request = request;
-  run_detached([plugin = std::move(plugin), call, timeout_ms]() mutable {
-    ++calls;
-    Decision decision = make_call(*plugin, *call, timeout_ms);
-    plugin.reset();
-    --calls;
-    const std::lock_guard lock(call->mutex);
-    call->decision = std::move(decision);
-    call->finished.notify_all();
+  plugin_host::Errand errand(name, [plugin = std::move(plugin), call, timeout_ms] {
+    call->decision = make_call(*plugin, *call, timeout_ms);
   });
-
-  std::unique_lock lock(call->mutex);
-  call->finished.wait_for(lock, stop, std::chrono::milliseconds(timeout_ms),
-                          [&] { return call->decision.has_value(); });
+  if (errand.wait(timeout_ms, stop)) return call->decision;
   call->cancelled = true;
-  return call->decision.value_or(failure(name, "it did not answer in time"));
+  return failure(name, "it did not answer in time");
 }
 
 Decision consult_all(plugin_host::Host& host, const config::Config& config, const Environment& env,

@@ -5,7 +5,7 @@
 
 #include "base/exec.h"
 #include "base/poll.h"
-#include "base/spawn.h"
+#include "plugin_host/tether.h"
 
 namespace odh::environments {
 
@@ -14,8 +14,9 @@ int run_on_host(const std::string& folder, const Environment& env, const Strings
   Strings entering = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", folder};
   entering.insert(entering.end(), argv.begin(), argv.end());
   Pipe output = make_pipe();
-  const Process child =
-      spawn({entering, env.entries(), {-1, output.write.get(), output.write.get()}, true});
+  const plugin_host::Tether tether(
+      {entering, env.entries(), {-1, output.write.get(), output.write.get()}});
+  const Process child = tether.child();
   output.write.reset();
   const Fd exited = watch_exit(child);
   {

@@ -7,40 +7,13 @@
 #include "base/path.h"
 #include "plugin_host/catalog.h"
 #include "plugin_host/problem.h"
+#include "plugin_host/recipe.h"
 #include "plugin_host/runtime_call.h"
 #include "plugin_host/sandbox_adapter.h"
 #include "plugin_host/trust.h"
 
 namespace odh::plugin_host {
 namespace {
-
-/// A profile is a file if it looks like one, and otherwise a name such as "owner/pack".
-std::string locate_profile(const std::string& profile, std::string_view folder,
-                           const Environment& env) {
-  if (profile.starts_with("~/")) return absolute_path(profile.substr(2), env.home());
-  std::string path = absolute_path(profile, folder);
-  const bool is_file =
-      profile.starts_with('.') || profile.ends_with(".json") || profile.ends_with(".jsonc") ||
-      (profile.find('/') != std::string::npos && resolve_path(path).type == FileType::file);
-  return is_file ? path : profile;
-}
-
-Recipe recipe_for(const PluginFile& file, const config::Config& config, const Environment& env) {
-  const auto section = config.plugin.find(file.about.name);
-  Json settings = section == config.plugin.end() ? Json(Json::Object{}) : section->second;
-  const Json* written = settings.find("profile");
-  std::string profile;
-  if (file.about.offers(ODH_SANDBOX_ID) && !config.profile.empty()) {
-    profile = locate_profile(config.profile, config.profile_folder, env);
-  } else if (written != nullptr && written->is_string() && !written->as_string().empty()) {
-    profile = locate_profile(written->as_string(), parent_of(config.file), env);
-  }
-  const auto search = ProgramSearch::for_plugin(file.about.name, env);
-  if (profile.empty()) return {file, settings.dump(), search};
-  std::erase_if(settings.as_object(), [](const auto& it) { return it.first == "profile"; });
-  settings.as_object().emplace_back("profile", profile);
-  return {file, settings.dump(), search, stamp_of(profile).changed_ns};
-}
 
 std::string none_works(const PluginFiles& files, Strings reasons) {
   for (const PluginFile& file : files) {
@@ -136,7 +109,7 @@ Probe Host::probe_runtime(const Recipe& recipe, const Environment& env, bool ane
   if (auto known = memory_.probe(recipe.file.path, key); known && !anew) return std::move(*known);
   Probe result;
   try {
-    result = plugin_host::probe_runtime(*loader_.shared(recipe), env);
+    result = plugin_host::probe_runtime(loader_.shared(recipe), env);
   } catch (const Problem& problem) {
     result = {false, problem.reason, problem.fix};
   }

@@ -1,5 +1,6 @@
 #include "plugin_host/instance.h"
 
+#include <map>
 #include <mutex>
 #include <odh/types.hpp>
 
@@ -8,15 +9,21 @@
 namespace odh::plugin_host {
 namespace {
 
-/// The ABI promises that create and destroy never overlap.
-std::mutex lifetimes;
+/// The ABI promises that a plugin's create and destroy never overlap. One that hangs in either
+/// holds up no other plugin, and may outlive `main`.
+std::mutex& lifetimes_of(const odh_plugin& plugin) {
+  static std::mutex mutex;
+  static auto& all = *new std::map<const odh_plugin*, std::mutex>;
+  const std::lock_guard lock(mutex);
+  return all[&plugin];
+}
 
 }  // namespace
 
 Instance::Instance(const odh_plugin& plugin, const std::string& settings, const Install& install,
                    const ProgramSearch& search)
     : plugin_(plugin), name_(sdk::view(plugin.name)), services_(install, search) {
-  const std::lock_guard lock(lifetimes);
+  const std::lock_guard lock(lifetimes_of(plugin_));
   sdk::Collector<std::string> error;
   if (plugin.create(services_.table(), sdk::borrow(settings), &handle_, error.sink()) != ODH_OK) {
     throw Problem("it did not start: " + error.take(), "Check plugin." + name_ + " in the config.");
@@ -24,7 +31,7 @@ Instance::Instance(const odh_plugin& plugin, const std::string& settings, const 
 }
 
 Instance::~Instance() {
-  const std::lock_guard lock(lifetimes);
+  const std::lock_guard lock(lifetimes_of(plugin_));
   plugin_.destroy(handle_);
 }
 

@@ -1,5 +1,6 @@
 #include "plugin_host/loader.h"
 
+#include "plugin_host/errand.h"
 #include "plugin_host/library.h"
 #include "plugin_host/problem.h"
 
@@ -22,6 +23,20 @@ const odh_plugin& loaded(const PluginFile& file, const Install& install) {
   return *plugin;
 }
 
+void destroy(const Instance* instance) try {
+  call_in_time(std::string(instance->name()), "destroy", [instance] { delete instance; });
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): nobody needs it any more.
+}
+
+std::shared_ptr<const Instance> create(const Recipe& recipe, const Install& install) {
+  return result_in_time(recipe.file.about.name, "create",
+                        [plugin = &loaded(recipe.file, install), settings = recipe.settings,
+                         install, search = recipe.search] {
+                          return std::shared_ptr<const Instance>(
+                              new Instance(*plugin, settings, install, search), destroy);
+                        });
+}
+
 }  // namespace
 
 std::string Recipe::key() const {
@@ -40,8 +55,7 @@ std::shared_ptr<const Instance> Loader::shared(const Recipe& recipe) {
 }
 
 std::shared_ptr<const Instance> Loader::fresh(const Recipe& recipe) {
-  auto instance = std::make_shared<const Instance>(loaded(recipe.file, install_), recipe.settings,
-                                                   install_, recipe.search);
+  auto instance = create(recipe, install_);
   // Declared before the lock, so that plugins' destroy functions run after it is released.
   decltype(instances_) evicted;
   std::shared_ptr<const Instance> replaced;

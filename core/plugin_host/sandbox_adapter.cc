@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "plugin_host/errand.h"
+#include "plugin_host/problem.h"
 
 namespace odh::plugin_host {
 namespace {
@@ -50,20 +52,18 @@ bool read_port_range(const std::string& text, LaunchPlan& plan) {
   return 0 < first && first <= last && last <= UINT16_MAX;
 }
 
-}  // namespace
-
-Probe SandboxAdapter::probe() const {
+Probe probe_of(const Instance& plugin) {
   sdk::Collector<std::string> detail, fix, error;
   sdk::Collector<Strings> enforces;
   odh_probe_result result{sizeof result, 0, detail.sink(), fix.sink(), enforces.sink()};
-  const auto& sandbox = instance_->table<odh_sandbox>(ODH_SANDBOX_ID);
-  if (sandbox.probe(instance_->handle(), &result, error.sink()) != ODH_OK) {
+  const auto& sandbox = plugin.table<odh_sandbox>(ODH_SANDBOX_ID);
+  if (sandbox.probe(plugin.handle(), &result, error.sink()) != ODH_OK) {
     return {false, "its probe failed: " + error.take(), fix.take()};
   }
   return {result.works == 1, detail.take(), fix.take(), enforces.take()};
 }
 
-LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
+LaunchPlan plan_of(const Instance& plugin, const SandboxRequest& request) {
   std::vector<odh_path_rule> rules;
   std::vector<const odh_path_rule*> pointers;
   rules.reserve(request.paths.size());
@@ -97,21 +97,18 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
                               port.sink(),        kept.sink(),
                               ports.sink(),       setup.sink(),
                               setup_input.sink(), teardown.sink()};
-  const auto& sandbox = instance_->table<odh_sandbox>(ODH_SANDBOX_ID);
-  const auto failure = [&](const std::string& reason) {
-    return Error("the sandbox plugin \"" + name() + "\" cannot plan this run: " + reason);
-  };
-  if (sandbox.plan(instance_->handle(), &borrowed, &sinks, error.sink()) != ODH_OK) {
-    throw failure(error.take());
+  const auto& sandbox = plugin.table<odh_sandbox>(ODH_SANDBOX_ID);
+  if (sandbox.plan(plugin.handle(), &borrowed, &sinks, error.sink()) != ODH_OK) {
+    throw Error(error.take());
   }
   LaunchPlan plan{argv.take(), env.take(), files.take()};
   if (plan.argv.empty() || !is_absolute(with_slashes(plan.argv.front()))) {
-    throw failure("its launcher is not an absolute path. Report this to the plugin's author.");
+    throw Error("its launcher is not an absolute path. Report this to the plugin's author.");
   }
   const Strings named = private_files.take();
   for (std::size_t at = 0; at < named.size(); at += 2) {
     if (at + 1 == named.size() || named[at].find_first_of("/\\:") != std::string::npos) {
-      throw failure("a private file lacks a plain name or content. Report this to its author.");
+      throw Error("a private file lacks a plain name or content. Report this to its author.");
     }
     plan.private_files[named[at]] = named[at + 1];
   }
@@ -125,9 +122,24 @@ LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const {
   };
   if (is_relative(plan.setup) || std::ranges::any_of(plan.teardown, is_relative) ||
       !read_port_range(ports.take(), plan)) {
-    throw failure("its setup, teardown or range of ports is malformed. Report this to its author.");
+    throw Error("its setup, teardown or range of ports is malformed. Report this to its author.");
   }
   return plan;
+}
+
+}  // namespace
+
+Probe SandboxAdapter::probe() const try {
+  return result_in_time(name(), "probe", [instance = instance_] { return probe_of(*instance); });
+} catch (const Problem& problem) {
+  return {false, problem.reason, problem.fix};
+}
+
+LaunchPlan SandboxAdapter::plan(const SandboxRequest& request) const try {
+  return result_in_time(name(), "plan",
+                        [instance = instance_, request] { return plan_of(*instance, request); });
+} catch (const Error& error) {
+  throw Error("the sandbox plugin \"" + name() + "\" cannot plan this run: " + error.what());
 }
 
 }  // namespace odh::plugin_host

@@ -1,20 +1,14 @@
 #include "runtimes/plugin_runtime.h"
 
-#include <odh/types.hpp>
-
 #include "base/spawn.h"
-#include "plugin_host/runtime_call.h"
+#include "runtimes/callee.h"
 #include "runtimes/descriptions.h"
 
 namespace odh::runtimes {
 namespace {
 
 using plugin_host::Instance;
-using plugin_host::RuntimeCall;
-using Function = odh_runtime_fn odh_runtime::*;
 
-/// For a call that nobody can cancel.
-constexpr std::uint32_t kTimeoutMs = 60'000;
 /// A list of environments waits for this. It must leave time for a credential plugin.
 constexpr std::uint32_t kClusterListMs = 8000;
 
@@ -32,69 +26,72 @@ Json named(const std::string& name, const char* key, Json value) {
   return request_of(std::move(request));
 }
 
+Json as_it_is(const Json& result) {
+  return result;
+}
+
 class PluginRuntime : public Runtime {
  public:
   PluginRuntime(plugin_host::ChosenRuntime engine, std::shared_ptr<const Instance> companion,
                 Environment env, std::function<RuntimePtr()> builder)
-      : engine_(std::move(engine.instance)),
-        companion_(std::move(companion)),
+      : engine_{std::move(engine.instance), env},
+        companion_{std::move(companion), std::move(env)},
         maps_user_(contains(engine.traits, ODH_RUNTIME_MAPS_USER)),
-        env_(std::move(env)),
         builder_(std::move(builder)) {}
 
-  const std::string& name() const override { return engine_->name(); }
+  const std::string& name() const override { return engine_.name(); }
   bool maps_user() const override { return maps_user_; }
-  bool is_cluster() const override { return runtimes::is_cluster(*engine_); }
+  bool is_cluster() const override { return runtimes::is_cluster(*engine_.plugin); }
   RuntimePtr builder() const override { return builder_ ? builder_() : nullptr; }
 
   Location locate() const override {
     if (!is_cluster()) return {};
-    return read(ask(*engine_, &odh_runtime::locate, Json::Object{}), location_from);
+    return engine_.read(engine_.ask(&odh_runtime::locate, Json::Object{}), location_from);
   }
 
   std::optional<Image> find_image(const std::string& reference) const override {
-    require(*engine_, &odh_runtime::find_image, "look for images");
+    engine_.require(&odh_runtime::find_image, "look for images");
     const std::string found =
-        ask(*engine_, &odh_runtime::find_image, Json::Object{{"reference", reference}});
-    return trim(found).empty() ? std::nullopt : std::optional(read(found, image_from));
+        engine_.ask(&odh_runtime::find_image, Json::Object{{"reference", reference}});
+    return trim(found).empty() ? std::nullopt : std::optional(engine_.read(found, image_from));
   }
 
   Image pull(const std::string& reference, const Progress& progress) const override {
-    require(*engine_, &odh_runtime::pull, "pull images");
-    work(*engine_, &odh_runtime::pull, Json::Object{{"reference", reference}}, progress);
+    engine_.require(&odh_runtime::pull, "pull images");
+    engine_.work(&odh_runtime::pull, Json::Object{{"reference", reference}}, progress);
     return made(find_image(reference), reference);
   }
 
   Image build(const Build& build, const Progress& progress) const override {
-    require(*engine_, &odh_runtime::build, "build images");
-    work(*engine_, &odh_runtime::build, request_of(build), progress);
+    engine_.require(&odh_runtime::build, "build images");
+    engine_.work(&odh_runtime::build, request_of(build), progress);
     return made(find_image(build.tag), build.tag);
   }
 
   std::string push(const std::string& image, const std::string& reference,
                    const Progress& progress) const override {
-    const auto& table = engine_->table<odh_runtime>(ODH_RUNTIME_ID);
+    const auto& table = engine_.table();
     if (!ODH_HAS(odh_runtime, &table, push) || table.push == nullptr)
       return Runtime::push(image, reference, progress);
     std::string result;
-    work(*engine_, &odh_runtime::push, Json::Object{{"image", image}, {"reference", reference}},
-         progress, [&](std::string_view text) { result += text; });
-    return read(result, [](const Json& it) { return it.at("reference").as_string(); });
+    engine_.work(&odh_runtime::push, Json::Object{{"image", image}, {"reference", reference}},
+                 progress, [&](std::string_view text) { result += text; });
+    return engine_.read(result, [](const Json& it) { return it.at("reference").as_string(); });
   }
 
   Json resolve_services(const ServiceFiles& files) const override {
-    return read(ask(services(), &odh_runtime::resolve_services, request_of(files)),
-                [](const Json& model) { return model; });
+    return services().read(services().ask(&odh_runtime::resolve_services, request_of(files)),
+                           as_it_is);
   }
 
   Container create(const Workload& workload, const Progress& progress) const override {
     if (inspect(workload.name)) throw Error(workload.name + " exists already. Remove it first.");
-    const Instance& maker = workload.services ? services() : *engine_;
+    const Callee& maker = workload.services ? services() : engine_;
     Json request = request_of(workload);
-    if (&maker == companion_.get())
+    if (&maker == &companion_)
       request.as_object().emplace_back("engine", describe_engine(workload));
     try {
-      work(maker, &odh_runtime::create, request, progress);
+      maker.work(&odh_runtime::create, request, progress);
       return made(inspect(workload.name), workload.name);
     } catch (const std::exception& failure) {
       clean_up_after(failure, workload.name);
@@ -103,34 +100,33 @@ class PluginRuntime : public Runtime {
   }
 
   Container start(const std::string& name, const Progress& progress) const override {
-    if (companion_ && inspect(name)) {
-      work(*companion_, &odh_runtime::start, named(name, "engine", describe_engine({})), progress);
+    if (companion_.plugin && inspect(name)) {
+      companion_.work(&odh_runtime::start, named(name, "engine", describe_engine({})), progress);
     } else {
-      work(*engine_, &odh_runtime::start, named(name), progress);
+      engine_.work(&odh_runtime::start, named(name), progress);
     }
     return made(inspect(name), name);
   }
 
   void stop(const std::string& name, const Progress& progress) const override {
-    work(*engine_, &odh_runtime::stop, named(name), progress);
+    engine_.work(&odh_runtime::stop, named(name), progress);
   }
 
   void remove(const std::string& name, bool with_data, const Progress& progress) const override {
-    work(*engine_, &odh_runtime::remove, named(name, "with_data", with_data), progress);
+    engine_.work(&odh_runtime::remove, named(name, "with_data", with_data), progress);
   }
 
   std::optional<Container> inspect(const std::string& name) const override {
-    const std::string found = ask(*engine_, &odh_runtime::inspect, named(name));
-    return trim(found).empty() ? std::nullopt : std::optional(read(found, container_from));
+    const std::string found = engine_.ask(&odh_runtime::inspect, named(name));
+    return trim(found).empty() ? std::nullopt : std::optional(engine_.read(found, container_from));
   }
 
   std::vector<Container> list() const override {
-    const std::string lines =
-        RuntimeCall(*engine_, env_, is_cluster() ? kClusterListMs : kTimeoutMs)
-            .run(&odh_runtime::list, Json::Object{});
+    const std::string lines = engine_.ask(&odh_runtime::list, Json::Object{},
+                                          is_cluster() ? kClusterListMs : Callee::kTimeoutMs);
     std::vector<Container> found;
     for (const std::string_view line : split(lines, '\n'))
-      found.push_back(read(line, container_from));
+      found.push_back(engine_.read(line, container_from));
     return found;
   }
 
@@ -145,25 +141,21 @@ class PluginRuntime : public Runtime {
       }
     };
     until_stopped(stop, [&] {
-      work(*engine_, &odh_runtime::watch, Json::Object{}, {.stop = stop}, on_text);
+      engine_.work(&odh_runtime::watch, Json::Object{}, {.stop = stop}, on_text);
       throw Error(name() + " stopped reporting changes. Check that its engine runs.");
     });
   }
 
   void logs(const std::string& name, bool follow, const Progress& progress) const override {
     until_stopped(progress.stop, [&] {
-      work(*engine_, &odh_runtime::logs, named(name, "follow", follow), progress);
+      engine_.work(&odh_runtime::logs, named(name, "follow", follow), progress);
     });
   }
 
   int exec(const std::string& name, const Exec& exec, const std::stop_token& stop) const override {
-    const sdk::BorrowedList argv(exec.argv);
-    odh_runtime_exec streams{
-        sizeof streams, exec.terminal ? 1U : 0U, argv.get(), exec.in, exec.out, exec.err, kKilled};
-    RuntimeCall call(*engine_, env_, 0);
-    const std::stop_callback on_stop(stop, [&] { call.cancel(); });
-    until_stopped(stop, [&] { call.exec(named(name, "user", exec.user), streams); });
-    return streams.exit_status;
+    int status = kKilled;
+    until_stopped(stop, [&] { status = engine_.exec(named(name, "user", exec.user), exec, stop); });
+    return status;
   }
 
  private:
@@ -175,39 +167,10 @@ class PluginRuntime : public Runtime {
     }
   }
 
-  static void require(const Instance& plugin, Function function, const std::string& ability) {
-    if (plugin.table<odh_runtime>(ODH_RUNTIME_ID).*function != nullptr) return;
-    throw Error("the runtime " + plugin.name() + " cannot " + ability +
-                ". Name another one in plugins.runtime.");
-  }
-
-  const Instance& services() const {
-    const Instance& plugin = companion_ ? *companion_ : *engine_;
-    require(plugin, &odh_runtime::resolve_services, "run Compose files");
+  const Callee& services() const {
+    const Callee& plugin = companion_.plugin ? companion_ : engine_;
+    plugin.require(&odh_runtime::resolve_services, "run Compose files");
     return plugin;
-  }
-
-  std::string ask(const Instance& plugin, Function function, const Json& request) const {
-    return RuntimeCall(plugin, env_, kTimeoutMs).run(function, request);
-  }
-
-  void work(const Instance& plugin, Function function, const Json& request,
-            const Progress& progress, RuntimeCall::Receiver on_result = {}) const {
-    RuntimeCall call(plugin, env_, 0);
-    call.on_progress = progress.say;
-    call.on_result = std::move(on_result);
-    const std::stop_callback on_stop(progress.stop, [&] { call.cancel(); });
-    call.run(function, request);
-  }
-
-  template <class Convert>
-  std::invoke_result_t<Convert, Json> read(std::string_view result, Convert convert) const {
-    try {
-      return convert(parse_json(result));
-    } catch (const Error& error) {
-      throw Error("the runtime " + name() + " gave a faulty answer: " + error.what() +
-                  ". Report this to its author.");
-    }
   }
 
   template <class Thing>
@@ -222,13 +185,12 @@ class PluginRuntime : public Runtime {
                                                  {"user", workload.user},
                                                  {"remote_user", workload.remote_user},
                                                  {"requirements", workload.requirements}});
-    return read(ask(*engine_, &odh_runtime::describe_engine, request),
-                [](const Json& it) { return it; });
+    return engine_.read(engine_.ask(&odh_runtime::describe_engine, request), as_it_is);
   }
 
   void clean_up_after(const std::exception& failure, const std::string& name) const {
     try {
-      ask(*engine_, &odh_runtime::remove, named(name));
+      engine_.ask(&odh_runtime::remove, named(name));
     } catch (const Error& error) {
       if (error.what() == std::string_view(failure.what())) return;
       throw Error(failure.what() + std::string("\nWhat was made of it could not be removed: ") +
@@ -236,9 +198,8 @@ class PluginRuntime : public Runtime {
     }
   }
 
-  const std::shared_ptr<const Instance> engine_, companion_;
+  const Callee engine_, companion_;  ///< The second may have no plugin.
   const bool maps_user_;
-  const Environment env_;
   const std::function<RuntimePtr()> builder_;
 };
 

@@ -42,6 +42,9 @@ foreach(name runtime runtime_short runtime_null)
   odh_fixture(${name})
   set_property(TARGET fixture_${name} PROPERTY SOURCES fixtures/runtime.c)
 endforeach()
+odh_fixture(unruly)
+set_property(TARGET fixture_unruly PROPERTY SOURCES fixtures/unruly.c)
+
 odh_add_plugin(wrapped SOURCES fixtures/wrapped.cc OUTPUT_DIR ${fixtures})
 add_dependencies(abi_fixtures plugin_wrapped)
 

@@ -14,6 +14,7 @@
 #include "base/path.h"
 #include "base/spawn.h"
 #include "plugin_host/runtime_services.h"
+#include "plugin_host/tether.h"
 
 namespace odh::plugin_host {
 namespace {
@@ -41,13 +42,14 @@ struct Output {
   Pipe pipe;
 };
 
-pid_t start(const odh_process_request& request, int out, int err) {
+/// `files` must stay open until the program has started.
+SpawnOptions options_for(const odh_process_request& request, int out, int err,
+                         std::vector<Fd>& files) {
   const Strings argv = sdk::copy(request.argv);
   if (argv.empty() || !is_absolute(argv.front())) {
     throw Error(ODH_PROCESS_ID " needs a program's absolute path");
   }
   check(::access(argv.front().c_str(), X_OK), "cannot start " + argv.front());
-  std::vector<Fd> files;
   files.push_back(memory_file(sdk::view(request.input)));
   SpawnOptions options{
       .argv = {"/bin/sh", "-c", R"(cd -P "${1:-/}" && shift && unset OLDPWD && exec "$@")", "odh",
@@ -64,7 +66,7 @@ pid_t start(const odh_process_request& request, int out, int err) {
       if (word.find('\0') != std::string::npos) throw Error("a program cannot be given a NUL byte");
     }
   }
-  return spawn(options);
+  return options;
 }
 
 /// Kills the descendants that no signal to the group would reach, such as a build's step. Returns
@@ -83,7 +85,10 @@ bool kill_strays(pid_t leader) {
 
 int run_to_end(const odh_process_request& request) {
   Output out(request.out, request.out_sink), err(request.err, request.err_sink);
-  const pid_t child = start(request, out.fd, err.fd);
+  std::vector<Fd> files;
+  const Tether tether(options_for(request, out.fd, err.fd, files));
+  files.clear();
+  const pid_t child = tether.child();
   const Fd exited = watch_exit(child);
   // Until `cancel` is readable, or for `ms` if that is not negative.
   const auto ends = [&](int cancel, int ms) {
@@ -122,7 +127,8 @@ int32_t run(const odh_process_request* request, int32_t* status, const odh_sink*
     if (request->detach == 0) {
       *status = run_to_end(*request);
     } else {
-      std::thread([child = start(*request, request->out, request->err)] {
+      std::vector<Fd> files;
+      std::thread([child = spawn(options_for(*request, request->out, request->err, files))] {
         block_all_signals();
         ::waitpid(child, nullptr, 0);
       }).detach();

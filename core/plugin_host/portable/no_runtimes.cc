@@ -7,7 +7,7 @@ const odh_process* process_service() {
   return nullptr;
 }
 
-Probe probe_runtime(const Instance& /*plugin*/, const Environment& /*env*/) {
+Probe probe_runtime(const std::shared_ptr<const Instance>& /*plugin*/, const Environment& /*env*/) {
   return {false, "odh uses runtimes only on Linux"};
 }
 

@@ -9,7 +9,7 @@ namespace {
 /// In place of images at hand, a remote runtime has a place, and fetches them there.
 void fetches_images(const RuntimeTrial& trial) {
   const auto place_in = [&](const Environment& env) {
-    const std::string found = plugin_host::RuntimeCall(*trial.instance, env, 30'000)
+    const std::string found = plugin_host::RuntimeCall(trial.instance, env, 30'000)
                                   .run(&odh_runtime::locate, Json::Object{});
     return parse_json(found).at("place").as_string();
   };

@@ -34,7 +34,7 @@ void refuses_unknown_members(const Loaded& plugin) {
   const Environment env = Environment::current();
   std::string reason;
   try {
-    plugin_host::RuntimeCall(*trial.instance, env, 30'000).run(&odh_runtime::create, request);
+    plugin_host::RuntimeCall(trial.instance, env, 30'000).run(&odh_runtime::create, request);
     trial.runtime->remove(trial.other_name, true, {});
   } catch (const Error& error) {
     reason = error.what();

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 void works_here(const Loaded& plugin) {
   Environment env = Environment::current();
   env.set(ODH_RUNTIME_PLACE, env.get(ODH_RUNTIME_PLACE));
-  const plugin_host::Probe found = plugin_host::probe_runtime(*plugin.create(), env);
+  const plugin_host::Probe found = plugin_host::probe_runtime(plugin.create(), env);
   expect(found.works, found.detail + ". " + found.fix);
 }
 

@@ -55,14 +55,14 @@ TEST_F(Runtimes, ACallEndsAtItsDeadlineOrWhenItsCallerGivesUp) {
   add("runtime");
   const auto plugin = companion(host).instance;
   const Json request = Json::Object{};
-  EXPECT_THAT([&] { RuntimeCall(*plugin, env, 20).run(&odh_runtime::start, request); },
+  EXPECT_THAT([&] { RuntimeCall(plugin, env, 20).run(&odh_runtime::start, request); },
               fails_with("did not answer within"));
-  RuntimeCall cancelled(*plugin, env, 0), throwing(*plugin, env, 0);
+  RuntimeCall cancelled(plugin, env, 0), throwing(plugin, env, 0);
   cancelled.on_progress = [&](std::string_view) { cancelled.cancel(); };
   EXPECT_THAT([&] { cancelled.run(&odh_runtime::start, request); }, fails_with("cancelled"));
   throwing.on_progress = [](std::string_view) { throw Error("the reader has gone"); };
   EXPECT_THAT([&] { throwing.run(&odh_runtime::start, request); }, fails_with("reader has gone"));
-  EXPECT_THAT([&] { RuntimeCall(*plugin, env, 0).run(&odh_runtime::resolve_services, request); },
+  EXPECT_THAT([&] { RuntimeCall(plugin, env, 0).run(&odh_runtime::resolve_services, request); },
               fails_with("first\n\\x1b[2Jsecond"));
 }
 
