@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/clock.h"
+#include "store/writers.h"
 
 namespace odh::approvals {
 namespace {
@@ -20,7 +21,7 @@ Decision decision_for(const std::string& choice) {
 }  // namespace
 
 const store::Presence& Questions::presence() {
-  std::call_once(announced_, [this] { presence_.emplace(database_.path() + "-writers"); });
+  std::call_once(announced_, [this] { presence_.emplace(store::writers_file(database_.path())); });
   return *presence_;
 }
 

@@ -9,6 +9,7 @@
 #include "base/stop_signals.h"
 #include "cli/browser.h"
 #include "cli/containers.h"
+#include "cli/leftovers.h"
 #include "cli/login_service.h"
 #include "cli/served_reports.h"
 #include "cli/services.h"
@@ -42,6 +43,7 @@ int serve(const Invocation& call) {
   const access::Secrets secrets{access::ensure_token(call.locations), loopback.port};
   lock.announce(secrets.port);
 
+  clear_leftovers(call.locations);
   Services services(call.locations);
   services.runs.listen();
   ServedEnvironments environments(call, services, secrets.port);

@@ -8,6 +8,7 @@
 #include "base/memory_file.h"
 #include "base/spawn.h"
 #include "protocol/limit_denials.h"
+#include "protocol/run_folders.h"
 #include "runner/server_news.h"
 #include "runner/wrapper_process.h"
 
@@ -122,6 +123,7 @@ class WrappedRun {
 
 std::optional<std::string> run_wrapped(const Channel& server, const Plan& plan,
                                        const Signals& signals, Outcome& outcome) {
+  const LockFile in_use = RunFolder(plan.wrapping.private_folder).hold();
   return WrappedRun(server, plan, signals, outcome).run();
 }
 

@@ -6,6 +6,7 @@
 #include "store/database.h"
 #include "store/event_bus.h"
 #include "store/run_sieve.h"
+#include "store/writers.h"
 
 namespace odh::store {
 namespace {
@@ -76,7 +77,7 @@ std::vector<LoggedDenial> denials_of(Database& database, std::int64_t run) {
 }  // namespace
 
 RunLog::RunLog(Database& database, EventBus* events)
-    : database_(database), events_(events), presence_(database.path() + "-writers") {}
+    : database_(database), events_(events), presence_(writers_file(database.path())) {}
 
 std::int64_t RunLog::start(const RunStart& run) {
   const std::string command = pack(run.command);
