@@ -1,6 +1,8 @@
 #include "environments/registry.h"
 
 #include "base/error.h"
+#include "store/decode.h"
+#include "store/doorbell.h"
 
 namespace odh::environments {
 namespace {
@@ -50,7 +52,7 @@ std::optional<Made> made_from(const Json& json) {
 store::RowReader into(std::vector<Record>& records) {
   return [&records](const Row& row) {
     records.push_back({row.text(0), row.text(1), row.text(2), row.text(3),
-                       made_from(parse_json(row.text(4))), row.text(5), row.text(6), row.text(7),
+                       store::decode(row.text(4), made_from), row.text(5), row.text(6), row.text(7),
                        row.text(8), row.text(9)});
   };
 }
@@ -63,6 +65,7 @@ Project Registry::add_project(const std::string& path) {
       "INSERT INTO projects (path) SELECT ?1 WHERE ?1 NOT IN (SELECT path FROM projects)", {path});
   database_.query("SELECT id FROM projects WHERE path = ?", {path},
                   [&](const Row& row) { project.id = row.integer(0); });
+  store::ring(database_);
   return project;
 }
 
@@ -76,6 +79,7 @@ bool Registry::remove_project(const std::string& path) {
     }
     removed = database_.execute("DELETE FROM projects WHERE path = ?", {path}) != 0;
   });
+  store::ring(database_);
   return removed;
 }
 
@@ -97,6 +101,7 @@ Record Registry::add(const checkouts::Checkout& checkout) {
         {checkout.id, checkout.project, checkout.folder});
     record = find(checkout.id);
   });
+  store::ring(database_);
   return record.value();
 }
 
@@ -126,6 +131,7 @@ void Registry::save(Record record) {
         {record.config_name, to_json(record.made).dump(), record.blocked_action, record.blocked_on,
          record.failure, record.node, record.place, record.id});
   });
+  store::ring(database_);
 }
 
 void Registry::save_progress(const Record& record) {
@@ -133,10 +139,12 @@ void Registry::save_progress(const Record& record) {
       "UPDATE environments SET made = ?, failure = ? WHERE id = ? AND json_extract(made, "
       "'$.container') = ?",
       {to_json(record.made).dump(), record.failure, record.id, record.made.value().container});
+  store::ring(database_);
 }
 
 void Registry::remove(const std::string& id) {
   database_.execute("DELETE FROM environments WHERE id = ?", {id});
+  store::ring(database_);
 }
 
 std::vector<Record> Registry::unblock(const std::string& fingerprint) {
@@ -148,6 +156,7 @@ std::vector<Record> Registry::unblock(const std::string& fingerprint) {
         "UPDATE environments SET blocked_action = '', blocked_on = '' WHERE blocked_on = ?",
         {fingerprint});
   });
+  store::ring(database_);
   return records;
 }
 

@@ -7,11 +7,12 @@
 #include "base/channel.h"
 #include "base/clock.h"
 #include "base/pause.h"
+#include "store/doorbell.h"
 
 namespace odh::nodes {
 namespace {
 
-constexpr int kFollowMs = 1000, kMeasureMs = 30'000;
+constexpr int kMeasureMs = 30'000;
 constexpr int kFirstPauseMs = 500, kLongestPauseMs = 8000;
 
 /// Whether the connection ended within this time.
@@ -40,13 +41,13 @@ Keeper::Keeper(store::Database& database, Locations locations, Environment env,
       events_(events),
       environments_(std::move(environments)),
       clusters_(std::move(clusters)),
-      follower_([this](const std::stop_token& stop) {
-        do {
+      follower_([this, doorbell = store::Doorbell(database)](const std::stop_token& stop) {
+        for (; !stop.stop_requested(); doorbell.wait(stop)) {
           try {
             all();
           } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a request reports it.
           }
-        } while (pause_for(kFollowMs, stop));
+        }
       }) {}
 
 Keeper::~Keeper() {

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "store/doorbell.h"
 
 namespace odh::nodes {
 namespace {
@@ -76,6 +77,7 @@ void Registry::add(const Node& node) {
             {node.name, node.kind, node.destination, node.engine, node.id});
       },
       store::Durability::synced);
+  store::ring(database_);
 }
 
 std::optional<Node> Registry::find(const std::string& name) {
@@ -105,6 +107,7 @@ std::vector<Node> Registry::all() {
 
 void Registry::remove(const std::string& name) {
   database_.execute("DELETE FROM nodes WHERE name = ?", {name});
+  store::ring(database_);
 }
 
 }  // namespace odh::nodes

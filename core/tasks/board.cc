@@ -1,5 +1,8 @@
 #include "tasks/board.h"
 
+#include "store/decode.h"
+#include "store/doorbell.h"
+
 namespace odh::tasks {
 namespace {
 
@@ -16,7 +19,7 @@ void take(std::vector<Task>& tasks, const Row& row) {
     tasks.push_back({row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4),
                      row.integer(5), row.text(6), row.integer(7)});
   }
-  tasks.back().variants.push_back(variant_from(parse_json(row.text(kDetails))));
+  tasks.back().variants.push_back(store::decode(row.text(kDetails), variant_from));
 }
 
 std::string summary_of(const Task& task) {
@@ -37,6 +40,7 @@ Task Board::add(Task task) {
         save(task);
       },
       store::Durability::synced);
+  store::ring(database_);
   return task;
 }
 
@@ -57,12 +61,15 @@ std::vector<Task> Board::all() {
 
 Task Board::change(std::int64_t id, const std::function<void(Task&)>& edit) {
   Task task;
+  bool changed = false;
   database_.transaction([&] {
     task = get(id);
     const std::string before = summary_of(task);
     edit(task);
-    if (summary_of(task) != before) save(task);
+    changed = summary_of(task) != before;
+    if (changed) save(task);
   });
+  if (changed) store::ring(database_);
   return task;
 }
 

@@ -70,9 +70,7 @@ Task create(const Context& context, Order order) {
   }
   require_server(context);
   context.registry().add_project(task.project);
-  task = Board(context.database).add(std::move(task));
-  ring(context.locations);
-  return task;
+  return Board(context.database).add(std::move(task));
 }
 
 Task retry(const Context& context, std::int64_t id, std::int64_t number) {

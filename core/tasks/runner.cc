@@ -5,6 +5,7 @@
 #include "base/pause.h"
 #include "environments/gate.h"
 #include "nodes/load.h"
+#include "store/doorbell.h"
 #include "tasks/container_start.h"
 #include "tasks/conversation.h"
 #include "tasks/turns.h"
@@ -13,7 +14,7 @@
 namespace odh::tasks {
 namespace {
 
-constexpr int kTickMs = 50, kIdleTickMs = 200, kRetryMs = 2000, kLongestPauseMs = 60'000;
+constexpr int kRetryMs = 2000, kLongestPauseMs = 60'000;
 
 bool has_work(const Task& task, const Variant& variant) {
   return variant.must_stop || contains({"queued", "running"}, variant.step) ||
@@ -50,19 +51,19 @@ void fail_interrupted(const environments::Context& context) {
 Runner::Runner(Means means) : means_(std::move(means)), charge_(take_charge(means_.locations)) {
   fail_interrupted(means_.context());
   open_for_orders(charge_);
-  thread_ = std::jthread([this](const std::stop_token& stop) {
-    const Doorbell doorbell(means_.locations);
-    for (int pause_ms = 0; doorbell.wait(pause_ms, stop);) {
-      try {
-        look_around();
-        pause_ms = workers_.empty() ? kIdleTickMs : kTickMs;
-      } catch (const std::exception&) {
-        seen_ = 0;
-        pause_ms = kRetryMs;
-      }
-    }
-    for (Worker& worker : workers_) worker.thread.request_stop();
-  });
+  thread_ = std::jthread(
+      [this, doorbell = store::Doorbell(means_.database)](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          try {
+            look_around();
+            doorbell.wait(stop);
+          } catch (const std::exception&) {
+            seen_ = 0;
+            pause_for(kRetryMs, stop);
+          }
+        }
+        for (Worker& worker : workers_) worker.thread.request_stop();
+      });
 }
 
 Runner::~Runner() = default;
@@ -99,6 +100,7 @@ void Runner::assign(const Task& task, const Variant& variant) {
       worker.failed = pause_for(kRetryMs, stop);
     }
     worker.ended = true;
+    store::ring(means_.database);
   });
 }
 

@@ -1,8 +1,5 @@
 #include "tasks/turns.h"
 
-#include <fcntl.h>
-#include <sys/inotify.h>
-
 #include "base/pause.h"
 #include "tasks/task.h"
 
@@ -35,23 +32,6 @@ void open_for_orders(const LockFile& charge) {
 bool is_served(const Locations& locations) {
   const auto file = LockFile::watch(file_of(locations));
   return file && file->find_locked(kOpen, 1);
-}
-
-void ring(const Locations& locations) {
-  const Fd closed(::open(file_of(locations).c_str(), O_WRONLY | O_CLOEXEC));
-}
-
-Doorbell::Doorbell(Locations locations)
-    : locations_(std::move(locations)), watch_(::inotify_init1(IN_CLOEXEC)) {
-  // If the user has no watch left, each wait lasts its time.
-  ::inotify_add_watch(watch_.get(), file_of(locations_).c_str(), IN_CLOSE_WRITE);
-}
-
-bool Doorbell::wait(int ms, const std::stop_token& stop) const {
-  if (!watch_) return pause_for(ms, stop);
-  const std::stop_callback wake(stop, [this] { ring(locations_); });
-  if (wait_readable(watch_.get(), ms)) read_some(watch_.get(), 4096);
-  return !stop.stop_requested();
 }
 
 LockFile take_turn(const Locations& locations, std::int64_t task, std::int64_t number,

@@ -17,21 +17,6 @@ std::optional<LockFile> try_to_take_charge(const Locations& locations);
 void open_for_orders(const LockFile& charge);
 bool is_served(const Locations& locations);
 
-/// Ends the server's wait for orders, from any process.
-void ring(const Locations& locations);
-
-/// For whoever has the charge.
-class Doorbell {
- public:
-  explicit Doorbell(Locations locations);
-  /// As `rest`, but it ends early if there has been a ring since the last wait.
-  bool wait(int ms, const std::stop_token& stop) const;
-
- private:
-  Locations locations_;
-  Fd watch_;
-};
-
 /// Waits for the turn to decide on a task (`number` 0), or to start or stop one of its variants.
 LockFile take_turn(const Locations& locations, std::int64_t task, std::int64_t number,
                    const std::stop_token& stop);
