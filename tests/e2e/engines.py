@@ -7,6 +7,8 @@ import resource
 import shutil
 import socket
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -101,6 +103,18 @@ class Engine(Lab):
         }
         config = self.file("daemon.json", json.dumps(settings))
         self.daemon(["dockerd", "--config-file", config], self.socket)
+        self.dockerd = self.daemons[-1]
+
+    @contextmanager
+    def docker_down(self) -> Iterator[None]:
+        """Stops the daemon, and starts it again afterwards."""
+        self.dockerd.terminate()
+        self.dockerd.wait(120)
+        try:
+            yield
+        finally:
+            self.start_docker()
+            self.cli("info")
 
     def set_up_podman(self) -> None:
         files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

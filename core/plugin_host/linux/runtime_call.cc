@@ -160,11 +160,12 @@ Probe probe_runtime(const std::shared_ptr<const Instance>& plugin, const Environ
     const auto member = [&](const char* key, const Json& absent) {
       return found.find(key) ? found.at(key) : absent;
     };
-    return {member("works", false).as_bool(), printable_lines(member("detail", "").as_string()),
+    return {found.at("works").as_bool(), printable_lines(member("detail", "").as_string()),
             printable_lines(member("fix", "").as_string()),
             member("traits", Strings()).as_strings()};
   } catch (const Error& error) {
-    return {false, std::string("its probe failed: ") + error.what()};
+    return {false, "its probe failed: " + printable_lines(error.what()),
+            "If this lasts, report it to the plugin's author."};
   }
 }
 
