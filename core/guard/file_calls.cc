@@ -26,8 +26,7 @@ bool is_nameless(const Place& place) {
 bool already_held(const Place& place, int flags) {
   const int held = place.object_flags & O_ACCMODE;
   if (!place.object || (place.object_flags & O_PATH) != 0) return false;
-  if (writes(flags) && held == O_RDONLY) return false;
-  return (flags & O_ACCMODE) == O_WRONLY || held != O_WRONLY;
+  return held == O_RDWR || (held == (flags & O_ACCMODE) && (held == O_WRONLY || !writes(flags)));
 }
 
 int open_place(const Place& place, int flags, mode_t mode) {
@@ -54,7 +53,7 @@ Reply open_existing(Place place, int flags, mode_t mode) {
 
 Reply create_file(Context& context, const Place& place, int flags, mode_t mode) {
   const policy::GitRole role = context.warden.role(place.path, false);
-  if (role == policy::GitRole::commondir && policy::is_worktree_entry(parent_of(place.path)) &&
+  if (role == policy::GitRole::commondir && is_worktree_entry(parent_of(place.path)) &&
       context.caller.is_git()) {
     // The guard writes what git is about to.
     context.warden.require_writable(place.path, false);
@@ -121,8 +120,10 @@ Reply open_file(Context& context, const PathArg& path, int flags, mode_t mode) {
   if (place.object) place = context.lookup.by_name(place);
 
   if (S_ISCHR(place.info.st_mode)) {
-    // What a terminal's open does depends on who calls it.
-    if ((flags & O_ACCMODE) != O_RDONLY) return Reply::proceed();
+    // What a terminal's open does depends on who calls it. Only these two modes ask Landlock for
+    // the right to write, which is what makes a path that has changed meanwhile harmless.
+    const int access = flags & O_ACCMODE;
+    if (access == O_WRONLY || access == O_RDWR) return Reply::proceed();
   } else if ((flags & O_TMPFILE) == O_TMPFILE) {
     context.warden.require_writable(place.path, true);
     context.caller.adopt_umask();

@@ -9,14 +9,14 @@
 #include "base/path.h"
 #include "guard/call.h"
 #include "policy/git_config.h"
-#include "policy/git_layout.h"
+#include "policy/git_marks.h"
 #include "policy/git_settings.h"
 
 namespace odh::guard {
 namespace {
 
 FileType type_in(int folder, const std::string& name) {
-  return file_type(join_path(path_through(folder), name));
+  return known_type(join_path(path_through(folder), name));
 }
 
 /// The host's git would write through a link in its folder.
@@ -31,6 +31,17 @@ std::optional<std::string> find_link(int folder) {
 }
 
 }  // namespace
+
+bool is_repository(const std::string& folder, std::string_view added) {
+  return policy::has_git_marks(name_of(folder), [&](std::string_view name) {
+    return name == added || known_type(join_path(folder, name)) != FileType::missing;
+  });
+}
+
+bool is_worktree_entry(std::string_view folder) {
+  folder = parent_of(folder);
+  return name_of(folder) == "worktrees" && is_repository(std::string(parent_of(folder)));
+}
 
 std::string content_of(int folder, const std::string& name) {
   if (type_in(folder, name) != FileType::file) throw Errno{EACCES};
@@ -66,8 +77,6 @@ std::optional<std::string> install_vetted(const Place& to, std::string_view cont
 }
 
 std::optional<std::string> vet_git_dir(int folder, const std::string& path) {
-  // Without the right to search the folder, everything in it would look missing.
-  or_fail(::faccessat(folder, ".", X_OK, 0));
   const Fd listing = open_without_links(folder, ".", O_RDONLY | O_DIRECTORY);
   if (auto link = find_link(or_fail(listing.get()))) return link;
   for (const char* name : {"rebase-merge", "sequencer"}) {
@@ -86,7 +95,7 @@ std::optional<std::string> vet_git_dir(int folder, const std::string& path) {
     if (type != FileType::file) return name;
     const std::string content = content_of(folder, name);
     const bool safe = std::string_view(name) == "commondir"
-                          ? content == kCommondir && policy::is_worktree_entry(path)
+                          ? content == kCommondir && is_worktree_entry(path)
                           : !policy::unsafe_git_change("", content, path);
     if (!safe) return name;
     install_copy(folder, name, content, 0644);

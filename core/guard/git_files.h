@@ -13,6 +13,10 @@ namespace odh::guard {
 /// The only content that a new "commondir" can have.
 inline constexpr std::string_view kCommondir = "../..\n";
 
+/// As the policy's tests of the same kind, for where "yes" permits something: in doubt these throw.
+bool is_repository(const std::string& folder, std::string_view added = {});
+bool is_worktree_entry(std::string_view folder);
+
 /// Puts a fresh file with this content at `name`, atomically.
 void install_copy(int folder, const std::string& name, std::string_view content, mode_t mode);
 

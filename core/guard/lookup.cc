@@ -60,6 +60,12 @@ std::string path_through(int fd) {
   return "/proc/self/fd/" + std::to_string(fd);
 }
 
+FileType known_type(const std::string& path) {
+  const FileType type = file_type(path);
+  if (type == FileType::missing && errno != ENOENT && errno != ENOTDIR) throw Errno{errno};
+  return type;
+}
+
 Fd open_without_links(int folder, const std::string& path, int flags) {
   open_how how{static_cast<unsigned>(flags | O_CLOEXEC), 0, RESOLVE_NO_SYMLINKS};
   return Fd(static_cast<int>(::syscall(SYS_openat2, folder, path.c_str(), &how, sizeof how)));
@@ -104,6 +110,9 @@ Place Lookup::name_in(Fd start, std::string_view path, int& links) {
   const bool dots = place.name == "." || place.name == "..";
   place.path = dots ? absolute_path(place.name, folder) : join_path(folder, place.name);
   if (place.path.size() >= PATH_MAX) throw Errno{ENAMETOOLONG};
+  if (place.name == "mem" && is_within(place.path, "/proc") && belongs_to_guard(place.path)) {
+    throw Errno{EACCES};
+  }
   return place;
 }
 
@@ -140,9 +149,6 @@ Place Lookup::target(int from, std::string_view path) {
     }
     if (place.trailing_slash) next += '/';
     place = name_in(std::move(place.folder), next, links);
-  }
-  if (place.name == "mem" && is_within(place.path, "/proc") && belongs_to_guard(place.path)) {
-    throw Errno{EACCES};
   }
   return place;
 }

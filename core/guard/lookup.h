@@ -31,6 +31,10 @@ struct Place {
 /// A path that leads the guard to what one of its own descriptors refers to.
 std::string path_through(int fd);
 
+/// As file_type, but "missing" means missing. A command can make a path too long, or lock a folder
+/// on it, and still work there through a descriptor: then this throws Errno.
+FileType known_type(const std::string& path);
+
 /// Opens a path that must contain no link.
 Fd open_without_links(int folder, const std::string& path, int flags);
 

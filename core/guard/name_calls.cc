@@ -94,6 +94,7 @@ Reply move_name(Context& context, const PathArg& from, const PathArg& to, unsign
   const policy::GitRole role = context.warden.role(target.path, false);
   if (!exchange && (role == policy::GitRole::config || role == policy::GitRole::script)) {
     context.warden.may_write(source);
+    context.warden.may_remove(source);
     context.warden.require_writable(target.path, false);
     const std::string content = content_of(source.folder.get(), source.name);
     if (const auto unsafe = install_vetted(target, content, source.info.st_mode)) {

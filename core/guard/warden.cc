@@ -12,6 +12,28 @@ namespace odh::guard {
 
 using policy::GitRole;
 
+namespace {
+
+/// Whether making this name turns its folder into a repository.
+bool completes_repository(const Place& place) {
+  if (!policy::marks_git_dir(place.name)) return false;
+  const std::string folder(parent_of(place.path));
+  return !is_repository(folder) && is_repository(folder, place.name);
+}
+
+/// Whether `path` exists below `top`, or has a link on the way.
+bool may_lead_somewhere(std::string_view top, std::string_view path) {
+  std::string reached(top);
+  for (const std::string_view name : split(path, '/')) {
+    reached = join_path(reached, name);
+    const FileType type = known_type(reached);
+    if (type == FileType::missing || type == FileType::link) return type == FileType::link;
+  }
+  return true;
+}
+
+}  // namespace
+
 void Warden::refuse(const std::string& path, const policy::Ruling& ruling, const char* kind) {
   Denial denial = policy::explain(kind, path, ruling);
   const bool in_git = inside_git_dir(path);
@@ -70,6 +92,22 @@ void Warden::require_harmless_link(const std::string& path, const auto& text) {
   }
 }
 
+void Warden::take_turn_for(const Place& place) const {
+  if (place.name != ".git" && !policy::marks_git_dir(place.name)) return;
+  // The shared lock is let go first, so another guard may move the folder meanwhile.
+  ::flock(lock_, LOCK_EX);
+  if (read_link(path_through(place.folder.get())) != parent_of(place.path)) throw Errno{ENOENT};
+}
+
+void Warden::require_no_hooks(std::string_view checkout, FileType dot_git) {
+  for (const policy::HooksPath& hooks : judge_.rules().hooks_paths) {
+    const std::string folder = join_path(checkout, hooks.folder);
+    if (hooks.applies_to(dot_git) && !judge_.is_lifted(folder) &&
+        may_lead_somewhere(checkout, hooks.folder))
+      refuse_git(folder);
+  }
+}
+
 void Warden::may_read(const Place& place) {
   if (place.path.starts_with(protocol::kGuardFolder)) return;
   const policy::Ruling ruling = judge_.judge(place.path, place.type() == FileType::folder).read;
@@ -91,6 +129,7 @@ void Warden::may_write(const Place& place) {
 }
 
 void Warden::may_create(const Place& place, FileType type, std::string_view link_text) {
+  take_turn_for(place);
   const bool is_folder = type == FileType::folder;
   require_writable(place.path, is_folder);
   if (type == FileType::link) {
@@ -107,26 +146,14 @@ void Warden::may_create(const Place& place, FileType type, std::string_view link
                         (found == GitRole::pointer && type == FileType::file && caller_.is_git());
   if (!harmless) refuse_git(place.path);
 
-  if (place.name == ".git") {
-    for (const policy::HooksPath& hooks : judge_.rules().hooks_paths) {
-      const std::string folder = join_path(parent_of(place.path), hooks.folder);
-      const ResolvedPath found = resolve_path(folder);
-      if (hooks.applies_to(type) && (found.type != FileType::missing || !found.links.empty()) &&
-          !judge_.is_lifted(folder)) {
-        refuse_git(folder);
-      }
-    }
-  }
-  if (!policy::marks_git_dir(place.name)) return;
-  ::flock(lock_, LOCK_EX);
-  const std::string folder = path_through(place.folder.get());
-  if (name_of(parent_of(place.path)) != ".git" && !policy::is_git_dir(folder) &&
-      policy::is_git_dir(folder, place.name)) {
-    require_vetted(place.folder.get(), std::string(parent_of(place.path)));
-  }
+  if (place.name == ".git") require_no_hooks(parent_of(place.path), type);
+  if (judge_.is_lifted(parent_of(place.path)) || !completes_repository(place)) return;
+  if (type == FileType::link) refuse_git(place.path);
+  require_vetted(place.folder.get(), std::string(parent_of(place.path)));
 }
 
 void Warden::may_remove(const Place& place) {
+  take_turn_for(place);
   const bool is_folder = place.type() == FileType::folder;
   require_writable(place.path, is_folder);
   const GitRole found = role(place.path, is_folder);
@@ -138,7 +165,7 @@ void Warden::may_remove(const Place& place) {
   if (place.name == ".git") require_unpinned(place.path);
   // Linked worktrees would go on using a folder that no longer looks like a repository.
   if (policy::marks_git_dir(place.name) && name_of(folder) != ".git" &&
-      file_type(folder + "/worktrees") != FileType::missing && policy::is_git_dir(folder) &&
+      known_type(folder + "/worktrees") != FileType::missing && policy::is_git_dir(folder) &&
       !judge_.is_lifted(folder)) {
     refuse_git(place.path);
   }
@@ -178,7 +205,7 @@ void Warden::may_move(const Place& from, const Place& to) {
   require_unpinned(to.path);
   // A worktree's entry finds its repository two folders up, so the three cannot part.
   const auto holds = [&](const char* name) {
-    return file_type(join_path(from.path, name)) != FileType::missing;
+    return known_type(join_path(from.path, name)) != FileType::missing;
   };
   const bool ties_worktree =
       (holds("commondir") && policy::is_git_dir(from.path)) ||
@@ -186,7 +213,8 @@ void Warden::may_move(const Place& from, const Place& to) {
       (from.name == ".git" && holds("worktrees"));
   if (ties_worktree && !judge_.is_lifted(from.path)) refuse_git(from.path);
 
-  const bool enters_git = to.name == ".git" || inside_git_dir(to.path);
+  const bool enters_git = to.name == ".git" || inside_git_dir(to.path) ||
+                          (!judge_.is_lifted(to.path) && completes_repository(to));
   if (!enters_git && !is_within(to.path, judge_.rules().workspace) &&
       !is_within(from.path, judge_.rules().workspace)) {
     return;

@@ -39,6 +39,11 @@ class Warden {
  private:
   [[noreturn]] void refuse(const std::string& path, const policy::Ruling& ruling,
                            const char* kind = "write");
+  /// A name that makes or unmakes a repository changes how others are judged, so its call needs
+  /// the workspace's lock to itself.
+  void take_turn_for(const Place& place) const;
+  /// A new `.git` must not bring hooks that are there already into use.
+  void require_no_hooks(std::string_view checkout, FileType dot_git);
   void require_unpinned(const std::string& path);
   /// `text` gives the link's.
   void require_harmless_link(const std::string& path, const auto& text);

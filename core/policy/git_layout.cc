@@ -5,8 +5,19 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/spelling.h"
+#include "policy/git_marks.h"
 
 namespace odh::policy {
+namespace {
+
+/// A path that is too long, or behind a folder that cannot be searched right now, might be a file.
+FileType likely_type(const std::string& path) {
+  const FileType type = file_type(path);
+  const bool unknown = type == FileType::missing && (errno == EACCES || errno == ENAMETOOLONG);
+  return unknown ? FileType::file : type;
+}
+
+}  // namespace
 
 bool marks_git_dir(std::string_view name) {
   return name == "HEAD" || name == "objects" || name == "commondir";
@@ -17,12 +28,9 @@ bool holds_scripts(std::string_view name) {
 }
 
 bool is_git_dir(const std::string& folder, std::string_view added) {
-  const auto has = [&](std::string_view name) {
-    // A folder that cannot be searched right now might hold anything.
-    return name == added || file_type(join_path(folder, name)) != FileType::missing ||
-           errno == EACCES;
-  };
-  return name_of(folder) == ".git" || (has("HEAD") && (has("objects") || has("commondir")));
+  return has_git_marks(name_of(folder), [&](std::string_view name) {
+    return name == added || likely_type(join_path(folder, name)) != FileType::missing;
+  });
 }
 
 GitRole git_role(const std::string& path, bool is_folder) {
@@ -67,7 +75,7 @@ GitRole hooks_path_role(const std::string& path, const HooksPath& hooks) {
     const std::string_view rest = std::string_view(path).substr(at + 1);
     const bool is_hook = is_within(rest, hooks.folder);
     if (!is_hook && !is_within(hooks.folder, rest)) continue;
-    if (hooks.applies_to(file_type(path.substr(0, at) + "/.git"))) {
+    if (hooks.applies_to(likely_type(path.substr(0, at) + "/.git"))) {
       return is_hook && rest != hooks.folder ? GitRole::hook : GitRole::plain_folder;
     }
   }
