@@ -26,11 +26,14 @@ void make_read_only(int mount, const std::string& what) {
         "cannot protect " + what);
 }
 
+bool is_read_only(const char* path) {
+  struct statvfs mount{};
+  return ::statvfs(path, &mount) == 0 && (mount.f_flag & ST_RDONLY) != 0;
+}
+
 /// bubblewrap binds the host's device files writable, so root could change their modes.
 void protect_devices() {
-  struct statvfs mount{};
-  if (::geteuid() != 0 || ::statvfs("/dev/null", &mount) < 0 || (mount.f_flag & ST_RDONLY) != 0)
-    return;
+  if (::geteuid() != 0 || is_read_only("/dev/null")) return;
   for (const FolderEntry& entry : list_folder("/dev")) {
     const Fd device = open_without_links(AT_FDCWD, "/dev/" + entry.name, O_PATH);
     if (entry.type == FileType::other) make_read_only(device.get(), "/dev/" + entry.name);
@@ -116,7 +119,9 @@ void Covers::renew_below(const std::string& top) {
     const int watch = ::inotify_add_watch(events_.get(), folder.c_str(),
                                           IN_CREATE | IN_MOVED_TO | IN_ONLYDIR | IN_DONT_FOLLOW);
     if (watch >= 0) watched_[watch] = folder;
-    if (watch < 0 && errno == ENOSPC) complete_ = false;
+    if (watch >= 0 || errno == ENOENT || errno == ENOTDIR) continue;
+    // The limit on watches is hit, or a command has taken away the right to list the folder.
+    if (errno != EACCES || !is_read_only(folder.c_str())) complete_ = false;
   }
   for (auto entry = first; entry != last; ++entry) {
     struct statx info{};

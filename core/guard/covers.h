@@ -36,7 +36,7 @@ class Covers {
   std::map<std::string, std::string> mimics_;  ///< By the path that each stands in for.
   bool has_blanks_ = false;
   Fd events_;
-  bool complete_ = true;  ///< False once the user's limit on watches is hit.
+  bool complete_ = true;  ///< False once a folder could not be watched.
   std::map<int, std::string> watched_;
 };
 

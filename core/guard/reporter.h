@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 #include <string>
 
@@ -9,33 +10,28 @@
 
 namespace odh::guard {
 
-/// Passes on what was blocked: each thing once, and only so many.
+/// Passes on what was blocked: each thing once, and only so many. It never waits for the runner,
+/// which the command can suspend, because the guard may be holding the workspace's lock.
 class Reporter {
  public:
   explicit Reporter(const Channel& channel) : channel_(channel) {}
 
-  void denied(const Denial& denial, bool urgent = false) {
-    // Counted apart, so that a flood of the ordinary kind cannot crowd out an urgent one.
-    if (first_time(urgent ? urgent_ : ordinary_, denial.kind + denial.target)) {
-      channel_.send(protocol::Denied{denial, urgent});
-    }
-  }
+  void denied(const Denial& denial, bool urgent = false);
+  void dialled(const protocol::Dialled& attempt);
+  void return_terminal();
 
-  void dialled(const protocol::Dialled& attempt) {
-    if (first_time(dialled_, attempt.address + " " + std::to_string(attempt.port))) {
-      channel_.send(attempt);
-    }
-  }
-
-  void return_terminal() { channel_.send(protocol::ReturnTerminal{}); }
+  /// While this holds, call send_unsent() whenever the channel has room.
+  bool has_unsent() const { return !unsent_.empty(); }
+  /// Sends what there is room for, within `patience_ms` a message; -1 waits without limit.
+  void send_unsent(int patience_ms = 0);
 
  private:
-  static bool first_time(std::set<std::string>& seen, std::string key) {
-    return seen.size() < protocol::kMaxDenials && seen.insert(std::move(key)).second;
-  }
+  template <class T>
+  void post(const T& message);
 
   const Channel& channel_;
   std::set<std::string> ordinary_, urgent_, dialled_;
+  std::deque<Message> unsent_;
 };
 
 }  // namespace odh::guard

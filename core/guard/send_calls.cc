@@ -86,6 +86,8 @@ Reply send(Context& context, const Call& call, std::optional<Outgoing> copy, int
   if (!copy) return Reply::proceed();
   auto socket = std::make_shared<Fd>(context.caller.borrow(call.int_arg(0)));
   auto message = std::make_shared<Outgoing>(std::move(*copy));
+  // Settled here, since the command can change the socket's own flag at any moment.
+  if ((::fcntl(socket->get(), F_GETFL) & O_NONBLOCK) != 0) flags |= MSG_DONTWAIT;
   const auto work = [=, process = context.caller.process(), thread = call.thread()] {
     iovec payload{message->payload.data(), message->payload.size()};
     std::string& address = message->to.address;
@@ -104,9 +106,7 @@ Reply send(Context& context, const Call& call, std::optional<Outgoing> copy, int
     }
     return reply;
   };
-  const bool may_wait =
-      (flags & MSG_DONTWAIT) == 0 && (::fcntl(socket->get(), F_GETFL) & O_NONBLOCK) == 0;
-  return may_wait ? Reply::after_waiting(work) : work();
+  return (flags & MSG_DONTWAIT) == 0 ? Reply::after_waiting(work) : work();
 }
 
 }  // namespace

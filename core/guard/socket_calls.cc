@@ -122,11 +122,10 @@ Reply connect_socket(Context& context, const Call& call) {
   if (context.features.landlock_sockets() && !needs_guard) return Reply::proceed();
 
   auto socket = std::make_shared<Fd>(context.caller.borrow(call.int_arg(0)));
-  const auto connect = [socket, to] {
+  // Even if the socket does not block now: the command can change that at any moment.
+  return Reply::after_waiting([socket, to] {
     return Reply::of(::connect(socket->get(), raw(to->address), to->address.size()));
-  };
-  return (::fcntl(socket->get(), F_GETFL) & O_NONBLOCK) != 0 ? connect()
-                                                             : Reply::after_waiting(connect);
+  });
 }
 
 }  // namespace odh::guard

@@ -13,7 +13,6 @@
 #include "base/exec.h"
 #include "base/spawn.h"
 #include "guard/loopback.h"
-#include "guard/usage.h"
 
 namespace odh::guard {
 namespace {
@@ -37,8 +36,8 @@ Supervisor::Supervisor(Context& context, Channel& channel, Covers& covers, Comma
       command_(command.pid),
       desk_(context, std::move(command.listener)),
       dialer_(std::move(dialer)),
-      started_ms_(steady_ms()),
-      next_check_ms_(started_ms_ + kCheckMs) {
+      limits_(context.spec.limits),
+      next_check_ms_(steady_ms() + kCheckMs) {
   const sigset_t children = only_signal(SIGCHLD);
   children_.reset(
       check(::signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch the command"));
@@ -52,16 +51,19 @@ Supervisor::Supervisor(Context& context, Channel& channel, Covers& covers, Comma
 
 void Supervisor::run() {
   enum { kCovers, kChildren, kCall, kMessage, kDialer, kCount };
+  limits_.start();
   int calls = desk_.fd();
   for (;;) {
+    const short wanted = context_.reporter.has_unsent() ? POLLIN | POLLOUT : POLLIN;
     pollfd ready[kCount] = {{covers_.fd(), POLLIN},
                             {children_.get(), POLLIN},
                             {calls, POLLIN},
-                            {channel_.fd(), POLLIN},
+                            {channel_.fd(), wanted},
                             {dialer_.get(), POLLIN}};
     ::poll(ready, kCount, next_timeout_ms());
     if (ready[kCovers].revents != 0) covers_.renew();
-    if (ready[kMessage].revents != 0) on_message();
+    context_.reporter.send_unsent();
+    if ((ready[kMessage].revents & ~POLLOUT) != 0) on_message();
     if (ready[kChildren].revents != 0) on_children();
     if ((ready[kCall].revents & POLLIN) != 0) on_call();
     if ((ready[kCall].revents & POLLHUP) != 0) calls = -1;
@@ -74,53 +76,29 @@ void Supervisor::run() {
 }
 
 int Supervisor::next_timeout_ms() const {
-  const protocol::Limits& limits = context_.spec.limits;
-  const bool checks = covers_.fd() < 0 || desk_.has_waiting() || !context_.drafts.empty() ||
-                      limits.memory_mb != 0 || limits.processes != 0 || imposed_;
-  const bool has_deadline = limits.wall_ms != 0 && command_ != 0 && !imposed_;
-  if (!checks && !has_deadline) return -1;
-  std::int64_t wake = checks ? next_check_ms_ : INT64_MAX;
-  if (has_deadline) wake = std::min(wake, started_ms_ + limits.wall_ms);
-  return static_cast<int>(std::clamp<std::int64_t>(wake - steady_ms(), 0, INT32_MAX));
+  if (covers_.fd() >= 0 && !desk_.has_waiting() && context_.drafts.empty()) return -1;
+  return static_cast<int>(std::max<std::int64_t>(next_check_ms_ - steady_ms(), 0));
 }
 
 void Supervisor::on_time() {
-  const protocol::Limits& limits = context_.spec.limits;
-  const std::int64_t now = steady_ms(), overdue = now - started_ms_ - limits.wall_ms;
-  if (limits.wall_ms != 0 && command_ != 0 && overdue >= 0) {
-    if (!imposed_) {
-      imposed_ = {"timeout", protocol::kTimedOut};
-      context_.reporter.denied(wall_limit(limits), true);
-      ::kill(-1, SIGTERM);
-      ::kill(-1, SIGCONT);
-    }
-    if (overdue >= protocol::kGraceMs) ::kill(-1, SIGKILL);
-  }
+  const std::int64_t now = steady_ms();
   if (now < next_check_ms_) return;
   if (!std::exchange(watching_, true)) covers_.watch();
   if (covers_.fd() < 0) covers_.renew();
   desk_.tend();
   context_.drafts.install_closed();
-  stop_at_limit(process_limit_hit(limits));
-  stop_at_limit(memory_limit_hit(limits));
-  // However many processes and covers there are, checking takes a small share of the time.
+  // However many covers there are, checking takes a small share of the time.
   next_check_ms_ = now + std::max(kCheckMs, 10 * (steady_ms() - now));
-}
-
-void Supervisor::stop_at_limit(const std::optional<Denial>& limit) {
-  if (!limit) return;
-  context_.reporter.denied(*limit, true);
-  if (!imposed_) imposed_ = {"limit", 128 + SIGKILL};
-  ::kill(-1, SIGKILL);
 }
 
 void Supervisor::on_call() {
   std::optional<Call> call = desk_.take();
   if (!call) return;
-  if (!std::exchange(first_call_, false) && call->number() == SYS_execve) {
+  const bool starts_program = call->number() == SYS_execve || call->number() == SYS_execveat;
+  if (!std::exchange(first_call_, false) && starts_program) {
     // A new program never sees a file that the host replaced before it started.
     covers_.renew();
-    stop_at_limit(process_limit_hit(context_.spec.limits));
+    limits_.check_processes();
   }
   desk_.answer(std::move(*call));
 }
@@ -178,7 +156,15 @@ void Supervisor::on_children() {
     }
   }
   if (ended) return command_ended(*ended, child == 0);
-  if (child < 0) ::_exit(0);
+  if (child >= 0) return;
+  finish_reports();
+  ::_exit(0);
+}
+
+void Supervisor::finish_reports() {
+  if (const auto hit = limits_.finish()) context_.reporter.denied(hit->denial, true);
+  context_.drafts.install_closed();
+  context_.reporter.send_unsent(-1);
 }
 
 void Supervisor::end_everything() {
@@ -189,11 +175,12 @@ void Supervisor::end_everything() {
 
 void Supervisor::command_ended(int status, bool others_left) {
   command_ = 0;
-  protocol::Exited exit = imposed_.value_or(protocol::Exited{.status = status});
-  exit.lingers = context_.spec.scoped && others_left && !imposed_ && !told_to_end_;
+  const std::optional<LimitWatch::Hit> hit = limits_.finish();
+  protocol::Exited exit = hit ? hit->exit : protocol::Exited{.status = status};
+  exit.lingers = context_.spec.scoped && others_left && !hit && !told_to_end_;
   exit.network_unused = !context_.used_network;
   if (!exit.lingers) end_everything();
-  context_.drafts.install_closed();
+  finish_reports();
   channel_.send(exit);
   while (exit.lingers) {
     std::optional<Message> message = channel_.receive();

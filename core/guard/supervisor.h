@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "guard/call_desk.h"
 #include "guard/command.h"
 #include "guard/context.h"
 #include "guard/covers.h"
+#include "guard/limit_watch.h"
 
 namespace odh::guard {
 
@@ -27,7 +27,7 @@ class Supervisor {
   void on_resumed(const protocol::Resumed& resumed);
   void report_stop(int signal);
   void forward(int signal);
-  void stop_at_limit(const std::optional<Denial>& limit);
+  void finish_reports();
   void command_ended(int status, bool others_left);
   /// Kills every process of the sandbox, and waits until they have gone.
   void end_everything();
@@ -38,11 +38,11 @@ class Supervisor {
   pid_t command_;  ///< 0 once it has ended.
   CallDesk desk_;
   Fd dialer_, children_;
-  std::int64_t started_ms_, next_check_ms_;
+  LimitWatch limits_;
+  std::int64_t next_check_ms_;
   bool watching_ = false, first_call_ = true, told_to_end_ = false;
-  bool stop_reported_ = false;               ///< The runner has yet to answer.
-  int unreported_stop_ = 0;                  ///< The signal of a stop since then, while it lasts.
-  std::optional<protocol::Exited> imposed_;  ///< How the run ends, once a limit has been hit.
+  bool stop_reported_ = false;  ///< The runner has yet to answer.
+  int unreported_stop_ = 0;     ///< The signal of a stop since then, while it lasts.
 };
 
 }  // namespace odh::guard

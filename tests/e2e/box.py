@@ -130,6 +130,11 @@ class Box(User):
         super().close()
 
 
+def deaf_to_sigterm(argv):
+    """The command inherits that, so a time limit cannot end it before it has set a trap."""
+    return ["env", "--ignore-signal=TERM", *argv]
+
+
 def running(marker):
     """The processes on the host whose command line holds `marker`."""
     found = []
