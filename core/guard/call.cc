@@ -7,6 +7,8 @@
 #include <climits>
 #include <cstring>
 
+#include "guard/caller.h"
+
 namespace odh::guard {
 
 Reply Reply::of_open(int fd, int flags) {
@@ -29,6 +31,8 @@ std::string Call::read(std::uint64_t address, std::size_t size) const {
 
 void Call::write(std::uint64_t address, const void* from, std::size_t size) const {
   const iovec local{const_cast<void*>(from), size}, remote{reinterpret_cast<void*>(address), size};
+  const std::unique_lock no_new_threads = hold_thread_starts();
+  if (is_guard(thread())) throw Errno{ESRCH};
   or_fail(::process_vm_writev(thread(), &local, 1, &remote, 1, 0));
 }
 

@@ -57,6 +57,7 @@ class Call {
   std::string path_arg(int index);
   void read(std::uint64_t address, void* into, std::size_t size) const;
   std::string read(std::uint64_t address, std::size_t size) const;
+  /// Any of the guard's threads may call this, however long ago the caller has gone.
   void write(std::uint64_t address, const void* from, std::size_t size) const;
 
   /// Whether this is `earlier` again, as the kernel restarts a call after a signal.

@@ -120,6 +120,7 @@ Reply CallDesk::reply_to(Call& call) {
 
   std::list<Waiting> one;
   Waiting& job = one.emplace_back(call);
+  const std::unique_lock starting = hold_thread_starts();
   job.thread = std::thread([this, &job, work = reply.waiting]() mutable {
     const sigset_t interrupt = only_signal(kInterrupt);
     ::pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);

@@ -27,6 +27,11 @@ bool is_guard(pid_t thread) {
   return ::syscall(SYS_tgkill, ::getpid(), thread, 0) == 0;
 }
 
+std::unique_lock<std::mutex> hold_thread_starts() {
+  static std::mutex mutex;
+  return std::unique_lock(mutex);
+}
+
 std::vector<pid_t> sandbox_processes() {
   std::vector<pid_t> found;
   for (const FolderEntry& entry : list_folder("/proc")) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,10 @@ std::string_view proc_field(std::string_view text, std::string_view field);
 
 /// Whether this is one of the guard's own threads.
 bool is_guard(pid_t thread);
+
+/// A new thread of the guard's can get the number of a caller that has ended. Hold this to start
+/// one, and from asking is_guard() on another thread until its answer has been used.
+std::unique_lock<std::mutex> hold_thread_starts();
 
 /// Every process in the sandbox but the guard.
 std::vector<pid_t> sandbox_processes();

@@ -20,14 +20,15 @@ struct Outcome {
 
 /// Runs in the child, which at first shares the guard's descriptors: that is how the listener
 /// reaches the guard, since sending it would itself be an intercepted call.
-[[noreturn]] void become_command(const Context& context, std::span<const Fd> stdio, int landlock,
-                                 int report, std::uint64_t signal_mask) {
+[[noreturn]] void become_command(const Context& context, std::span<const Fd> stdio,
+                                 const Confinement& confinement, int report,
+                                 std::uint64_t signal_mask) {
   Outcome outcome;
   try {
     if (::chdir(context.spec.cwd.c_str()) < 0) {
       throw_errno("cannot enter " + printable(context.spec.cwd) + " inside the sandbox");
     }
-    outcome.listener = confine_self(context.features, context.spec.scoped, landlock);
+    outcome.listener = confinement.apply();
     check(::unshare(CLONE_FILES), "cannot separate from the guard");
   } catch (const Error& error) {
     std::string_view(error.what()).copy(outcome.problem, sizeof outcome.problem - 1);
@@ -41,12 +42,11 @@ struct Outcome {
 }  // namespace
 
 Command start_command(Context& context, std::span<const Fd> stdio, std::uint64_t signal_mask) {
-  const Fd landlock =
-      landlock_rules(context.features, context.judge, context.spec.unix_sockets, stdio);
+  const Confinement confinement(context, stdio);
   const Pipe report = make_pipe();
   const auto pid = static_cast<pid_t>(
       check(::syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0, 0, 0, 0), "cannot start the command"));
-  if (pid == 0) become_command(context, stdio, landlock.get(), report.write.get(), signal_mask);
+  if (pid == 0) become_command(context, stdio, confinement, report.write.get(), signal_mask);
 
   // The guard holds descriptors on the command's behalf, and must not run out first.
   rlimit files{};

@@ -35,7 +35,8 @@ Reply dispatch(Context& context, Call& call) {
     case SYS_sendto:    return send_to(context, call);
     case SYS_sendmsg:   return send_message(context, call);
     case SYS_sendmmsg:  return send_messages(context, call);
-    case SYS_execve:    return run_program(context, plain(0).text);
+    case SYS_execve:    return run_program(context, plain(0));
+    case SYS_execveat:  return run_program(context, at(0));
     case SYS_prlimit64: return limit_process(number(0));
     case SYS_kill:      return signal_group(context, number(1));
     // By now the guard has closed its copy of every file that it opened, which would hold a lock.

@@ -1,6 +1,5 @@
 #include "guard/process_calls.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -12,16 +11,17 @@
 
 namespace odh::guard {
 
-Reply run_program(Context& context, const std::string& path) {
-  if (name_of(path) == "ssh") {
+Reply run_program(Context& context, const PathArg& path) {
+  if (name_of(path.text) == "ssh") {
     for (const Denial& denial : context.spec.ssh_lacks) context.reporter.denied(denial);
   }
   if (context.features.mounts && context.judge.rules().programs.empty()) return Reply::proceed();
-  const Place place = context.lookup.target(AT_FDCWD, path);
+  const Place place = path.text.empty() ? context.lookup.object(path.from)
+                                        : context.lookup.target(path.from, path.text);
   if (place.type() != FileType::file || (place.object && place.info.st_nlink == 0))
     return Reply::proceed();
   policy::Ruling ruling = context.judge.judge(place.path, false).read;
-  for (const std::string_view name : {name_of(path), name_of(place.path)}) {
+  for (const std::string_view name : {name_of(path.text), name_of(place.path)}) {
     if (const policy::Reason* reason = context.judge.denied_program(name)) ruling = {false, reason};
   }
   if (ruling.allowed) return Reply::proceed();

@@ -6,7 +6,7 @@ namespace odh::guard {
 
 /// Covers are what stops a denied program. This explains the failure, and also stops a program of
 /// that name in a place that nobody searched.
-Reply run_program(Context& context, const std::string& path);
+Reply run_program(Context& context, const PathArg& path);
 
 /// prlimit on another process. It needs only the same user, and a starved guard could not count.
 Reply limit_process(pid_t process);

@@ -18,8 +18,10 @@ def main(results, *names):
     from test import support
 
     support.use_resources, support.verbose = [], 0
-    # No network namespace contains vsock. Without this constant its cases skip themselves.
+    # The sandbox refuses these families. Without the constants their cases skip themselves.
     del socket.IOCTL_VM_SOCKETS_GET_LOCAL_CID
+    for name in ("AF_ALG", "AF_BLUETOOTH", "AF_QIPCRTR", "AF_TIPC", "PF_CAN", "PF_RDS"):
+        vars(socket).pop(name, None)
     suite = unittest.defaultTestLoader.loadTestsFromNames(names)
     outcomes = {case.id(): ("pass", "") for case in cases_in(suite)}
     result = unittest.TestResult()

@@ -84,7 +84,7 @@ def test_the_guard_and_the_host_are_out_of_sight(box):
         box.refused(script)
     box.refused(f"kill -0 {os.getpid()}")
     box.refused("prlimit --pid 1 --nofile=3")
-    box.ok("prlimit --pid $$ --nofile=100; kill -KILL 1; echo x > file")
+    box.ok("prlimit --pid $$ --nofile=100; kill -KILL 1 || true; echo x > file")
 
 
 def test_the_environment_is_cleared(native):

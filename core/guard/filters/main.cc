@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -35,8 +36,9 @@ class Filter {
       if (call >= 0) require(seccomp_rule_add(context_, action, call, 0));
     }
   }
-  void when(std::uint32_t action, int call, scmp_arg_cmp condition) {
-    if (call >= 0) require(seccomp_rule_add_array(context_, action, call, 1, &condition));
+  void when(std::uint32_t action, int call, auto... conditions) {
+    if (call >= 0)
+      require(seccomp_rule_add(context_, action, call, sizeof...(conditions), conditions...));
   }
 
   void print(const char* name) const {
@@ -61,6 +63,10 @@ scmp_arg_cmp has_flag(unsigned argument, scmp_datum_t flag) {
   return {argument, SCMP_CMP_MASKED_EQ, flag, flag};
 }
 
+scmp_arg_cmp not_zero(unsigned argument) {
+  return {argument, SCMP_CMP_NE, 0, 0};
+}
+
 /// The kernel ignores the upper half of an int argument, so the filter must too.
 scmp_arg_cmp int_equals(unsigned argument, scmp_datum_t value) {
   return {argument, SCMP_CMP_MASKED_EQ, 0xffffffff, value};
@@ -80,21 +86,43 @@ void refuse_ways_around(Filter& filter) {
   filter.when(refuse, SCMP_SYS(unshare), has_flag(0, CLONE_NEWUSER));
   filter.when(refuse, SCMP_SYS(ioctl), int_equals(1, TIOCSTI));
   filter.when(refuse, SCMP_SYS(ioctl), int_equals(1, TIOCLINUX));
-  // No network namespace contains these sockets.
-  filter.when(SCMP_ACT_ERRNO(EAFNOSUPPORT), SCMP_SYS(socket), int_equals(0, AF_VSOCK));
+  // btrfs and bcachefs make, copy and remove subvolumes, which are folders, without asking
+  // Landlock. These are the requests' types and numbers, whatever the size of their arguments.
+  for (const scmp_datum_t request :
+       {0x9401, 0x940e, 0x940f, 0x9417, 0x9418, 0x943f, 0xbc10, 0xbc11, 0xbc1d, 0xbc1e}) {
+    filter.when(refuse, SCMP_SYS(ioctl), scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, 0xffff, request});
+  }
+  constexpr int kIoOfGroup = 2;  // IOPRIO_WHO_PGRP, whose header is not C++.
+  // Group 0 is the command's own, which it shares with its caller.
+  filter.when(refuse, SCMP_SYS(setpriority), int_equals(0, PRIO_PGRP), int_equals(1, 0));
+  filter.when(refuse, SCMP_SYS(ioprio_set), int_equals(0, kIoOfGroup), int_equals(1, 0));
+}
+
+/// No network namespace contains some families, such as vsock, and any of them makes the kernel
+/// load a module on request.
+void refuse_rare_sockets(Filter& filter) {
+  const std::uint32_t refuse = SCMP_ACT_ERRNO(EAFNOSUPPORT);
+  for (const int call : {SCMP_SYS(socket), SCMP_SYS(socketpair)}) {
+    filter.when(refuse, call, scmp_arg_cmp{0, SCMP_CMP_GT, AF_NETLINK, 0});
+    for (int family = AF_INET + 1; family < AF_NETLINK; ++family) {
+      if (family != AF_INET6) filter.when(refuse, call, int_equals(0, family));
+    }
+  }
 }
 
 void print_filter(const char* name, bool judge_reads, bool judge_sends) {
   Filter filter;
   refuse_ways_around(filter);
+  refuse_rare_sockets(filter);
   const std::uint32_t ask = SCMP_ACT_NOTIFY;
-  filter.always(ask, {SCMP_SYS(creat), SCMP_SYS(truncate), SCMP_SYS(mkdir), SCMP_SYS(mkdirat),
-                      SCMP_SYS(mknod), SCMP_SYS(mknodat), SCMP_SYS(symlink), SCMP_SYS(symlinkat),
-                      SCMP_SYS(link), SCMP_SYS(linkat), SCMP_SYS(rename), SCMP_SYS(renameat),
-                      SCMP_SYS(renameat2), SCMP_SYS(unlink), SCMP_SYS(unlinkat), SCMP_SYS(rmdir),
-                      SCMP_SYS(bind), SCMP_SYS(connect), SCMP_SYS(execve)});
+  filter.always(ask,
+                {SCMP_SYS(creat),     SCMP_SYS(truncate), SCMP_SYS(mkdir),    SCMP_SYS(mkdirat),
+                 SCMP_SYS(mknod),     SCMP_SYS(mknodat),  SCMP_SYS(symlink),  SCMP_SYS(symlinkat),
+                 SCMP_SYS(link),      SCMP_SYS(linkat),   SCMP_SYS(rename),   SCMP_SYS(renameat),
+                 SCMP_SYS(renameat2), SCMP_SYS(unlink),   SCMP_SYS(unlinkat), SCMP_SYS(rmdir),
+                 SCMP_SYS(bind),      SCMP_SYS(connect),  SCMP_SYS(execve),   SCMP_SYS(execveat)});
   filter.when(ask, SCMP_SYS(kill), int_equals(0, 0));
-  filter.when(ask, SCMP_SYS(prlimit64), {0, SCMP_CMP_NE, 0, 0});
+  filter.when(ask, SCMP_SYS(prlimit64), not_zero(0));
   filter.always(ask, {SCMP_SYS(flock)});
   for (const int command : {F_OFD_GETLK, F_OFD_SETLK, F_SETLEASE}) {
     filter.when(ask, SCMP_SYS(fcntl), int_equals(1, command));
@@ -111,7 +139,7 @@ void print_filter(const char* name, bool judge_reads, bool judge_sends) {
   }
   if (judge_sends) {
     filter.always(ask, {SCMP_SYS(sendmsg), SCMP_SYS(sendmmsg)});
-    filter.when(ask, SCMP_SYS(sendto), {4, SCMP_CMP_NE, 0, 0});
+    filter.when(ask, SCMP_SYS(sendto), not_zero(4));
   }
   filter.print(name);
 }
