@@ -35,8 +35,10 @@ int run_unconfined(const protocol::Request& request, std::int64_t wall_ms, const
     if (ready[0].revents != 0) break;
     if (steady_ms() >= deadline) {
       const int signal = std::exchange(timed_out, true) ? SIGKILL : SIGTERM;
+      ::kill(child, SIGSTOP);  // Or it could start a process that is missed.
       shim::signal_below(child, signal);
       ::kill(child, signal);
+      ::kill(child, SIGCONT);
       deadline += protocol::kGraceMs;
     }
   }
