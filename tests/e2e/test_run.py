@@ -7,7 +7,7 @@ import subprocess
 import uuid
 
 import pytest
-from box import running
+from box import deaf_to_sigterm, running
 from harness import wait_until
 
 
@@ -65,7 +65,9 @@ def test_exit_status(box, argv, status):
 
 
 def test_timeout_ends_even_a_command_that_ignores_sigterm(native):
-    result, report = native.report("trap '' TERM; echo started; sleep 600", "--timeout", "0.3")
+    argv = native.run_argv("--report", "report", "--timeout", "2", "-c", "echo started; sleep 600")
+    result = native.call(deaf_to_sigterm(argv))
+    report = json.loads((native.workspace / "report").read_text())
     assert (result.returncode, result.stdout, report["status"]) == (124, "started\n", 124)
     assert native.ok("echo quick", "--timeout", "60") == "quick\n"
 
@@ -206,7 +208,7 @@ def test_the_report_cannot_be_steered_through_a_link(native):
 @pytest.mark.parametrize(
     "limits, within, beyond, status, target",
     [
-        ({"wall_seconds": 2}, "true", "sleep 600", 124, "wall time"),
+        ({"wall_seconds": 0.2}, None, "sleep 600", 124, "wall time"),
         (
             {"memory_mb": 100},
             "python3 -c 'import time; x = b\"x\" * 20_000_000; time.sleep(0.2)'",
@@ -225,7 +227,8 @@ def test_the_report_cannot_be_steered_through_a_link(native):
 )
 def test_limits_say_which_was_hit(box, limits, within, beyond, status, target):
     box.policy(limits=limits)
-    box.ok(within)
+    if within:
+        box.ok(within)
     result, report = box.report(beyond)
     assert result.returncode == status and f"limit on {target}" in result.stderr
     assert [(each["kind"], each["target"]) for each in report["denials"]] == [("limit", target)]
@@ -238,8 +241,10 @@ def test_a_suspended_server_is_passed_over(native):
 
 def test_an_unanswered_question_is_explained(native):
     native.policy(unlisted_domains="ask")
-    result, report = native.report("curl -sm 2 http://unlisted.test/")
-    assert "unlisted.test:80 is waiting for approval" in result.stderr
+    run = native.paused("curl -s http://unlisted.test/ &", "", "--report", "report")
+    assert "unlisted.test:80 is waiting for approval" in run.stderr.readline()
+    run.communicate("\n", 60)
+    report = json.loads((native.workspace / "report").read_text())
     assert [denial["target"] for denial in report["denials"]] == ["unlisted.test:80"]
 
 

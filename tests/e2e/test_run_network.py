@@ -67,7 +67,8 @@ def test_the_proxy_from_inside(box, protocol):
 
 
 def test_the_host_reaches_an_exposed_port_only(box):
-    exposed, private = free_port(), free_port()
+    exposed = free_port()
+    private = wait_until(lambda: (port := free_port()) != exposed and port)
     box.policy(expose_ports=[exposed])
     box.write("page", "from inside")
     serve = (
@@ -75,6 +76,7 @@ def test_the_host_reaches_an_exposed_port_only(box):
         "until curl -so /dev/null localhost:{0}; do sleep 0.05; done\n"
     )
     run = box.paused(serve.format(exposed) + serve.format(private), "")
+    wait_until(lambda: accepts(exposed))
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     assert opener.open(f"http://127.0.0.1:{exposed}/page").read() == b"from inside"
     assert not accepts(private)

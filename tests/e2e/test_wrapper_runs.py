@@ -40,7 +40,7 @@ def test_nothing_outlives_a_run(wrapper):
 
 @using("srt", "nono")
 def test_a_handled_signal_and_a_timeout(wrapper):
-    process = wrapper.paused("trap 'exit 0' TERM; sleep 100 & echo ready; wait", "")
+    process = wrapper.paused("trap 'exit 0' TERM; echo ready; while sleep 0.05; do :; done", "")
     process.terminate()
     assert process.wait(20) == 0
     result, report = wrapper.report("trap '' TERM; sleep 100", "--timeout", "0.2")
