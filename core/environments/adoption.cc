@@ -89,6 +89,7 @@ void adopt_all(const Context& context, const std::string& node, bool is_away,
       continue;
     }
     if (is_away && !is_from_here(context, container)) continue;
+    if (context.registry().find(checkouts::id_of(folder)).value_or(Record()).made) continue;
     Site site(context, checkouts::checkout_at(folder, context.env));
     if (site.record.made || site.record.name() != container.name) continue;
     if (is_away && file_type(placement_note(site, node)) == FileType::missing) continue;

@@ -1,7 +1,9 @@
 #include "environments/overview.h"
 
 #include <algorithm>
+#include <atomic>
 #include <future>
+#include <thread>
 
 #include "checkouts/executed_files.h"
 #include "checkouts/worktrees.h"
@@ -99,7 +101,22 @@ class Census {
   std::map<Host, std::shared_future<Containers>> lists_;
 };
 
-Json describe(const Site& site, bool with_files, const Inspect& inspect) {
+/// Side by side, since each may search a checkout.
+std::vector<checkouts::Notices> notices_of(const std::vector<const Site*>& sites, bool with_files) {
+  constexpr unsigned kMostThreads = 8;
+  std::vector<checkouts::Notices> all(sites.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t n = next++; n < all.size(); n = next++) all[n] = sites[n]->notices(with_files);
+  };
+  std::vector<std::future<void>> workers(
+      std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  return all;
+}
+
+Json describe(const Site& site, const checkouts::Notices& found, const Inspect& inspect) {
   const Record& record = site.record;
   const Made made = record.made.value_or(Made());
   const Status status = status_of(site, inspect);
@@ -120,7 +137,7 @@ Json describe(const Site& site, bool with_files, const Inspect& inspect) {
                          {"waits_for", or_null(record.blocked_on)},
                          {"failure", or_null(record.failure)}};
   Json::Array notices;
-  for (const checkouts::Notice& notice : site.notices(with_files)) {
+  for (const checkouts::Notice& notice : found) {
     notices.emplace_back(Json::Object{{"subject", notice.subject}, {"text", notice.text}});
   }
   fields.emplace_back("notices", notices);
@@ -130,24 +147,35 @@ Json describe(const Site& site, bool with_files, const Inspect& inspect) {
 }  // namespace
 
 Json describe(const Site& site, bool with_files) {
-  return describe(site, with_files, [&] {
+  return describe(site, site.notices(with_files), [&] {
     site.require_answer();
     return site.inspect();
   });
 }
 
 Json::Array describe_all(Context context, bool with_files) {
+  std::map<std::string, Site> known;
+  const auto site_of = [&](const Record& record) -> Site& {
+    return known.try_emplace(record.id, context, record).first->second;
+  };
   // A runtime's programs run on the host, so none may come from a folder that a container writes.
   for (const Record& record : context.registry().all()) {
-    context.env = Site(context, record).env;
+    const Environment& env = site_of(record).env;
+    if (env.get("PATH") == context.env.get("PATH")) continue;
+    context.env = env;
+    known.clear();
   }
   Census census(context);
   census.adopt();
-  Json::Array all;
+  std::vector<const Site*> sites;
   for (const Record& record : context.registry().all()) {
-    const Site site(context, record);
-    all.push_back(describe(site, with_files, [&] { return census.find(site.record); }));
+    site_of(record).record = record;
+    sites.push_back(&site_of(record));
   }
+  const std::vector<checkouts::Notices> notices = notices_of(sites, with_files);
+  Json::Array all;
+  for (std::size_t n = 0; n < sites.size(); ++n)
+    all.push_back(describe(*sites[n], notices[n], [&] { return census.find(sites[n]->record); }));
   return all;
 }
 

@@ -1,6 +1,7 @@
 #include "plugin_host/host.h"
 
 #include <algorithm>
+#include <future>
 
 #include <odh/sandbox.h>
 
@@ -155,10 +156,7 @@ std::shared_ptr<const Instance> Host::open(const config::Config& config, const s
 }
 
 PluginFiles Host::list(const config::Config& config, const Environment& env) {
-  memory_.refresh();
-  PluginFiles files = scan(config, locations_, install_, memory_);
-  for (PluginFile& file : files) {
-    if (file.state != PluginFile::State::ok) continue;
+  const auto examine = [&](PluginFile& file) {
     try {
       // The folders above a remembered file may have changed hands since.
       open_trusted(file.path, install_);
@@ -175,7 +173,16 @@ PluginFiles Host::list(const config::Config& config, const Environment& env) {
       file.about.problem = problem.reason;
       file.about.fix = problem.fix;
     }
+  };
+  memory_.refresh();
+  PluginFiles files = scan(config, locations_, install_, memory_);
+  // Side by side, since most probes wait for another program.
+  std::vector<std::future<void>> probes;
+  for (PluginFile& file : files) {
+    if (file.state == PluginFile::State::ok)
+      probes.push_back(std::async(std::launch::async, examine, std::ref(file)));
   }
+  for (std::future<void>& it : probes) it.get();
   return files;
 }
 
