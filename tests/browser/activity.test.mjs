@@ -14,6 +14,7 @@ scenario("a run appears as it starts, with its denial, and then ends", async (gi
   await sees(row, "Running");
   run.stdin.end();
   await sees(row, "Exit 3");
+  await sees(row, /^Denied/);
 
   const [{ backend, denials }] = JSON.parse(await user.odh("log", "--json"));
   const { target, rule, remedy } = denials[0];
@@ -44,7 +45,9 @@ scenario("older runs load, and a search follows new ones", async ({ user, page, 
   assert.equal(await rowsOf(page).count(), 52);
 
   await page.keyboard.press("/");
-  await page.keyboard.type("CASE-7. &");
+  // Some keys then come just as the page takes up what was typed before.
+  await page.keyboard.type("CASE-7. &", { delay: 200 });
+  assert.equal(await page.getByLabel("Search runs").inputValue(), "CASE-7. &");
   await sees(page, "No run matches");
   await user.odh("run", "--", "true", "other");
   await user.odh("run", "-c", "true case-7. & wait");

@@ -9,6 +9,7 @@ scenario("the page catches up after the server restarts", async (given) => {
   const { user, page, link, child, visit } = given;
   await visit("activity");
   child.kill();
+  await child.exited;
   await sees(page, "The server is not answering");
   await looksRight(page, "reconnecting");
   await user.odh("run", "--", "echo", "meanwhile");
@@ -32,14 +33,16 @@ scenario("loading and failure are said, and failure heals", async ({ page, visit
 });
 
 scenario("the inbox is not called empty while part of it is unknown", async ({ page, visit }) => {
-  let held = null;
-  await page.route("**/api/agents", (route) => (held = route), { times: 1 });
+  let fail;
+  const failure = new Promise((resolve) => (fail = resolve));
+  await page.route("**/api/agents", async (route) => route.fulfill(await failure));
   await visit();
   await sees(page, "Give an agent a container");
   const inbox = region(page, "Needs you");
   assert.doesNotMatch(await inbox.innerText(), /Nothing needs you/);
-  await held.fulfill({ status: 500, json: { error: "no disk" } });
+  fail({ status: 500, json: { error: "no disk" } });
   await sees(inbox, "This list may be incomplete");
+  await page.unrouteAll({ behavior: "wait" });
   await sees(inbox, "Nothing needs you");
 });
 

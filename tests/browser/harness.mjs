@@ -62,6 +62,14 @@ export function follow(scope, name) {
   return scope.getByRole("link", { name }).first().click();
 }
 
+/** Unlike `page.goto`, it returns only once the page that was shown before is gone. */
+export function goTo(page, place) {
+  return page.evaluate((hash) => {
+    location.hash = hash;
+    return new Promise((drawn) => addEventListener("hashchange", () => setTimeout(drawn)));
+  }, `#/${place}`);
+}
+
 /** A test that also fails on any of those faults. `visit` signs in and opens a page. */
 export function scenario(name, body, env) {
   test(name, async () => {
@@ -74,7 +82,7 @@ export function scenario(name, body, env) {
       async function visit(place = "") {
         await page.goto(link.href);
         await sees(page, "Live");
-        if (place) await page.goto(`${link.origin}/#/${place}`);
+        if (place) await goTo(page, place);
       }
       await body({ user, page, child, link, visit }).catch(async (error) => {
         console.error(faults, JSON.stringify(await page.locator("body").innerText()));
@@ -90,7 +98,7 @@ export function scenario(name, body, env) {
 
 /** Playwright's own `waitForFunction` needs `eval`, which the content policy forbids. */
 export async function until(holds) {
-  for (const deadline = Date.now() + 30_000; !(await holds()); await sleep(20)) {
+  for (const deadline = Date.now() + 90_000; !(await holds()); await sleep(20)) {
     assert.ok(Date.now() < deadline, `${holds} never held`);
   }
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
-import { press, region, scenario, sees, until } from "./harness.mjs";
+import { goTo, press, region, scenario, sees, until } from "./harness.mjs";
 import { looksRight } from "./looks.mjs";
 
 /** Gives a command that asks for an unlisted host, which a proxy on loopback plays. */
@@ -72,7 +72,7 @@ scenario("a tab in the background notifies, and leads to the question", async (g
   });
   await visit();
   await press(page, "Notify me");
-  await page.goto(`${page.url()}#/config`);
+  await goTo(page, "config");
   await page.evaluate(() => {
     document.hasFocus = () => false;
     Object.defineProperty(document, "hidden", { value: true });

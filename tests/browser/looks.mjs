@@ -13,6 +13,16 @@ async function violationsOn(page) {
   );
 }
 
+/** The terminal and the chart learn of a new size in one frame, and are drawn in the next. */
+async function resize(page, size) {
+  await page.setViewportSize(size);
+  await page.evaluate(async (width) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    while (innerWidth !== width) await frame();
+    for (let n = 0; n < 3; n++) await frame();
+  }, size.width);
+}
+
 /** Checks the page with axe in both themes, and that it fits a phone. Can leave screenshots. */
 export async function looksRight(page, name) {
   const shoot = (variant, fullPage) =>
@@ -24,7 +34,7 @@ export async function looksRight(page, name) {
     assert.deepEqual(await violationsOn(page), [], `${name}, ${colorScheme}`);
   }
   const size = page.viewportSize();
-  await page.setViewportSize(PHONE);
+  await resize(page, PHONE);
   await shoot("phone", true);
   const overflows = await page.evaluate(() =>
     [document.documentElement, ...document.querySelectorAll("header, dialog .body, .card")]
@@ -32,5 +42,5 @@ export async function looksRight(page, name) {
       .map((it) => it.outerHTML.slice(0, 200)),
   );
   assert.deepEqual(overflows, [], `${name} on a phone`);
-  await page.setViewportSize(size);
+  await resize(page, size);
 }

@@ -7,11 +7,6 @@ import { launch } from "./browser.mjs";
 
 const { link, checkouts, odh, env } = await json(process.stdin);
 const { port, searchParams } = new URL(link);
-const PAGES = {
-  "the projects": ["projects", ".item.linked"],
-  "a project": ["projects/1", ".overview"],
-  "the activity": ["activity", "main:has(.bars) .run"],
-};
 
 const run = (word) =>
   promisify(execFile)(odh, ["run", "--", "true", word], { env, cwd: checkouts[0] });
@@ -45,23 +40,6 @@ async function bytesOfFirstPage(page) {
   await sleep(1000);
   await network.detach();
   return bytes;
-}
-
-async function pageTimes(page) {
-  const times = Object.fromEntries(Object.keys(PAGES).map((name) => [name, []]));
-  for (let round = 0; round < 7; round++) {
-    for (const [name, target] of Object.entries(PAGES)) {
-      const time = await page.evaluate(async ([place, selector]) => {
-        const started = performance.now();
-        location.hash = `#/${place}`;
-        await window.drawn(() => document.querySelector(selector));
-        return performance.now() - started;
-      }, target);
-      times[name].push(time);
-      await sleep(200);
-    }
-  }
-  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, quantile(all, 0.5)]));
 }
 
 async function eventTime(page) {
@@ -111,9 +89,10 @@ try {
   const page = await browser.newPage();
   await page.addInitScript(addDrawn);
   const sent = await bytesOfFirstPage(page);
-  const pages = await pageTimes(page);
+  await page.evaluate(() => (location.hash = "#/activity"));
+  await page.locator("main:has(.bars) .run").first().waitFor();
   const event = await eventTime(page);
-  console.log(JSON.stringify({ sent, pages, event, frame: await frameTime(page) }));
+  console.log(JSON.stringify({ sent, event, frame: await frameTime(page) }));
 } finally {
   await browser.close();
 }

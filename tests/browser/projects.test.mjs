@@ -28,6 +28,21 @@ scenario("a project is found under a root, and given a config", async ({ user, p
   await looksRight(page, "projects");
 });
 
+scenario("a long list starts short, and a filter covers all of it", async (given) => {
+  const { user, page, visit } = given;
+  for (let n = 10; n < 70; n++) user.describe(`code/app-${n}`, {});
+  user.configure({ projects: { roots: [`${user.home}/code`] } });
+  await visit("projects");
+  const found = region(page, "Found on this machine").getByRole("listitem");
+  await sees(found, "app-10");
+  assert.equal(await found.count(), 50);
+  await page.getByLabel("Filter projects").fill("app-69");
+  await sees(found, "app-69");
+  await page.getByLabel("Filter projects").fill("");
+  await press(page, "Show all 60");
+  assert.equal(await found.count(), 60);
+});
+
 scenario("a bad path and a start that fails say why", async ({ user, page, visit }) => {
   user.write("project/.devcontainer.json", '{"image": ');
   await visit("projects");

@@ -59,3 +59,21 @@ scenario("a task that cannot start says why, and is dismissed", async ({ user, p
   await follow(page, "Inbox");
   await sees(page, "Nothing needs you");
 });
+
+scenario("a draft stays with its project, though that is removed", async (given) => {
+  const { user, page, visit } = given;
+  for (const name of ["other", "project"]) {
+    user.describe(name, { image: "none" });
+    await user.odh("project", "add", `${user.home}/${name}`);
+  }
+  await visit("projects/2");
+  await press(page, "New task");
+  await page.getByLabel("Start from").fill("its-branch");
+  await user.odh("project", "remove");
+  await page.reload();
+  const project = page.getByLabel("Project", { exact: true });
+  assert.equal(await project.inputValue(), user.workspace);
+  assert.equal(await page.getByLabel("Start from").inputValue(), "its-branch");
+  await project.selectOption({ label: "other" });
+  assert.equal(await page.getByLabel("Start from").inputValue(), "");
+});

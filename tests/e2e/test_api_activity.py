@@ -44,6 +44,15 @@ def test_search_and_activity(native):
         call(native.server, "GET", "/api/" + bad, status=400)
 
 
+def test_a_page_of_very_large_runs_ends_early_and_loses_none(native):
+    for _ in range(14):
+        assert native.odh("run", "--", "true", *"w" * 2000).returncode == 0
+    first = api(native.server, "/api/runs")
+    rest = api(native.server, f"/api/runs?before={first['next']}")
+    assert rest["runs"] and rest["next"] is None
+    assert [run["id"] for run in first["runs"] + rest["runs"]] == list(range(14, 0, -1))
+
+
 @pytest.mark.parametrize("kind", ["read", "write", "port", "host"])
 def test_an_allowance_holds_for_its_project_until_it_is_revoked(native, kind):
     notes = native.write(native.home / "notes/old", "hello").parent

@@ -90,6 +90,7 @@ async function terminal({ page }) {
   await page.keyboard.press("Control+.");
   assert.equal(await page.evaluate(() => document.activeElement.innerText), "Shell 1");
   await press(page, "Fill the window");
+  await until(async () => (await screen.locator("> div").count()) > rows);
   await page.locator(".xterm-screen").click();
   const large = await size("large");
   assert.ok(large[0] > rows && large[1] > columns, `${large} after ${rows},${columns}`);
@@ -146,12 +147,12 @@ async function agent({ page, user }) {
   await follow(page, "Inbox");
   await sees(region(page, "Needs you"), "touch CHANGELOG.md");
   await looksRight(page, "inbox");
-  assert.ok(!fs.existsSync(`${user.home}/storefront/CHANGELOG.md`));
-  await press(page, "Allow once");
-  await sees(region(page, "Environments"), "Running");
-  assert.ok(fs.existsSync(`${user.home}/storefront/CHANGELOG.md`));
-
   const made = (name) => fs.existsSync(`${user.home}/storefront/${name}`);
+  assert.ok(!made("CHANGELOG.md"));
+  await press(page, "Allow once");
+  await until(() => made("CHANGELOG.md"));
+  await sees(region(page, "Environments"), "Running");
+
   for (const [name, answer] of [
     ["refused", "Reject"],
     ["allowed", "Always allow"],

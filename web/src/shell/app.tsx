@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useCell } from "../state/cell";
 import { connection } from "../state/connection";
 import { route } from "../state/route";
@@ -72,7 +72,7 @@ export function App({ linkRefused }: { linkRefused: boolean }): JSX.Element {
   const place = `${here.page}/${here.item}`;
   const last = useRef(place);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("keydown", onShortcut);
     return () => removeEventListener("keydown", onShortcut);
   }, []);
@@ -81,7 +81,9 @@ export function App({ linkRefused }: { linkRefused: boolean }): JSX.Element {
     last.current = place;
     closeDialog();
     scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
+    // The new page may have put the focus in one of its fields.
+    if (!main.current?.contains(document.activeElement))
+      main.current?.focus({ preventScroll: true });
   }, [place]);
 
   if (state === "signed-out") return <SignIn linkRefused={linkRefused} />;

@@ -5,14 +5,15 @@ import { counted, printable } from "../format";
 import { useAction } from "../state/hooks";
 import { Button } from "../ui/button";
 import { Await, Card, Empty } from "../ui/layout";
+import { useStartOf } from "../ui/rows";
 import { type Column, useDiffs } from "./diffs";
 import { Patch, Tally } from "./patch";
 import { hasWork, traitsOf } from "./status";
 
 const MOST_COLUMNS = 3;
-/** Later files, and longer patches, are drawn only when they are opened. */
-const OPEN_FILES = 20;
-const OPEN_CHARACTERS = 20_000;
+/** The files that do not fit into this many lines are drawn only when they are opened. */
+const OPEN_LINES = 600;
+const LINES_PER_HEADING = 5;
 
 type Sides = (FileDiff | undefined)[];
 
@@ -35,6 +36,20 @@ function areSame([first, ...others]: Sides): boolean {
   return others.every((it) => JSON.stringify(it) === JSON.stringify(first));
 }
 
+/** For each row, whether it starts open. */
+function whichFit(rows: [string, Sides][]): boolean[] {
+  let room = OPEN_LINES;
+  return rows.map(([, sides]) => {
+    const lines = sides.reduce(
+      (sum, it) => sum + LINES_PER_HEADING + (it?.patch.split("\n", room).length ?? 0),
+      0,
+    );
+    if (lines > room) return false;
+    room -= lines;
+    return true;
+  });
+}
+
 function absenceOf(path: string, sides: Sides, diff?: Diff): string {
   const moved = diff?.files.find((it) => it.old_path === path);
   if (moved) return `Renamed to ${printable(moved.path)}`;
@@ -43,11 +58,15 @@ function absenceOf(path: string, sides: Sides, diff?: Diff): string {
   return isNew ? "No such file" : "Unchanged";
 }
 
-function File(props: { path: string; sides: Sides; columns: Column[]; at: number }): JSX.Element {
+function File(props: {
+  path: string;
+  sides: Sides;
+  columns: Column[];
+  fits: boolean;
+}): JSX.Element {
   const { sides, columns } = props;
   const [chosen, setChosen] = useState<boolean>();
-  const isShort = sides.every((it) => !it || it.patch.length < OPEN_CHARACTERS);
-  const open = chosen ?? (props.at < OPEN_FILES && isShort);
+  const open = chosen ?? props.fits;
   const same = areSame(sides);
   function toggle(event: Event): void {
     event.preventDefault();
@@ -113,10 +132,13 @@ export function Compare({ task }: { task: Task }): JSX.Element {
   );
   const refresh = useAction(() => Promise.all(columns.map((it) => it.diff.resource.refreshed())));
   const rows = byPath(columns);
+  const [listed, more] = useStartOf(rows);
+  const fit = whichFit(listed);
 
+  const isLast = (number: number): boolean => columns.length === 1 && numbers.includes(number);
   function toggle(number: number): void {
     if (!numbers.includes(number)) setChosen([...numbers, number].slice(-MOST_COLUMNS));
-    else if (columns.length > 1) setChosen(numbers.filter((it) => it !== number));
+    else if (!isLast(number)) setChosen(numbers.filter((it) => it !== number));
   }
   const actions = able.length > 0 && (
     <>
@@ -127,6 +149,7 @@ export function Compare({ task }: { task: Task }): JSX.Element {
               type="button"
               aria-label={`Variant ${number}`}
               aria-pressed={numbers.includes(number)}
+              title={isLast(number) ? "One variant is always shown" : undefined}
               onClick={() => toggle(number)}
             >
               {number}
@@ -144,9 +167,10 @@ export function Compare({ task }: { task: Task }): JSX.Element {
           <Heading key={it.variant.number} {...it} />
         ))}
       </div>
-      {rows.map(([path, sides], at) => (
-        <File key={path} {...{ path, sides, columns, at }} />
+      {listed.map(([path, sides], at) => (
+        <File key={path} {...{ path, sides, columns }} fits={fit[at] ?? false} />
       ))}
+      {more}
       {rows.length === 0 && columns.every((it) => it.diff.data) && (
         <Empty icon="compare" title={task.state === "open" ? "No changes yet" : "No changes"}>
           <p>What the agents change appears here side by side, committed or not.</p>

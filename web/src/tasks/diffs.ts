@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { get } from "../api/client";
 import type { Diff, Task, Variant } from "../api/task_types";
 import { useCells } from "../state/cell";
@@ -34,7 +34,7 @@ export function useDiffs(task: Task, shown: Variant[]): Column[] {
     }
   }
   const soon = useThrottled(catchUp, PAUSE_MS);
-  useEffect(catchUp, [shown.map((it) => it.number).join()]);
+  useLayoutEffect(catchUp, [shown.map((it) => it.number).join()]);
   useEffect(soon, [shown.map(stampOf).join()]);
   useEvent("connected", () => {
     for (const entry of kept.values()) entry.stamp = undefined;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { get } from "../../api/client";
 import type { RunPage } from "../../api/types";
 import { baseName } from "../../format";
@@ -34,7 +34,7 @@ function Older(props: {
   }, "Older runs did not load");
   // The server searches a stretch of the log at a time.
   const [tried, setTried] = useState(0);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!seeks || action.busy || tried === before) return;
     setTried(before);
     action.start();
@@ -51,8 +51,9 @@ function Filters({ query }: { query: URLSearchParams }): JSX.Element {
   const set = (name: string, value: string): void =>
     replace(link("activity", { ...Object.fromEntries(query), [name]: value }));
   const workspace = query.get("workspace");
-  useEffect(() => setText(query.get("q") ?? ""), [query.get("q")]);
-  useEffect(() => {
+  // At once, since a key may be pressed before the next frame.
+  useLayoutEffect(() => setText(query.get("q") ?? ""), [query.get("q")]);
+  useLayoutEffect(() => {
     if (text === (query.get("q") ?? "")) return;
     const timer = setTimeout(() => set("q", text), TYPING_MS);
     return () => clearTimeout(timer);

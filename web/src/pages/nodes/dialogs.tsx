@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../../api/client";
+import type { Environment } from "../../api/environment_types";
 import type { RemoteNode } from "../../api/task_types";
+import { counted } from "../../format";
 import { nodes } from "../../state/live";
 import { toast } from "../../state/toasts";
 import { Confirm } from "../../ui/dialog";
@@ -74,7 +76,13 @@ export function AddNode(): JSX.Element {
   );
 }
 
-export function RemoveNode({ node }: { node: RemoteNode }): JSX.Element {
+export function RemoveNode({
+  node,
+  there,
+}: {
+  node: RemoteNode;
+  there: Environment[];
+}): JSX.Element {
   const [force, setForce] = useState(false);
   async function work(): Promise<void> {
     const path = `/api/nodes/${encodeURIComponent(node.name)}`;
@@ -84,7 +92,10 @@ export function RemoveNode({ node }: { node: RemoteNode }): JSX.Element {
   }
   return (
     <Confirm title={`Remove the node ${node.name}?`} verb="Remove" work={work}>
-      <p>odh takes its own files off it, and disconnects. Remove its environments first.</p>
+      <p>
+        odh takes its own files off it, and disconnects.
+        {there.length > 0 && ` First remove its ${counted(there.length, "environment")}.`}
+      </p>
       <Checkbox
         label="Force it, and leave behind whatever is there"
         value={force}

@@ -9,7 +9,6 @@ import { useLoaded } from "../../state/resource";
 import { environmentLink } from "../../state/route";
 import { Button } from "../../ui/button";
 import { dialog } from "../../ui/dialog";
-import { Icon } from "../../ui/icon";
 import { Await, Card, Empty, Page } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
 import { Badge, Dot, Sentence, type Status } from "../../ui/text";
@@ -25,31 +24,26 @@ function Row({ node }: { node: RemoteNode }): JSX.Element {
   const { name, kind, destination, engine, state, detail, cpus, load, memory_bytes } = node;
   const there = (useCell(environments).data ?? []).filter((it) => it.node === name);
   const statusOf = useStatusOf();
-  const remove = (): void => dialog.set(<RemoveNode node={node} />);
+  const remove = (): void => dialog.set(<RemoveNode node={node} there={there} />);
   return (
-    <li class="node stack tight">
-      <div class="item">
-        <span class="tile roomy">
-          <Icon name="server" />
-        </span>
-        <div class="grow">
-          <h3>{name}</h3>
-          <p class="meta">
-            <span>
-              {kind} {printable(destination)}
-            </span>
-            {engine !== kind && <span>{engine}</span>}
-            {cpus !== null && <span>{counted(cpus, "CPU")}</span>}
-            {memory_bytes !== null && <span>{size(memory_bytes)}</span>}
-            {load !== null && <span>load {load.toFixed(2)}</span>}
-          </p>
-        </div>
+    <li class="stack tight">
+      <div class="line">
+        <h3 class="grow">{name}</h3>
         <Badge {...STATES[state]} />
         <Menu
           label={`More for ${name}`}
           items={[{ label: "Remove the node…", danger: true, choose: remove }]}
         />
       </div>
+      <p class="meta">
+        <span>
+          {kind} {printable(destination)}
+        </span>
+        {engine !== kind && <span>{engine}</span>}
+        {cpus !== null && <span>{counted(cpus, "CPU")}</span>}
+        {memory_bytes !== null && <span>{size(memory_bytes)}</span>}
+        {load !== null && <span>load {load.toFixed(2)}</span>}
+      </p>
       {state === "unreachable" && (
         <div class="reason bad" role="alert">
           <p class="lines">

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { environments, projects } from "../../state/live";
 import { useLoaded } from "../../state/resource";
 import { replace, type Route } from "../../state/route";
@@ -14,7 +14,7 @@ export function EnvironmentPage({ route }: { route: Route }): JSX.Element {
   const project = loaded.data?.find((it) => it.path === environment?.project);
   const target =
     project && environment && linkTo(project, environment.checkout, route.query.get("tab") ?? "");
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!target) return;
     replace(target);
     if (route.query.has("tab")) revealPanel();

@@ -11,6 +11,7 @@ import { link } from "../../state/route";
 import { Search } from "../../ui/fields";
 import { Icon } from "../../ui/icon";
 import { Await, Card, Empty, Page } from "../../ui/layout";
+import { Rows } from "../../ui/rows";
 import { Badge } from "../../ui/text";
 import { AddProjectButton, FoundRow } from "./add_project";
 
@@ -29,8 +30,8 @@ function Known({ all, search }: { all: Project[]; search: string }): JSX.Element
   }
   if (shown.length === 0) return <Empty icon="search" title="No project matches" />;
   return (
-    <ul class="rows">
-      {shown.map(({ id, name, path, has_config, checkouts }) => (
+    <Rows of={shown}>
+      {({ id, name, path, has_config, checkouts }) => (
         <li class="item linked" key={id}>
           <span class="tile">
             <Icon name="folder" />
@@ -46,8 +47,8 @@ function Known({ all, search }: { all: Project[]; search: string }): JSX.Element
           </span>
           <Badge {...mostUrgent(known.filter((it) => it.project === path).map(statusOf))} />
         </li>
-      ))}
-    </ul>
+      )}
+    </Rows>
   );
 }
 
@@ -63,11 +64,7 @@ function Nearby({ result, search }: { result: Found; search: string }): JSX.Elem
   }
   return (
     <>
-      <ul class="rows">
-        {shown.map((it) => (
-          <FoundRow key={it.path} {...it} />
-        ))}
-      </ul>
+      <Rows of={shown}>{(it) => <FoundRow key={it.path} {...it} />}</Rows>
       {shown.length === 0 && (
         <p class="muted padded">Nothing more under {printable(result.roots.join(", "))}.</p>
       )}

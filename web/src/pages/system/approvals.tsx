@@ -9,6 +9,7 @@ import { Button } from "../../ui/button";
 import { Confirm, dialog } from "../../ui/dialog";
 import { Search } from "../../ui/fields";
 import { Await, Card, Empty, Page } from "../../ui/layout";
+import { Rows } from "../../ui/rows";
 import { Settings } from "../../ui/settings";
 import { Badge, Sentence, Time } from "../../ui/text";
 
@@ -82,7 +83,7 @@ export function ApprovalsPage(): JSX.Element {
     return () => removeEventListener("focus", approvals.refresh);
   }, []);
   const wanted = (it: Approval): boolean => matches(`${it.project} ${summaryOf(it)}`, search);
-  const approved = loaded.data?.approvals.filter(wanted) ?? [];
+  const approved = loaded.data?.approvals.filter(wanted).reverse() ?? [];
   const decided = loaded.data?.decisions.filter(wanted) ?? [];
   return (
     <Page
@@ -100,19 +101,11 @@ export function ApprovalsPage(): JSX.Element {
             )
           }
         </Await>
-        <ul class="rows">
-          {approved.map((it) => (
-            <Approved key={it.id} approval={it} />
-          ))}
-        </ul>
+        <Rows of={approved}>{(it) => <Approved key={it.id} approval={it} />}</Rows>
       </Card>
       {decided.length > 0 && (
         <Card title="Latest decisions">
-          <ol class="rows">
-            {decided.map((it) => (
-              <Decided key={it.id} decision={it} />
-            ))}
-          </ol>
+          <Rows of={decided}>{(it) => <Decided key={it.id} decision={it} />}</Rows>
         </Card>
       )}
     </Page>

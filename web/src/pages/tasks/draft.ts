@@ -26,8 +26,11 @@ export const draft = new Cell<Draft>({
 });
 draft.watch(() => sessionStorage.setItem(KEY, JSON.stringify(draft.value)));
 
+/** A branch is one project's, so it does not carry over to another. */
 export function edit(change: Partial<Draft>): void {
-  draft.set({ ...draft.value, ...change });
+  const { project, from } = draft.value;
+  const moves = change.project !== undefined && change.project !== project;
+  draft.set({ ...draft.value, from: moves ? "" : from, ...change });
 }
 
 export function copyOf({ project, prompt, variants }: Task): Draft {

@@ -1,5 +1,5 @@
 import type { JSX, TargetedKeyboardEvent } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { call } from "../../api/client";
 import type { Project } from "../../api/environment_types";
 import type { Task } from "../../api/task_types";
@@ -38,21 +38,25 @@ function submitOnShortcut(event: TargetedKeyboardEvent<HTMLFormElement>): void {
   if (event.key !== "Enter") return;
   if (event.ctrlKey || event.metaKey) event.currentTarget.requestSubmit();
   // A task costs money, so Enter alone in a field does not start it.
-  if (event.target instanceof HTMLInputElement) event.preventDefault();
+  if ((event.target as Element).matches("input, select")) event.preventDefault();
 }
 
 function Form({ all, first }: { all: Project[]; first: Project }): JSX.Element {
   const now = useCell(draft);
-  const project = all.find((it) => it.path === now.project) ?? first;
-  const start = useAction(() => create({ ...now, project: project.path }));
+  const path = now.project || first.path;
+  const project = all.find((it) => it.path === path);
+  const start = useAction(() => create({ ...now, project: path }));
   const prompt = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => prompt.current?.focus(), []);
+  useLayoutEffect(() => prompt.current?.focus(), []);
   function submit(event: Event): void {
     event.preventDefault();
     start.start();
   }
   const labelOf = ({ name, path }: Project): string =>
     printable(all.filter((it) => it.name === name).length > 1 ? path : name);
+  const options = all.map((it) => ({ value: it.path, label: labelOf(it) }));
+  // A prompt that was written for one project must not go to another unasked.
+  if (!project) options.push({ value: path, label: `${printable(path)} (removed)` });
   return (
     <form class="stack" onSubmit={submit} onKeyDown={submitOnShortcut}>
       <div class="card stack padded">
@@ -70,13 +74,13 @@ function Form({ all, first }: { all: Project[]; first: Project }): JSX.Element {
         <div class="fields">
           <SelectField
             label="Project"
-            value={project.path}
-            options={all.map((it) => ({ value: it.path, label: labelOf(it) }))}
+            value={path}
+            options={options}
             onChange={(project) => edit({ project })}
           />
           <TextField
             label="Start from"
-            placeholder={printable(project.checkouts.find((it) => it.main)?.branch ?? "HEAD")}
+            placeholder={printable(project?.checkouts.find((it) => it.main)?.branch ?? "HEAD")}
             hint="A branch, tag or commit. What is uncommitted stays behind."
             value={now.from}
             onInput={(from) => edit({ from })}

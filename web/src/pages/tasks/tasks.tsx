@@ -8,6 +8,7 @@ import { taskLink } from "../../state/route";
 import { costOf, taskStatus, variantStatus } from "../../tasks/status";
 import { Search } from "../../ui/fields";
 import { Await, Card, Empty, Page } from "../../ui/layout";
+import { Rows } from "../../ui/rows";
 import { Badge, Dot, Time } from "../../ui/text";
 import { NewTaskButton } from "./new_task";
 
@@ -40,11 +41,7 @@ export function TaskList({ title, all }: { title: string; all: Task[] }): JSX.El
   if (all.length === 0) return null;
   return (
     <Card title={title} count={all.length}>
-      <ul class="rows">
-        {all.map((task) => (
-          <Row key={task.id} task={task} />
-        ))}
-      </ul>
+      <Rows of={all}>{(task) => <Row key={task.id} task={task} />}</Rows>
     </Card>
   );
 }
