@@ -12,6 +12,7 @@ import dashboard
 import gateway
 import hooks
 import nodes
+import reads
 import server
 import start_up
 import variants
@@ -37,6 +38,7 @@ BY_NAME = {
     for benchmark in [
         *USUAL,
         start_up.million,
+        reads.reads,
         containers.docker,
         containers.podman,
         variants.variants,

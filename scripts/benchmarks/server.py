@@ -1,42 +1,32 @@
 """The server's launch, its size, and its answers with many streams and a long log."""
 
 import http.client
-import sqlite3
+import json
 import statistics
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from long_log import fill_log
 from rig import ODH, Figure, Rig, confined
 
 RUNS = 1_000_000
-# A run every 30 seconds, in 20 workspaces, and a denial in every tenth.
-FILL = """
-WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {runs})
-INSERT INTO runs (writer, started_at, command, command_truncated, workspace, backend, scope,
-                  outcome, status, duration_ms, denial_count)
-  SELECT 0, {now} - ({runs} - id) * 30000, 'npm test -- --grep case-' || id, 0,
-         '/home/me/project-' || (id % 20), 'native', '', 'exited', 0, 12, id % 10 = 0 FROM n;
-INSERT INTO denials (run, kind, target, rule, remedy)
-  SELECT id, 'host', 'host-' || id || '.test:443', 'unlisted', 'List it.' FROM runs
-  WHERE denial_count > 0;
-"""
 
 
 class Client:
     def __init__(self, pid: int, link: str) -> None:
         self.pid, self.link = pid, urlsplit(link)
 
-    def open(self, path: str) -> http.client.HTTPResponse:
+    def open(self, path: str, method: str = "GET", body: object = None) -> http.client.HTTPResponse:
         connection = http.client.HTTPConnection("127.0.0.1", self.link.port)
         token = self.link.query.removeprefix("token=")
         headers = {"Authorization": f"Bearer {token}", "Connection": "close"}
-        connection.request("GET", path, headers=headers)
+        connection.request(method, path, json.dumps(body) if body else None, headers)
         response = connection.getresponse()
-        assert response.status == 200, response.read()
+        assert response.status == 200, (path, response.read())
         return response
 
     def time(self, path: str, rounds: int = 15) -> float:
@@ -90,19 +80,9 @@ def server(rig: Rig) -> Iterator[Figure]:
 
 def log(rig: Rig) -> Iterator[Figure]:
     workspace = rig.workspace("small")
-    rig.compare({"run": confined(["true"])}, workspace, 1)
-    now = int(time.time() * 1000)
-    with closing(sqlite3.connect(rig.home / ".local/state/opendevhub/odh.db")) as database:
-        database.executescript("DELETE FROM runs;" + FILL.format(runs=RUNS, now=now))
+    fill_log(rig, RUNS, [workspace])
     yield Figure("launch with 1,000,000 runs", "", launch_ms(rig), 100, unit="ms")
-    with launched(rig) as client:
-        for name, path in {
-            "the newest 500 runs": "runs?limit=500",
-            "a page of denied runs": f"runs?denied=true&before={RUNS // 2}",
-            "a page of a search that finds nothing": "runs?q=absent",
-            "a year's activity by day": f"activity?from={now - 365 * 86400000}&step=86400000",
-        }.items():
-            yield Figure(name, "", client.time("/api/" + path), 100, unit="ms")
+    with launched(rig):
         newcomer = Rig(rig.home)
         newcomer.env["XDG_STATE_HOME"] = str(rig.home / "empty")
         states = {"full": ".local/state", "empty": "empty"}
