@@ -5,9 +5,9 @@
 
 namespace odh::cli {
 
-std::string Invocation::value(const std::string& name) const {
+std::string Invocation::value(const std::string& name, const std::string& otherwise) const {
   const Strings all = values(name);
-  return all.empty() ? "" : all.back();
+  return all.empty() ? otherwise : all.back();
 }
 
 Strings Invocation::values(const std::string& name) const {
@@ -20,8 +20,9 @@ std::optional<std::int64_t> Invocation::number(const std::string& name, std::int
   const std::string text = value(name);
   const auto result = parse_integer(text);
   if (!result || *result < least || *result > most) {
-    throw UsageError(name + " cannot be \"" + text + "\". Give a whole number from " +
-                     std::to_string(least) + " to " + std::to_string(most) + ".");
+    throw UsageError(name + " cannot be \"" + printable(text) + "\". Give a whole number from " +
+                     std::to_string(least) +
+                     (most == INT64_MAX ? "" : " to " + std::to_string(most)) + ".");
   }
   return result;
 }

@@ -23,8 +23,7 @@ struct Invocation {
   Strings command;  ///< What follows "--", for a command that takes one.
 
   bool has(const std::string& name) const { return given.contains(name); }
-  /// The value, or "" if it was not given.
-  std::string value(const std::string& name) const;
+  std::string value(const std::string& name, const std::string& otherwise = "") const;
   Strings values(const std::string& name) const;
   /// Throws UsageError for anything but a whole number in the range.
   std::optional<std::int64_t> number(const std::string& name, std::int64_t least,
@@ -33,19 +32,21 @@ struct Invocation {
 
 struct Option {
   std::string name;        ///< "--port".
-  std::string value_name;  ///< "N"; empty for a flag.
+  std::string value_name;  ///< "N"; empty for a flag. A shell completes DIR, FILE and PATH.
   std::string help;
   bool required = false;
   bool many = false;  ///< It may be given several times.
+  Strings choices;    ///< If there are any, other values are refused.
 };
 
 struct Positional {
   std::string name;  ///< "DIR".
   std::string help;
   bool required = false;
-  bool many = false;
+  Strings choices;
 };
 
+/// The help, the man page and the shells' completions are all made from these.
 struct Command {
   std::string name;  ///< "log", or "config show" after a command named "config".
   std::string summary;
@@ -54,6 +55,9 @@ struct Command {
   bool json = false;  ///< Takes --json.
   bool hidden = false;
   bool takes_command = false;
+  bool takes_anything = false;       ///< Arguments that it does not declare are passed over.
+  std::string details;               ///< Follows the options in the help.
+  std::string heading = "Commands";  ///< What the help lists it under.
   /// Returns the exit status. A UsageError exits 2 and any other exception 1. Null for a command
   /// that only groups others.
   int (*run)(const Invocation&) = nullptr;

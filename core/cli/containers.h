@@ -13,8 +13,6 @@ namespace odh::cli {
 
 inline constexpr int kNeedsApproval = 3;
 
-Commands environment_commands();
-
 struct ContainerReview : approvals::Review {
   Json::Array changes;
   Strings notices;

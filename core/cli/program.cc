@@ -5,7 +5,9 @@
 
 #include "base/error.h"
 #include "cli/arguments.h"
+#include "cli/completion.h"
 #include "cli/console.h"
+#include "cli/manual.h"
 
 namespace odh::cli {
 namespace {
@@ -17,17 +19,27 @@ int fail(const Program& program, const std::exception& error, int status) {
   return status;
 }
 
+int run_command(const Program& program, const Strings& arguments) {
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  if (first == "--complete") {
+    std::fputs(completions(program, {arguments.begin() + 1, arguments.end()}).c_str(), stdout);
+    return 0;
+  }
+  if (first == "--manual") return std::fputs(manual_sections(program).c_str(), stdout), 0;
+  Invocation invocation;
+  const Command* command = parse_arguments(program, arguments, invocation);
+  if (!command) return 0;
+  invocation.env = Environment::current();
+  invocation.locations = Locations::from(invocation.env);
+  return command->run(invocation);
+}
+
 }  // namespace
 
 int run_program(const Program& program, const Strings& arguments) {
   use_utf8_console();
   try {
-    Invocation invocation;
-    const Command* command = parse_arguments(program, arguments, invocation);
-    if (!command) return 0;
-    invocation.env = Environment::current();
-    invocation.locations = Locations::from(invocation.env);
-    const int status = command->run(invocation);
+    const int status = run_command(program, arguments);
     if (std::fflush(stdout) != 0) throw_errno("cannot write to standard output");
     return status;
   } catch (const UsageError& error) {

@@ -56,20 +56,34 @@ int end_scope(const Invocation& call) {
 
 Commands run_commands() {
   return {
-      // The front program runs commands itself; this entry is for the help.
+      // The front program runs commands itself, and leaves only the help to this one.
       {.name = "run",
        .summary = "Run one command in the sandbox",
+       .options = {{"-c", "STRING",
+                    "Instead of PROGRAM, run this with bash, else sh; on Windows, cmd.exe"},
+                   {"--backend", "NAME", "Use this sandbox backend, whatever the config says"},
+                   {"--workspace", "DIR",
+                    "What it may change; by default the git checkout here, else this folder"},
+                   {"--scope", "NAME",
+                    "Share a loopback and background processes until `odh scope end NAME`"},
+                   {"--timeout", "SECONDS", "Stop the command after this long"},
+                   {"--report", "FILE", "Write the status and what was blocked there, as JSON"}},
+       .takes_command = true,
+       .details = "The exit status is the command's, or 128+n if signal n ended it; 124 after a\n"
+                  "timeout; 125 if the sandbox could not be set up and the command did not run;\n"
+                  "126 if it cannot be executed; 127 if it is not found.",
        .run = [](const Invocation&) -> int {
          throw UsageError("odh-core does not run commands. Use `odh run`.");
        }},
       {.name = "why",
        .summary = "Say whether the sandbox allows something, and by which rule",
        .options = {{"--read", "PATH", "Reading this file or folder"},
-                   {"--write", "PATH", "Creating or changing it"},
+                   {"--write", "PATH", "Creating or changing this file or folder"},
                    {"--host", "HOST[:PORT]", "Connecting to this host"},
                    {"--exec", "NAME", "Running this program"},
                    {"--workspace", "DIR", "As for odh run"}},
        .json = true,
+       .details = "The exit status is 0 if it is allowed, and 1 if it is denied.",
        .run = why},
       {.name = "scope", .summary = "Manage the runs that share a --scope"},
       {.name = "scope end",

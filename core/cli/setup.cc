@@ -13,6 +13,10 @@ std::string current_folder() {
   return with_slashes(std::filesystem::current_path().string());
 }
 
+std::string folder_given(const Invocation& invocation, const std::string& name) {
+  return anchored(invocation.value(name, "."), current_folder());
+}
+
 config::Config load_config(const Invocation& invocation) {
   return config::load(invocation.env, invocation.config_flag, current_folder());
 }

@@ -9,6 +9,9 @@ namespace odh::cli {
 
 std::string current_folder();
 
+/// The absolute path of the folder that an option or positional names, else of the current one.
+std::string folder_given(const Invocation& invocation, const std::string& name);
+
 /// The config that a command was told to use. Throws UsageError.
 config::Config load_config(const Invocation& invocation);
 

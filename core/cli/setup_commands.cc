@@ -40,12 +40,8 @@ Strings notices_for(const Invocation& call, const std::string& agent) {
 int set_up(const Invocation& call) {
   const std::string agent = call.value("AGENT"), mode = call.value("--mode");
   const bool undo = call.has("--undo"), opencode = agent == "opencode";
-  if (!contains({"opencode", "claude", "codex"}, agent)) {
-    throw UsageError("odh cannot set up \"" + agent + "\". Name opencode, claude or codex.");
-  }
-  if (call.has("--mode") && (!opencode || undo || (mode != "wrap" && mode != "tool"))) {
-    throw UsageError("--mode is wrap or tool, and only for setting up opencode.");
-  }
+  if (call.has("--mode") && (!opencode || undo))
+    throw UsageError("--mode is only for setting up opencode.");
   const setup::Context context = context_of(call);
   setup::Outcome outcome;
   if (undo) {
@@ -80,10 +76,9 @@ int set_up(const Invocation& call) {
 /// Only status 2 makes an agent block the command.
 int hook(const Invocation& call) try {
   constexpr std::size_t kLargestEvent = 16 << 20;
-  const std::string agent = call.value("AGENT");
-  if (agent != "claude" && agent != "codex") throw Error("only claude and codex have a hook.");
-  const Json answer = setup::answer_hook(
-      context_of(call), agent, parse_json(read_up_to(0, kLargestEvent)), current_folder());
+  const Json answer =
+      setup::answer_hook(context_of(call), call.value("AGENT"),
+                         parse_json(read_up_to(0, kLargestEvent)), current_folder());
   if (!answer.is_null()) write_all(1, answer.dump() + "\n");
   return 0;
 } catch (const std::exception& error) {
@@ -95,14 +90,18 @@ int hook(const Invocation& call) try {
 Commands setup_commands() {
   return {{.name = "setup",
            .summary = "Wire an agent to the sandbox",
-           .options = {{"--mode", "MODE", "For opencode: wrap (the default) or tool"},
+           .options = {{.name = "--mode",
+                        .value_name = "MODE",
+                        .help = "For opencode: wrap (the default) or tool",
+                        .choices = {"wrap", "tool"}},
                        {"--undo", "", "Take the changes back"}},
-           .positionals = {{"AGENT", "opencode, claude or codex", true}},
+           .positionals =
+               {{"AGENT", "opencode, claude or codex", true, {"opencode", "claude", "codex"}}},
            .json = true,
            .run = set_up},
           {.name = "hook",
            .summary = "Answer an agent's hook",
-           .positionals = {{"AGENT", "claude or codex", true}},
+           .positionals = {{"AGENT", "claude or codex", true, {"claude", "codex"}}},
            .hidden = true,
            .run = hook}};
 }

@@ -1,8 +1,6 @@
 // The program `odh`. It is on the path of every sandboxed command, so it is small and static: it
 // does `odh run` and a hooked agent's commands itself, and hands the rest to odh-core.
 
-#include <cstdio>
-
 #include "base/locations.h"
 #include "runner/caller.h"
 #include "runner/hooked.h"
@@ -15,7 +13,6 @@ int main(int count, char** args) {
     const Strings words(args + 1, args + count);
     auto options = runner::parse_options(words);
     if (!options) options = runner::hooked_options(words);
-    if (options && options->help) return std::fputs(runner::kHelp, stdout) < 0 ? 1 : 0;
     if (options) return runner::run(std::move(*options));
     runner::hand_over_to(Install::current().libexec_dir() + "/odh-core" + kProgramSuffix, args);
   } catch (const UsageError& error) {

@@ -7,27 +7,6 @@
 
 namespace odh::runner {
 
-const char* const kHelp = R"(Run one command in the sandbox
-Usage: odh run [OPTIONS] -c STRING
-       odh run [OPTIONS] -- PROGRAM [ARGUMENT...]
-
-Options:
-  -c STRING         Run STRING with bash, or sh where there is none; on Windows, with cmd.exe
-  --backend NAME    Use this sandbox backend, whatever the config says
-  --workspace DIR   The folder that the command may change. Default: the git checkout that
-                    holds the current folder, else the current folder
-  --scope NAME      Share a loopback with the other runs of this name, and keep background
-                    processes until `odh scope end NAME`
-  --timeout S       Stop the command after S seconds
-  --report FILE     Write the status and what was blocked to FILE, as JSON
-  --config FILE     Use this config file
-  -h, --help        Print this help
-
-The exit status is the command's, or 128+n if signal n ended it; 124 after a timeout; 125 if
-the sandbox could not be set up and the command did not run; 126 if it cannot be executed;
-127 if it is not found.
-)";
-
 namespace {
 
 [[noreturn]] void misuse(const std::string& problem) {
@@ -57,7 +36,7 @@ std::optional<Options> parse_options(const Strings& args) {
   for (std::size_t at = 0; at < args.size(); ++at) {
     const std::string& word = args[at];
     if (at == name) continue;
-    if (word == "-h" || word == "--help") return Options{.help = true};
+    if (word == "-h" || word == "--help") return std::nullopt;
     if (word == "--" || !word.starts_with('-')) {
       request.argv.assign(args.begin() + at + (word == "--" ? 1 : 0), args.end());
       break;

@@ -7,15 +7,13 @@
 
 namespace odh::runner {
 
-extern const char* const kHelp;
-
 struct Options {
   protocol::Request request;  ///< The command and the flags; nothing about the caller yet.
   std::string report;
-  bool help = false;
 };
 
-/// Nothing if `args`, which follow the program's name, are not `odh run`. Throws UsageError.
+/// Nothing if `args`, which follow the program's name, are not `odh run` or ask for its help.
+/// Throws UsageError.
 std::optional<Options> parse_options(const Strings& args);
 
 }  // namespace odh::runner

@@ -3,9 +3,6 @@
 #include <odh/runtime.h>
 #include <odh/sandbox.h>
 
-#include <filesystem>
-
-#include "base/path.h"
 #include "cli/program.h"
 #include "cli/report.h"
 #include "cli/setup.h"
@@ -25,7 +22,7 @@ using cli::Invocation;
 
 int create(const Invocation& call) {
   const std::string name = call.value("NAME");
-  create_project(call.value("KIND"), name, call.has("--lang") ? call.value("--lang") : "cpp");
+  create_project(call.value("KIND"), name, call.value("--lang", "cpp"));
   const std::string file = name + "/build/" + name + plugin_host::kPluginSuffix;
   cli::print_lines("Made ./" + name + ". Next:\n  odh-plugin build " + name +
                    "\n  odh-plugin test " + file + "\n  odh-plugin install " + file);
@@ -43,8 +40,7 @@ int validate_file(const Invocation& call) {
 
 /// Only a config that was named counts: made-up requests must not reach the user's real services.
 config::Config named_config(const Invocation& call) {
-  const std::string here = with_slashes(std::filesystem::current_path().string());
-  if (config::named_file(call.env, call.config_flag, here).empty()) return {};
+  if (config::named_file(call.env, call.config_flag, cli::current_folder()).empty()) return {};
   return cli::load_config(call);
 }
 
@@ -58,8 +54,8 @@ int test(const Invocation& call) {
     if (plugin.about.offers(ODH_APPROVAL_ID)) run_isolated(approval_checks(), plugin, findings);
     if (plugin.about.offers(ODH_SANDBOX_ID)) run_sandbox_checks(plugin, call.env, findings);
     if (plugin.about.offers(ODH_RUNTIME_ID)) {
-      const std::string image = call.has("--image") ? call.value("--image") : "busybox";
-      run_runtime_checks(plugin, image, config.plugins.runtime, findings);
+      run_runtime_checks(plugin, call.value("--image", "busybox"), config.plugins.runtime,
+                         findings);
     }
   }
   return cli::print_findings(findings, call.json) ? 0 : 1;
@@ -107,20 +103,24 @@ cli::Commands commands() {
       on_file("test", "Run the conformance suite, with the settings in --config", test);
   suite.options = {
       {"--image", "IMAGE", "For a runtime: an image with a shell; busybox unless given"}};
-  return {
-      {.name = "new",
-       .summary = "Make ./NAME: a small working plugin, with a test",
-       .options = {{"--lang", "c|cpp", "The language; cpp unless given"}},
-       .positionals = {{"KIND", "sandbox, runtime or approval", true}, {"NAME", "Its name", true}},
-       .run = create},
-      {.name = "build",
-       .summary = std::string("Build DIR/build/NAME") + plugin_host::kPluginSuffix,
-       .positionals = {{"DIR", "The plugin's folder", true}},
-       .run = build},
-      on_file("validate", "Check a plugin's ABI, in a child process", validate_file),
-      suite,
-      on_file("install", "Validate a plugin and copy it into the drop-in folder", install),
-      {.name = "check", .positionals = {{"NAME", "", true}}, .hidden = true, .run = check}};
+  return {{.name = "new",
+           .summary = "Make ./NAME: a small working plugin, with a test",
+           .options = {{.name = "--lang",
+                        .value_name = "LANGUAGE",
+                        .help = "c, or cpp (the default)",
+                        .choices = {"c", "cpp"}}},
+           .positionals =
+               {{"KIND", "sandbox, runtime or approval", true, {"sandbox", "runtime", "approval"}},
+                {"NAME", "Its name", true}},
+           .run = create},
+          {.name = "build",
+           .summary = std::string("Build DIR/build/NAME") + plugin_host::kPluginSuffix,
+           .positionals = {{"DIR", "The plugin's folder", true}},
+           .run = build},
+          on_file("validate", "Check a plugin's ABI, in a child process", validate_file),
+          suite,
+          on_file("install", "Validate a plugin and copy it into the drop-in folder", install),
+          {.name = "check", .positionals = {{"NAME", "", true}}, .hidden = true, .run = check}};
 }
 
 }  // namespace

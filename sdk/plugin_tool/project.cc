@@ -14,13 +14,7 @@
 namespace odh::plugin_tool {
 namespace {
 
-void check_choices(const std::string& kind, const std::string& name, const std::string& language) {
-  if (kind != "sandbox" && kind != "runtime" && kind != "approval") {
-    throw UsageError("there is no kind \"" + kind + "\". Choose sandbox, runtime or approval.");
-  }
-  if (language != "c" && language != "cpp") {
-    throw UsageError("--lang cannot be \"" + language + "\". Choose c or cpp.");
-  }
+void check_name(const std::string& name) {
   if (name.empty() || name.size() > 64 || name == "auto" || name.starts_with('-') ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
     throw UsageError("a plugin cannot be named \"" + name +
@@ -39,7 +33,7 @@ void run_cmake(Strings arguments, const Environment& env) {
 }  // namespace
 
 void create_project(const std::string& kind, const std::string& name, const std::string& language) {
-  check_choices(kind, name, language);
+  check_name(name);
   const std::string source = language == "c" ? "plugin.c" : "plugin.cc";
   std::map<std::string, std::string> files;
   for (const std::string& file : Strings{"CMakeLists.txt", "README.md", "gitignore",

@@ -4,7 +4,6 @@
 #include <cstdio>
 
 #include "base/exec.h"
-#include "base/path.h"
 #include "cli/containers.h"
 #include "cli/report.h"
 #include "cli/setup.h"
@@ -42,8 +41,7 @@ void Attendant::cancel_on_signals() {
 }
 
 environments::Site Attendant::site() const {
-  const std::string folder =
-      anchored(call_.has("DIR") ? call_.value("DIR") : ".", current_folder());
+  const std::string folder = folder_given(call_, "DIR");
   environments::Site site(context, environments::checkout_around(context, folder));
   if (call_.has("--name")) site.record.config_name = call_.value("--name");
   return site;

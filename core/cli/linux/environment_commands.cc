@@ -1,5 +1,4 @@
 #include "base/files.h"
-#include "base/path.h"
 #include "cli/containers.h"
 #include "cli/linux/attendant.h"
 #include "cli/linux/exec.h"
@@ -95,37 +94,6 @@ int list(const Invocation& call) {
   return 0;
 }
 
-void add_project(const Invocation& call, const Attendant& /*attendant*/, Site& site) {
-  const environments::Project project = site.context.registry().add_project(site.checkout.project);
-  call.json ? print_json(to_json(project)) : print_lines("Added " + printable(project.path) + ".");
-}
-
-int list_projects(const Invocation& call) {
-  Services services(call.locations);
-  Json::Array all;
-  for (const environments::Project& project :
-       Attendant(call, services).context.registry().projects()) {
-    all.push_back(to_json(project));
-    if (!call.json) print_lines(printable(project.path));
-  }
-  if (call.json) print_json(Json::Object{{"projects", all}});
-  return 0;
-}
-
-int remove_project(const Invocation& call) {
-  Services services(call.locations);
-  const Attendant attendant(call, services);
-  const std::string named =
-      resolve_path(anchored(call.has("DIR") ? call.value("DIR") : ".", current_folder())).real;
-  environments::Registry registry = attendant.context.registry();
-  if (!registry.remove_project(named) &&
-      !registry.remove_project(attendant.site().checkout.project)) {
-    throw Error(printable(named) + " is not a project. `odh project list` shows them.");
-  }
-  print_lines("Removed the project. Its files and its approvals stay.");
-  return 0;
-}
-
 }  // namespace
 
 Commands environment_commands() {
@@ -147,29 +115,25 @@ Commands environment_commands() {
               {name,
                no_agent,
                {"--node", "NODE", "Where it runs: a node, local, or auto for the least loaded"}}),
-      command("rebuild", "Replace its container with one made from the config as it is now",
+      command("rebuild",
+              "Replace an environment's container with one made from the config as it is now",
               on_site<start<true>>,
               {name, no_agent, {"--no-cache", "", "Build its images from scratch"}}),
-      command("stop", "Stop its container", on_site<stop>),
-      command("rm", "Remove its container. The checkout stays", on_site<remove>,
+      command("stop", "Stop an environment's container", on_site<stop>),
+      command("rm", "Remove an environment's container. The checkout stays", on_site<remove>,
               {{"--force", "", "Even if commits have not come home"},
                {"--volumes", "", "With its conversations, and the volumes that only it has"}},
               false),
       {.name = "exec",
-       .summary = "Run a program in it: odh exec [DIR] -- PROG ARG...",
+       .summary = "Run a program in an environment",
        .positionals = {folder},
        .takes_command = true,
        .run = exec_in_environment},
-      command("logs", "Show what its last start and its container have printed", on_site<logs>,
-              {{"--follow", "", "Wait for more"}}, false),
+      command("logs", "Show what an environment's last start and its container have printed",
+              on_site<logs>, {{"--follow", "", "Wait for more"}}, false),
       command("accept", "Stop flagging the changes to files that this machine may execute",
               on_site<accept>),
       {.name = "ls", .summary = "List the environments", .json = true, .run = list},
-      {.name = "project", .summary = "Add, list and remove projects"},
-      command("project add", "Add a checkout as a project", on_site<add_project>),
-      {.name = "project list", .summary = "List the projects", .json = true, .run = list_projects},
-      command("project remove", "Forget a project that has no environment", remove_project, {},
-              false),
   };
 }
 

@@ -68,7 +68,7 @@ int run(environments::Shell& shell, const Invocation& call) try {
 
 int exec_in_environment(const Invocation& call) {
   if (call.command.empty())
-    throw UsageError("a command is missing. Write: odh exec [DIR] -- PROG ARG...");
+    throw UsageError("a command is missing. Write: odh exec [DIR] -- PROGRAM ARGUMENT...");
   Services services(call.locations);
   const environments::Site site = Attendant(call, services).site();
   environments::Shell shell(site);

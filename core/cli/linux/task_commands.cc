@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "base/number.h"
-#include "base/path.h"
 #include "cli/containers.h"
 #include "cli/linux/attendant.h"
+#include "cli/linux/task_diff.h"
 #include "cli/linux/task_report.h"
+#include "cli/linux/task_wait.h"
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "tasks/orders.h"
@@ -36,7 +36,7 @@ int on_tasks(const Invocation& call) {
 }
 
 Task task_in(const Invocation& call, const Context& context) {
-  return Board(context.database).get(parse_integer(call.value("ID")).value_or(0));
+  return Board(context.database).get(call.number("ID", 1, INT64_MAX).value());
 }
 
 std::int64_t number_in(const Invocation& call) {
@@ -64,33 +64,17 @@ Variant variant_from_flag(const std::string& text) {
   return variant;
 }
 
-/// Until each variant has ended or needs the user.
-int wait_for(const Invocation& call, const Context& context, Task task) {
-  constexpr int kLookMs = 100;
-  const auto any = [&](const auto& is_so) { return std::ranges::any_of(task.variants, is_so); };
-  std::map<std::int64_t, std::string> told;
-  while (any([](const Variant& it) {
-    return (it.is_starting() && it.step != "approval") ||
-           contains({"working", "unreachable"}, it.activity);
-  })) {
-    tasks::pause(kLookMs, context.progress.stop);
-    if (!tasks::is_served(context.locations))
-      throw Error("odh's server has stopped. See: odh task show " + std::to_string(task.id));
-    task = Board(context.database).get(task.id);
-    for (const Variant& it : task.variants) {
-      if (std::exchange(told[it.number], status_of(it)) != status_of(it))
-        context.progress.say("Variant " + std::to_string(it.number) + ": " + status_of(it) + "\n");
-    }
-  }
+int wait_for(const Invocation& call, const Context& context, const Task& started) {
+  const Task task = await_task(context, started);
   report(call, task);
+  const auto any = [&](const auto& is_so) { return std::ranges::any_of(task.variants, is_so); };
   if (any([](const Variant& it) { return it.step == "approval"; })) return kNeedsApproval;
   return any([](const Variant& it) { return status_of(it) == "failed"; }) ? 1 : 0;
 }
 
 int create(const Invocation& call, const Context& context) {
   constexpr std::size_t kMostRead = 1 << 20;
-  const std::string folder =
-      anchored(call.has("--dir") ? call.value("--dir") : ".", current_folder());
+  const std::string folder = folder_given(call, "--dir");
   tasks::Order order{environments::checkout_around(context, folder), call.value("PROMPT"),
                      call.value("--from"), call.value("--name")};
   for (const std::string& text : call.values("--variant"))
@@ -122,27 +106,9 @@ int show(const Invocation& call, const Context& context) {
 
 int diff(const Invocation& call, const Context& context) {
   const Task task = task_in(call, context);
-  if (call.has("VARIANT")) {
-    const Json changes = tasks::changes_of(context, task, number_in(call));
-    return call.json ? print_json(changes) : print_changes(changes), 0;
-  }
-  Json::Array all;
-  int status = 0;
-  for (const Variant& variant : task.variants) {
-    if (!call.json) print_lines("Variant " + std::to_string(variant.number) + ":");
-    try {
-      Json changes = tasks::changes_of(context, task, variant.number);
-      if (!call.json) print_changes(changes);
-      changes.as_object().emplace_back("number", variant.number);
-      all.push_back(std::move(changes));
-    } catch (const Error& error) {
-      if (!call.json) print_lines(error.what());
-      all.emplace_back(Json::Object{{"number", variant.number}, {"error", error.what()}});
-      status = 1;
-    }
-  }
-  if (call.json) print_json(Json::Object{{"variants", all}});
-  return status;
+  if (!call.has("VARIANT")) return print_all_changes(context, task, call.json) ? 0 : 1;
+  const Json changes = tasks::changes_of(context, task, number_in(call));
+  return call.json ? print_json(changes) : print_changes(changes), 0;
 }
 
 int pick(const Invocation& call, const Context& context) {
@@ -168,11 +134,16 @@ int answer(const Invocation& call, const Context& context) {
 
 Commands task_commands() {
   const Positional id{"ID", "The task's number", true}, variant{"VARIANT", "From 1", true};
-  const Option wait{"--wait", "", "Until each variant has ended or needs you"};
+  const Option wait{"--wait", "", "Wait until each variant has ended or needs you"};
   const auto command = [](const char* words, const char* summary, auto run,
                           const std::vector<Positional>& positionals,
                           const std::vector<Option>& options = {}) {
-    return Command{words, summary, options, positionals, true, false, false, run};
+    return Command{.name = words,
+                   .summary = summary,
+                   .options = options,
+                   .positionals = positionals,
+                   .json = true,
+                   .run = run};
   };
   return {
       {.name = "task", .summary = "Try one prompt several ways at once, and keep the best"},
@@ -186,7 +157,7 @@ Commands task_commands() {
                wait}),
       command("task list", "List the tasks", on_tasks<list>, {}),
       command("task show", "Show a task's variants", on_tasks<show>, {id}, {wait}),
-      command("task diff", "Show what they have changed", on_tasks<diff>,
+      command("task diff", "Show what a task's variants have changed", on_tasks<diff>,
               {id, {"VARIANT", "By default, each"}}),
       command("task pick", "Commit one variant's work to its branch, and stop the others",
               on_tasks<pick>, {id, variant}),
@@ -199,7 +170,7 @@ Commands task_commands() {
        .positionals = {id,
                        variant,
                        {"PERMISSION", "As `odh task show` has it", true},
-                       {"CHOICE", "once, always or reject", true}},
+                       {"CHOICE", "once, always or reject", true, {"once", "always", "reject"}}},
        .run = on_tasks<answer>},
   };
 }

@@ -43,16 +43,6 @@ void print_needs(const Task& task, const Variant& variant) {
     print_lines(name + " is ready to merge:\n  git merge " + shell_quote(variant.branch));
 }
 
-/// Keeps its tabs.
-void print_patch_line(std::string_view line) {
-  std::string safe;
-  for (std::size_t tab = 0; (tab = line.find('\t')) != std::string_view::npos;) {
-    safe += printable(line.substr(0, tab)) + "\t";
-    line.remove_prefix(tab + 1);
-  }
-  std::puts((safe + printable(line)).c_str());
-}
-
 }  // namespace
 
 std::string status_of(const Variant& variant) {
@@ -87,21 +77,6 @@ void print_task(const Task& task) {
   }
   print_rows(rows);
   for (const Variant& variant : task.variants) print_needs(task, variant);
-}
-
-void print_changes(const Json& changes) {
-  if (changes.at("files").as_array().empty()) print_lines("Nothing has changed.");
-  for (const Json& file : changes.at("files").as_array()) {
-    const std::string &status = file.at("status").as_string(), &path = file.at("path").as_string();
-    const std::string& old_path = status == "renamed" ? file.at("old_path").as_string() : path;
-    print_lines("--- " + (status == "added" ? "/dev/null" : "a/" + printable(old_path)));
-    print_lines("+++ " + (status == "deleted" ? "/dev/null" : "b/" + printable(path)));
-    for (const std::string_view line : split(file.at("patch").as_string(), '\n'))
-      print_patch_line(line);
-    if (file.at("binary").as_bool()) print_lines("The file is binary.");
-    if (file.at("truncated").as_bool()) print_lines("The rest of this file's changes is left out.");
-  }
-  if (changes.at("truncated").as_bool()) print_lines("More files have changed than are shown.");
 }
 
 }  // namespace odh::cli

@@ -11,7 +11,5 @@ std::string status_of(const tasks::Variant& variant);
 void print_tasks(const std::vector<tasks::Task>& all);
 /// With the commands for whatever needs the user.
 void print_task(const tasks::Task& task);
-/// What tasks::changes_of gives, as a unified diff.
-void print_changes(const Json& changes);
 
 }  // namespace odh::cli

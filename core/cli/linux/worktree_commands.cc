@@ -14,8 +14,7 @@ int on_project(const Invocation& call) {
   Services services(call.locations);
   Attendant attendant(call, services);
   attendant.cancel_on_signals();
-  const std::string folder =
-      anchored(call.has("--dir") ? call.value("--dir") : ".", current_folder());
+  const std::string folder = folder_given(call, "--dir");
   work(call, attendant.context, environments::checkout_around(attendant.context, folder).folder);
   return 0;
 }

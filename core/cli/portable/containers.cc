@@ -1,19 +1,39 @@
 #include "cli/containers.h"
 
 namespace odh::cli {
+namespace {
+
+int refuse(const Invocation& /*call*/) {
+  throw Error("environments need odh on Linux. Run it in WSL or a virtual machine.");
+}
+
+Commands refused(const Strings& names) {
+  Commands commands;
+  for (const std::string& name : names)
+    commands.push_back({.name = name, .hidden = true, .takes_anything = true, .run = refuse});
+  return commands;
+}
+
+}  // namespace
 
 Commands environment_commands() {
-  const auto refuse = [](const Invocation& /*call*/) -> int {
-    throw Error("environments need odh on Linux. Run it in WSL or a virtual machine.");
-  };
-  return {{.name = "up", .positionals = {{"DIR", "The checkout"}}, .hidden = true, .run = refuse}};
+  return refused({"up", "rebuild", "stop", "rm", "exec", "logs", "accept", "ls"});
+}
+
+Commands project_commands() {
+  return refused({"project"});
+}
+
+Commands worktree_commands() {
+  return refused({"worktree"});
+}
+
+Commands task_commands() {
+  return refused({"task"});
 }
 
 Commands node_commands() {
-  return {{.name = "node",
-           .positionals = {{"WORDS", "What to do", false, true}},
-           .hidden = true,
-           .run = environment_commands().front().run}};
+  return refused({"node"});
 }
 
 std::optional<ContainerReview> review_container(const Invocation& /*call*/,
@@ -23,7 +43,7 @@ std::optional<ContainerReview> review_container(const Invocation& /*call*/,
 
 int approve_container(const Invocation& call, Services& /*services*/,
                       const std::string& /*fingerprint*/) {
-  return environment_commands().front().run(call);
+  return refuse(call);
 }
 
 bool answer_question(const Invocation& /*call*/, Services& services, std::int64_t id,
