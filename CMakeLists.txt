@@ -13,7 +13,7 @@ if(ODH_TESTS)
   find_package(GTest CONFIG REQUIRED)
 endif()
 
-odh_add_folders(sdk core/* plugins/* web)
+odh_add_folders(sdk core/* plugins/* web packaging)
 if(ODH_TESTS)
   odh_add_folders(tests/*)
 endif()

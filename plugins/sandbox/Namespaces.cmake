@@ -24,6 +24,5 @@ else()
 endif()
 add_dependencies(plugin_native odh-native)
 
-set(ODH_PREFIX ${PROJECT_BINARY_DIR})
-configure_file(${PROJECT_SOURCE_DIR}/config/apparmor/odh.in
-               ${PROJECT_BINARY_DIR}/share/odh/apparmor/odh @ONLY)
+configure_file(${PROJECT_SOURCE_DIR}/config/apparmor/odh
+               ${PROJECT_BINARY_DIR}/share/odh/apparmor/odh COPYONLY)

@@ -50,6 +50,17 @@ vim-tiny in_system vim.tiny
 openssh-client in_system ssh
 cargo in_system cargo
 default-jdk-headless in_system javac
+man-db in_system man
+bash-completion has_file /usr/share/bash-completion/bash_completion
+zsh in_system zsh
+fish in_system fish
+END
+      needs package "$system"
+      ;;
+    package) cat <<END
+dpkg-dev in_system dpkg-shlibdeps
+fakeroot in_system fakeroot
+file in_system file
 END
       ;;
     bench) cat <<END

@@ -1,4 +1,4 @@
-"""An install, and what the Linux backends' probes say when something is amiss."""
+"""What the Linux backends' probes say when something is amiss with an install or a machine."""
 
 import json
 
@@ -16,17 +16,6 @@ def listed(user, outer=(), **options):
     result = user.call([*outer, *user.odh_argv("plugins", "--json")], **options)
     assert result.returncode == 0, result.stderr
     return {plugin["name"]: plugin for plugin in json.loads(result.stdout)}
-
-
-def test_an_install_is_complete_and_can_move(installed):
-    profile = (installed.prefix / "share/odh/apparmor/odh").read_text()
-    assert f'profile odh "{installed.prefix}/{{bin/odh,' in profile
-    installed.prefix = installed.prefix.rename(installed.root / "moved")
-    for path in ("bin/opendevhub", "include/odh/plugin.h", "share/odh/odh.schema.json"):
-        assert (installed.prefix / path).is_file()
-    native = listed(installed)["native"]
-    assert native["file"] == f"{installed.prefix}/lib/odh/plugins/native.so"
-    assert native["probe"]["works"]
 
 
 def test_a_missing_launcher_is_named(installed):

@@ -1,5 +1,6 @@
 #include "common/diagnosis.h"
 
+#include <cctype>
 #include <cerrno>
 
 namespace odh::sandbox {
@@ -19,6 +20,23 @@ std::string shell_quoted(std::string_view text) {
 std::string sysctl_fix(const std::string& setting) {
   return "run: echo " + setting +
          " | sudo tee -a /etc/sysctl.d/60-odh.conf && sudo sysctl -p /etc/sysctl.d/60-odh.conf";
+}
+
+/// The profile is written for /usr. Each install's copy has its own name, so none replaces another.
+std::string apparmor_fix(std::string_view share_dir) {
+  std::string name = "odh", prefix;
+  for (const char letter : share_dir.substr(0, share_dir.rfind("/share/odh"))) {
+    name += std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '-';
+    // Each is escaped first for AppArmor's patterns, and then for sed.
+    if (std::string_view(R"(\"*?[]{}^)").find(letter) != std::string_view::npos) prefix += R"(\\)";
+    if (letter == '\\' || letter == '&' || letter == '|') prefix += '\\';
+    prefix += letter;
+  }
+  const std::string file = "/etc/apparmor.d/" + name;
+  return "load odh's AppArmor profile, then restart any odh server: sed " +
+         shell_quoted("s|odh-usr \"/usr|" + name + " \"" + prefix + "|") + " " +
+         shell_quoted(std::string(share_dir) + "/apparmor/odh") + " | sudo tee " + file +
+         " && sudo apparmor_parser -r " + file;
 }
 
 std::string what_happened(const sdk::Outcome& trial) {
@@ -43,9 +61,7 @@ sdk::Probe explain_failure(const HostFacts& facts, const std::string& failure,
   }
   if (facts.apparmor_restricts && !facts.root) {
     return {false, failure + " (kernel.apparmor_restrict_unprivileged_userns is 1)",
-            "load odh's AppArmor profile, then restart any odh server: sudo install -m 644 " +
-                shell_quoted(std::string(share_dir) + "/apparmor/odh") +
-                " /etc/apparmor.d/odh && sudo apparmor_parser -r /etc/apparmor.d/odh"};
+            apparmor_fix(share_dir)};
   }
   return {false, failure,
           "use Linux 5.15 or later with user namespaces, and not from inside a chroot. A container "

@@ -15,7 +15,8 @@ sdk::Probe after_success(const HostFacts& facts) {
 }
 
 std::string fix_for(const HostFacts& facts) {
-  const sdk::Probe probe = diagnose(facts, {.status = 1, .err = "no\nmore"}, "", "/it's here");
+  const sdk::Probe probe =
+      diagnose(facts, {.status = 1, .err = "no\nmore"}, "", "/it's&/share/odh");
   EXPECT_FALSE(probe.works);
   EXPECT_THAT(probe.detail, testing::AllOf(testing::StartsWith("no"), Not(HasSubstr("more"))));
   return probe.fix;
@@ -42,8 +43,10 @@ TEST(Diagnosis, ATimeoutIsAFailure) {
 TEST(Diagnosis, EachCauseHasItsFix) {
   EXPECT_THAT(fix_for({.user_namespaces_capped_at_zero = true}), HasSubstr("max_user_namespaces="));
   EXPECT_THAT(fix_for({.unprivileged_clone_off = true}), HasSubstr("userns_clone=1"));
-  EXPECT_THAT(fix_for({.apparmor_restricts = true}),
-              HasSubstr("sudo install -m 644 '/it'\\''s here/apparmor/odh' /etc/apparmor.d/odh"));
+  EXPECT_THAT(
+      fix_for({.apparmor_restricts = true}),
+      HasSubstr(R"(sed 's|odh-usr "/usr|odh-it-s- "/it'\''s\&|' )"
+                R"('/it'\''s&/share/odh/apparmor/odh' | sudo tee /etc/apparmor.d/odh-it-s- &&)"));
   EXPECT_THAT(fix_for({.seccomp_filtered = true, .apparmor_restricts = true}),
               HasSubstr("seccomp=unconfined"));
   EXPECT_THAT(fix_for({.root = true, .apparmor_restricts = true}), Not(HasSubstr("AppArmor")));
