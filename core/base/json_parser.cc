@@ -89,6 +89,13 @@ struct Builder {
 
 Json parse_json(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  // An editor ends a line, and so a comment, at a lone CR. The parser would read on.
+  std::string mended;
+  for (std::size_t at = 0; (at = text.find('\r', at)) != text.npos; ++at) {
+    if (text.substr(at, 2) == "\r\n") continue;
+    if (mended.empty()) text = mended = text;
+    mended[at] = '\n';
+  }
   // The parser ends a document at the first chunk that completes it, so a wrapping list keeps it
   // reading through whatever follows the value.
   boost::json::parse_options options;
@@ -101,6 +108,7 @@ Json parse_json(std::string_view text) {
     error_code error;
     const std::size_t used = parser.write_some(more, chunk.data(), chunk.size(), error);
     if (error || used < chunk.size() || parser.done() == more) {
+      if (valid_utf8(chunk) != chunk) problem = "not UTF-8 text: save it as UTF-8";
       throw JsonSyntaxError(
           error == boost::json::error::too_deep ? "more than 32 levels of nesting" : problem,
           builder.line);

@@ -51,10 +51,10 @@ std::size_t skip_filler(std::string_view text, std::size_t at) {
     at = std::min(text.find_first_not_of(" \t\r\n", at), text.size());
     const std::string_view opening = text.substr(at, 2);
     if (opening != "//" && opening != "/*") return at;
-    const std::string_view closing = opening == "//" ? "\n" : "*/";
-    const std::size_t end = text.find(closing, at + 2);
-    if (end == std::string_view::npos) return opening == "//" ? text.size() : at;
-    at = end + closing.size();
+    const bool is_line = opening == "//";
+    const std::size_t end = is_line ? text.find_first_of("\r\n", at) : text.find("*/", at + 2);
+    if (end == std::string_view::npos) return is_line ? text.size() : at;
+    at = is_line ? end : end + 2;
   }
 }
 

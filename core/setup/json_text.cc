@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string::npos;
 constexpr const char* kBlanks = " \t\r\n";
+constexpr const char* kLineEnds = "\r\n";
 
 std::string line_end(const std::string& text) {
   return text.find("\r\n") == kNowhere ? "\n" : "\r\n";
@@ -60,7 +61,7 @@ std::size_t insert_child(std::string& text, const Span& parent, std::size_t inde
     return at + label.size();
   }
   const std::size_t close = parent.end - 1, at = blanks_before(text, close);
-  const bool on_lines = text.find('\n', at) < close;
+  const bool on_lines = text.find_first_of(kLineEnds, at) < close;
   const std::string outer = line_end(text) + indentation_at(text, parent.value);
   if (parent.children.empty()) {
     if (!on_lines && at != parent.value + 1) {
@@ -88,8 +89,8 @@ void erase_child(std::string& text, const Span& parent, std::size_t index) {
   const std::size_t gap = blanks_before(text, child.start);
   const std::size_t next = text.find_first_not_of(kBlanks, child.end);
   // The line end before it may be closing a comment.
-  const bool needs_line_end =
-      text.find('\n', gap) < child.start && text.find('\n', child.end) > next;
+  const bool needs_line_end = text.find_first_of(kLineEnds, gap) < child.start &&
+                              text.find_first_of(kLineEnds, child.end) > next;
   if (needs_line_end || (index == 0 && gap == child.start && parent.children.size() > 1)) {
     text.erase(child.start, next - child.start);
   } else {
