@@ -30,6 +30,8 @@ Json parse(const std::string& text, const std::string& file, const Environment& 
     const std::string quoted = Json(env.get(name)).dump();
     expanded += text.substr(copied, at - copied) + quoted.substr(1, quoted.size() - 2);
     copied = at + size;
+    if (expanded.size() > 2 * kLargestFile)
+      throw UsageError(file + " is over 8 MiB with its variables replaced. Use fewer.");
   });
   try {
     return parse_json(expanded + text.substr(copied));

@@ -39,11 +39,6 @@ std::string flow(const Json& value) {
   return "{" + join(parts, ", ") + "}";
 }
 
-Json* untagged(Json& value) {
-  if (value.find("!reset")) return nullptr;
-  return value.find("!override") ? &value.as_object().front().second : &value;
-}
-
 }  // namespace
 
 Json::Array parse_documents(const std::string& text, const std::string& name) {
@@ -69,6 +64,11 @@ std::string to_yaml(const Json::Array& documents) {
   std::string text;
   for (const Json& document : documents) text += "---\n" + flow(document) + "\n";
   return text;
+}
+
+Json* untagged(Json& value) {
+  if (value.find("!reset")) return nullptr;
+  return value.find("!override") ? &value.as_object().front().second : &value;
 }
 
 Json* member(Json& object, std::string_view key) {

@@ -21,6 +21,8 @@ Json::Array parse_documents(const std::string& text, const std::string& name);
 /// YAML that Compose can read in only one way.
 std::string to_yaml(const Json::Array& documents);
 
+/// Null if it is reset.
+Json* untagged(Json& value);
 /// An object's member, less its tag; null if there is none or it is reset.
 Json* member(Json& object, std::string_view key);
 /// The items of a list or the values of an object, less their tags. `value` may be null.

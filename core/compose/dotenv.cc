@@ -66,7 +66,6 @@ std::string take_name(std::string_view& text, bool raw) {
 
 std::map<std::string, std::string> read_dotenv(std::string_view text, bool raw, Scope& scope) {
   std::map<std::string, std::string> variables;
-  std::size_t size = 0;
   for (std::string_view rest = text; skip(rest, " \t\r\n"), !rest.empty();) {
     const std::string_view done = text.substr(0, text.size() - rest.size());
     if (rest.starts_with('#')) {
@@ -83,10 +82,6 @@ std::map<std::string, std::string> read_dotenv(std::string_view text, bool raw, 
         value = raw ? Text::plain(std::string(take_line(rest))) : take_value(rest, scope);
       }
       if (!value) continue;
-      size += value->real.size() + value->shown.size();
-      if (size > (4 << 20)) {
-        throw UsageError("the values are too large with their variables replaced. Shorten them.");
-      }
       variables[name] = value->real;
       scope.define(name, *value);
     } catch (const UsageError& error) {

@@ -20,7 +20,21 @@ std::string tidy(const std::string& path) {
 
 }  // namespace
 
+void require_few_paths(std::size_t count) {
+  constexpr std::size_t kMostPaths = 5000;
+  if (count <= kMostPaths) return;
+  throw UsageError("the settings name more than 5000 paths of the host. Name their folders.");
+}
+
+void require_short_path(std::string_view text) {
+  constexpr std::size_t kLongest = 4096;
+  if (text.size() <= kLongest) return;
+  throw UsageError("a path, or the setting that holds it, is longer than 4096 bytes. Shorten it.");
+}
+
 Text located(const Text& path, const Text& base, const std::string& home) {
+  require_short_path(path.real);
+  require_short_path(path.shown);
   if (path.real.find('\0') != std::string::npos) {
     throw UsageError("the path " + printable(path.shown) + " has a NUL in it. Remove that.");
   }
@@ -46,7 +60,9 @@ std::string dotted(const std::string& path, const std::string& folder) {
 
 std::optional<std::string> read_resolved(const ResolvedPath& path, const std::string& shown,
                                          std::size_t limit) {
-  if (path.type == FileType::missing) return std::nullopt;
+  // That is where following a loop ends.
+  const bool loops = file_type(path.real) == FileType::link;
+  if (path.type == FileType::missing && !loops) return std::nullopt;
   try {
     const auto held = features::HeldPath::of(path.real);
     // An editor's save replaces the file, which is no reason to fail.

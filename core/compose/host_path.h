@@ -29,6 +29,11 @@ struct HostPath {
   bool is_copied() const { return use == Use::read || use == Use::dockerfile; }
 };
 
+// Each path is followed on the disk and compared with others. These throw UsageError for too much.
+void require_few_paths(std::size_t count);
+/// `text` is a path, or a setting that holds one.
+void require_short_path(std::string_view text);
+
 /// `path` as seen from `base`. Its `real` is absolute, with links as they are. Its `shown` starts
 /// with "." if it follows the checkout, and is then relative to the checkout's folder.
 Text located(const Text& path, const Text& base, const std::string& home);

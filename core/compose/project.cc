@@ -70,16 +70,19 @@ void inline_dockerfile(const std::string& name, Json& service, Project& project,
   put(*build, "dockerfile_inline", text.value_or("").empty() ? "\n" : valid_utf8(*text));
 }
 
-void activate_profiles(Json& service, const Scope& scope) {
+std::set<std::string> active_profiles(const Scope& scope) {
   const std::string active = scope.find_in_files("COMPOSE_PROFILES").value_or(Text{}).real;
-  for (const std::string_view name : split(active, ',')) {
-    const auto is_named = [&](const Json& profile) {
-      return trim(name) == "*" || profile.as_string() == trim(name);
-    };
-    if (std::ranges::any_of(items_at(service, "profiles"), is_named)) {
-      remove_member(service, "profiles");
-    }
-  }
+  std::set<std::string> names;
+  for (const std::string_view name : split(active, ',')) names.emplace(trim(name));
+  return names;
+}
+
+void activate_profiles(Json& service, const std::set<std::string>& active) {
+  const auto is_named = [&](const Json& profile) {
+    return active.contains("*") || active.contains(profile.as_string());
+  };
+  if (std::ranges::any_of(items_at(service, "profiles"), is_named))
+    remove_member(service, "profiles");
 }
 
 void require_service(const Json& model, const std::string& name, const std::string& setting) {
@@ -120,6 +123,7 @@ Project load(const checkouts::Checkout& checkout, const Strings& files, const st
 
   std::vector<Text> paths;
   for (const std::string& file : files) {
+    require_short_path(file);
     const std::string path = absolute_path(file, checkout.folder);
     paths.push_back({path, is_within(path, checkout.root) ? dotted(path, checkout.folder) : path});
   }
@@ -143,10 +147,11 @@ Project load(const checkouts::Checkout& checkout, const Strings& files, const st
   }
   require_service(model, main, "service");
   for (const std::string& service : started) require_service(model, service, "runServices");
+  const std::set<std::string> profiles = active_profiles(scope);
   for (Json* service : children(member(model, "services"))) {
     remove_member(*service, "env_file");
     remove_member(*service, "label_file");
-    activate_profiles(*service, scope);
+    activate_profiles(*service, profiles);
   }
   for (HostPath& path : stage.restore(model)) project.paths.push_back(std::move(path));
   for (auto& [service, settings] : member(model, "services")->as_object()) {

@@ -42,7 +42,9 @@ std::optional<std::string> Reading::read(const Text& path, HostPath::Use use,
     contents_[resolved.real] = read_resolved(resolved, path.shown, kLargestFile);
   }
   const std::optional<std::string>& content = contents_[resolved.real];
-  if (content) project_.paths.push_back({use, path.shown, resolved, setting});
+  if (!content) return content;
+  bytes_.spend(content->size());
+  project_.paths.push_back({use, path.shown, resolved, setting});
   return content;
 }
 
@@ -128,6 +130,7 @@ void Reading::rewrite_document(Json& document, const Place& place) {
     *includes = entries;
   }
   for (Json* service : children(member(document, "services"))) {
+    services_.spend(1);
     rewrite_extends(*service, place);
     rewrite_service(*service, place);
   }

@@ -53,6 +53,11 @@ class Reading {
   std::map<std::string, std::optional<std::string>> contents_;  ///< By real path.
   Strings open_;                                                ///< The copies that are under way.
   int copies_ = 0;
+  devcontainer::Budget services_{
+      500, "the project has more than 500 services, with those that they extend. Use fewer."};
+  devcontainer::Budget bytes_{8 << 20,
+                              "the project's files have more than 8 MiB, counting each every time "
+                              "that it is used. Shorten them."};
 };
 
 }  // namespace odh::compose

@@ -34,10 +34,11 @@ std::size_t closing_brace(std::string_view text) {
 }  // namespace
 
 std::optional<Text> Scope::find_in_files(const std::string& name) const {
-  for (const File& file : files_) {
-    const auto found = file.values.find(name);
-    if (found == file.values.end()) continue;
-    if (!file.name.empty()) reads_->files[file.name][name] = found->second.shown;
+  for (const auto& file : files_) {
+    const auto found = file->values.find(name);
+    if (found == file->values.end()) continue;
+    reads_->bytes.spend(std::max(found->second.real.size(), found->second.shown.size()));
+    if (!file->name.empty()) reads_->files[file->name][name] = found->second.shown;
     return found->second;
   }
   return std::nullopt;
@@ -45,9 +46,13 @@ std::optional<Text> Scope::find_in_files(const std::string& name) const {
 
 std::optional<Text> Scope::find(const Text& name) const {
   const std::string shown = "${" + name.shown + "}";
-  if (fixed_.contains(name.real)) return Text{fixed_.at(name.real), shown};
+  if (const auto fixed = fixed_.find(name.real); fixed != fixed_.end()) {
+    reads_->bytes.spend(fixed->second.size());
+    return Text{fixed->second, shown};
+  }
   // Both are recorded whichever wins, so that the record is the same on every machine.
   const std::string value = reads_->host[name.shown] = host_->get(name.real);
+  reads_->bytes.spend(value.size());
   reads_->readers.emplace(name.shown, reader);
   std::optional<Text> from_file = find_in_files(name.real);
   const bool is_set =
@@ -58,7 +63,8 @@ std::optional<Text> Scope::find(const Text& name) const {
 
 Text Scope::expand_braces(std::string_view inner, bool is_used, int depth) const {
   const std::string name(name_at(inner));
-  if (name.empty() || depth > kDeepest) refuse_form();
+  if (name.empty()) refuse_form();
+  if (depth >= kDeepest) throw UsageError("variables are nested more than 32 deep. Simplify them.");
   const std::optional<Text> value = find(Text::plain(name));
   inner.remove_prefix(name.size());
   if (inner.empty()) return value.value_or(Text{});

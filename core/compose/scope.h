@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "devcontainer/budget.h"
 
 // Compose's variables. odh replaces them itself, since it must know which files they name before
 // Compose reads any, and what came from the host.
@@ -26,6 +28,9 @@ struct Reads {
   std::set<std::pair<std::string, std::string>> readers;  ///< Each name, and what asked for it.
   /// By file and name, the shown value of each variable that was asked of a file such as .env.
   std::map<std::string, std::map<std::string, std::string>> files;
+  devcontainer::Budget bytes{
+      16 << 20,
+      "the project's variables stand for more than 16 MiB in all. Use fewer, or shorten them."};
 };
 
 /// The variables of one Compose project. Earlier sources win.
@@ -38,9 +43,10 @@ class Scope {
   std::string reader = "Compose";
 
   /// Starts a weaker source. Without a name, its variables are not recorded.
-  void open(const std::string& file) { files_.push_back({file, {}}); }
+  void open(const std::string& file) { files_.push_back(std::make_shared<File>(File{file, {}})); }
+  /// In the source that this scope opened last.
   void define(const std::string& name, Text value) {
-    files_.back().values[name] = std::move(value);
+    files_.back()->values[name] = std::move(value);
   }
 
   std::optional<Text> find(const Text& name) const;
@@ -61,7 +67,7 @@ class Scope {
   const Environment* host_;
   std::map<std::string, std::string> fixed_;
   Reads* reads_;
-  std::vector<File> files_;
+  std::vector<std::shared_ptr<File>> files_;  ///< A copy shares them, and opens its own.
 };
 
 std::string replace_all(const std::string& text, std::string_view from, std::string_view to);

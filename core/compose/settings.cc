@@ -20,8 +20,8 @@ bool looks_like_path(const std::string& text) {
 /// Gives a value to each variable that has only a name.
 void fill_in(Json* variables, const Scope& scope, Project& project) {
   if (variables && variables->is_object()) {
-    for (const auto& [name, tagged] : variables->as_object()) {
-      Json* const value = member(*variables, name);
+    for (auto& [name, tagged] : variables->as_object()) {
+      Json* const value = untagged(tagged);
       if (!value || !value->is_null()) continue;
       if (const auto found = scope.find(Text::plain(name))) *value = escaped(project.keep(*found));
     }

@@ -61,6 +61,7 @@ std::string Stage::token_at(std::size_t index) const {
 }
 
 std::string Stage::token(const Text& path, const std::string& written) {
+  require_few_paths(entries_.size() + 1);
   entries_.push_back({path, written});
   return token_at(entries_.size() - 1);
 }

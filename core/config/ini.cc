@@ -9,7 +9,7 @@
 namespace odh::config {
 namespace {
 
-constexpr std::size_t kDeepest = 16;
+constexpr std::size_t kDeepest = 16, kLongestKey = 1024;
 constexpr std::size_t kMostKeysInSection = 1000;
 
 template <class Number>
@@ -32,6 +32,7 @@ Json typed(const std::string& text, Key::Type type) {
 
 /// Keys may be in any case. What is nested in a plugin's key, such as a header, stays as written.
 Strings key_parts(std::string_view name) {
+  if (name.size() > kLongestKey) throw Error("a key is longer than 1024 bytes. Shorten it.");
   Strings parts;
   for (const std::string_view part : split(name, '.')) {
     const bool own = parts.size() < 3 || parts.front() != "plugin";
@@ -114,7 +115,8 @@ class Reader {
       Json::Object& members = as_section(*at);
       const auto found = std::ranges::find(members, part, &Json::Object::value_type::first);
       at = found != members.end() ? &found->second : &members.emplace_back(part, Json()).second;
-      if (members.size() > kMostKeysInSection) throw Error("a section has more than 1000 keys.");
+      if (members.size() > kMostKeysInSection)
+        throw Error("a section has more than 1000 keys. Remove some.");
     }
     return *at;
   }

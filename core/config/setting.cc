@@ -8,7 +8,6 @@
 namespace odh::config {
 namespace {
 
-constexpr std::size_t kMostItems = 5000;
 constexpr std::size_t kLongestText = 4096;
 
 std::string expectation(const Key& key) {
@@ -98,6 +97,11 @@ Json from_variable(const Key& key, std::string text) {
 
 }  // namespace
 
+void require_few_items(std::size_t count, const std::string& name, const Source& source, int line) {
+  constexpr std::size_t kMostItems = 5000;
+  if (count > kMostItems) source.fail(line, name + " has more than 5000 items. Shorten it.");
+}
+
 Setting written_setting(const Key& key, const Json& written, const Source& source) {
   const std::string name(key.name);
   Setting setting{name, Json::Array{}, source.origin(written.line())};
@@ -116,9 +120,7 @@ Setting written_setting(const Key& key, const Json& written, const Source& sourc
     } else {
       append(setting, normal_values(key, item, source), source.origin(item.line()));
     }
-    if (setting.item_origins.size() > kMostItems) {
-      source.fail(item.line(), name + " has more than 5000 items. Shorten it.");
-    }
+    require_few_items(setting.item_origins.size(), name, source, item.line());
   }
   if (key.name == "plugins.sandbox") {
     const Strings names = setting.value.as_strings();

@@ -5,6 +5,9 @@
 
 namespace odh::config {
 
+/// Throws UsageError if `count` is too many for the list `name`.
+void require_few_items(std::size_t count, const std::string& name, const Source& source, int line);
+
 /// Checks what a file gives for `key` and brings it to its normal form. Throws UsageError.
 Setting written_setting(const Key& key, const Json& written, const Source& source);
 

@@ -1,6 +1,7 @@
 #include "config/srt_import.h"
 
 #include "config/masking.h"
+#include "config/setting.h"
 
 namespace odh::config {
 namespace {
@@ -12,17 +13,16 @@ std::string describe(const Json& item) {
 }  // namespace
 
 const Json::Array& SrtKey::items() const {
-  constexpr std::size_t kMostItems = 5000;
   if (!value.is_array()) source.fail(value.line(), name + " must be a list in [ ].");
-  if (value.as_array().size() > kMostItems) {
-    source.fail(value.line(), name + " has more than 5000 items. Shorten it.");
-  }
+  require_few_items(value.as_array().size(), name, source, value.line());
   return value.as_array();
 }
 
 void SrtKey::add(const std::string& key, const Json& entry, const Json& item) const {
   Setting& list = added.try_emplace(key, Setting{key, Json::Array{}, source.origin(value.line())})
                       .first->second;
+  // A glob or a pattern can stand for many.
+  require_few_items(list.item_origins.size() + 1, key, source, item.line());
   list.value.as_array().push_back(entry);
   list.item_origins.push_back(source.origin(item.line()));
 }

@@ -39,6 +39,12 @@ Path read_path(const Json& item, const Source& source) {
       may_be_glob && (!is_absolute(folder) || rest.find_first_of(kGlobCharacters) < rest.size())};
 }
 
+bool is_granted(const SrtKey& key, const std::string& list, const std::string& path) {
+  const auto grants = key.added.find(list);
+  return grants != key.added.end() &&
+         std::ranges::count(grants->second.value.as_array(), path, &Json::as_string) > 0;
+}
+
 void import_grants(const SrtKey& key, const std::string& list) {
   key.each_grant([&](const Json& item) {
     const Path path = read_path(item, key.source);
@@ -59,13 +65,8 @@ const GlobMatches& matches(const SrtKey& key, const std::string& glob) {
   return key.expansions[glob] = expand_glob(glob);
 }
 
-bool is_reopened(const SrtKey& key, const std::string& path) {
-  const auto grants = key.added.find("sandbox.allow_read");
-  return grants != key.added.end() && contains(grants->second.value.as_strings(), path);
-}
-
 void hide(const SrtKey& key, const std::string& path, const Json& item) {
-  if (is_reopened(key, path)) return;
+  if (is_granted(key, "sandbox.allow_read", path)) return;
   key.add("sandbox.deny_read", path, item);
   if (!is_absolute(path)) return;
   if (is_within(key.source.home, path)) {
@@ -87,8 +88,7 @@ void import_read_grants(const SrtKey& key) {
 
 void import_write_grants(const SrtKey& key) {
   import_grants(key, "sandbox.allow_write");
-  const auto grants = key.added.find("sandbox.allow_write");
-  if (grants == key.added.end() || !contains(grants->second.value.as_strings(), ".")) {
+  if (!is_granted(key, "sandbox.allow_write", ".")) {
     key.notice(key.value,
                "adds to odh's defaults, so the workspace and the temp folder are writable too. "
                "For a read-only workspace, put \".\" in filesystem.denyWrite.");

@@ -127,6 +127,23 @@ constexpr struct Known {
     {"credentials.files", import_credentials<import_read_denials>},
 };
 
+std::string letters_of(std::string_view name) {
+  std::string letters = to_lower(name);
+  std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+  return letters;
+}
+
+/// A key that odh does not know is passed over, which must not befall a misspelt denial.
+void check_spelling(const std::string& name, const Json& value, const Source& source) {
+  const std::string letters = letters_of(name);
+  for (const Known& known : kKnown) {
+    for (const std::string_view meant : {known.name, known.name.substr(0, known.name.find('.'))}) {
+      if (letters == letters_of(meant))
+        source.fail(value.line(), "unknown key " + quote(name) + ". Write " + quote(meant) + ".");
+    }
+  }
+}
+
 /// The keys by their whole names.
 Json::Object flatten(const Json& document, const Source& source) {
   if (!document.is_object()) source.fail(document.line(), "the settings must be an object: { }.");
@@ -157,6 +174,7 @@ Expansions apply_srt_settings(Config& config, const Json& document, const Source
   }
   for (const auto& [name, value] : keys.as_object()) {
     if (std::ranges::count(kKnown, name, &Known::name) > 0) continue;
+    check_spelling(name, value, source);
     SrtKey{config, source, expansions, added, name, value}.notice(value, "is not honoured.");
   }
   for (const auto& [name, setting] : added) lay_over(config, setting);

@@ -36,9 +36,13 @@ BaseImage base_image_of(std::string_view dockerfile, const Arguments& arguments,
   }
   std::map<std::string, Root> stages;
   std::optional<Root> last;
+  std::size_t count = 0;
   const Dialect dialect = sdk::dockerfile::head_of(dockerfile).dialect;
   for (Instruction& instruction : instructions_of(dockerfile, dialect)) {
-    if (instruction.name == "arg" && !last) declare(instruction, arguments, declared);
+    if (instruction.name == "arg" && !last) {
+      require_few_arguments(count += instruction.words.size());
+      declare(instruction, arguments, declared);
+    }
     if (instruction.name != "from") continue;
     Strings& words = instruction.words;
     std::erase_if(words, [](const std::string& word) { return word.starts_with("--"); });

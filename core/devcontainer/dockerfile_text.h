@@ -17,6 +17,7 @@ using sdk::dockerfile::markers_of;
 std::vector<Dialect> possible_dialects(std::string_view dockerfile);
 
 /// With continued lines joined, and without comments and the bodies of here-documents.
+/// Throws UsageError if there are too many.
 std::vector<Instruction> instructions_of(std::string_view dockerfile, const Dialect& dialect);
 
 }  // namespace odh::devcontainer

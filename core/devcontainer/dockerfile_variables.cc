@@ -1,5 +1,6 @@
 #include "devcontainer/dockerfile_variables.h"
 
+#include "base/error.h"
 #include "devcontainer/names.h"
 
 namespace odh::devcontainer {
@@ -33,8 +34,9 @@ class Expansion {
       } else {
         result += next;
       }
+      if (result.size() > kLongestWord) result.resize(kLongestWord);
     }
-    return result.substr(0, kLongestWord);
+    return result;
   }
 
  private:
@@ -66,6 +68,13 @@ class Expansion {
 };
 
 }  // namespace
+
+void require_few_arguments(std::size_t count) {
+  constexpr std::size_t kMostArguments = 1000;
+  if (count <= kMostArguments) return;
+  throw UsageError(
+      "a build has more than 1000 arguments, or ARGs before its first FROM. Use fewer.");
+}
 
 Arguments platform_arguments() {
   Arguments arguments;

@@ -8,6 +8,9 @@ namespace odh::devcontainer {
 
 using Arguments = std::map<std::string, std::string>;
 
+/// Throws UsageError if a Dockerfile has too many for its FROM lines.
+void require_few_arguments(std::size_t count);
+
 /// Those that FROM can use without an ARG, in the builders that have them.
 Arguments platform_arguments();
 

@@ -1,10 +1,15 @@
 #include "devcontainer/documents.h"
 
+#include <cmath>
+#include <map>
+
 #include "devcontainer/shapes.h"
 #include "devcontainer/values.h"
 
 namespace odh::devcontainer {
 namespace {
+
+constexpr std::size_t kMostLabelEntries = 1000;
 
 Strings with_shared_keys(Strings keys) {
   keys.insert(keys.end(), {"onCreateCommand", "updateContentCommand", "postCreateCommand",
@@ -21,6 +26,32 @@ Strings with_mergeable_keys(Strings keys) {
   return with_shared_keys(std::move(keys));
 }
 
+/// To the reference CLI, 8080.0 is 8080.
+void drop_points(Json& value) {
+  constexpr double kLargestExact = 1LL << 53;
+  if (value.is_array()) {
+    for (Json& item : value.as_array()) drop_points(item);
+  } else if (value.is_object()) {
+    for (auto& [key, item] : value.as_object()) drop_points(item);
+  } else if (value.is_number() && std::abs(value.as_number()) < kLargestExact &&
+             value.as_number() == std::floor(value.as_number())) {
+    const int line = value.line();
+    value = static_cast<std::int64_t>(value.as_number());
+    value.set_line(line);
+  }
+}
+
+/// A member that is there keeps its place.
+void overlay(Json::Object& members, const Json::Object& newer) {
+  std::map<std::string, std::size_t> places;
+  for (const auto& [name, value] : members) places.emplace(name, places.size());
+  for (const auto& [name, value] : newer) {
+    const auto place = places.find(name);
+    (place == places.end() ? members.emplace_back(name, Json()) : members[place->second]).second =
+        value;
+  }
+}
+
 void move_editor_settings(Json& settings) {
   const Json old = picked(settings, {"extensions", "settings", "devPort"});
   if (old.as_object().empty()) return;
@@ -31,9 +62,7 @@ void move_editor_settings(Json& settings) {
       const Json::Array& newer = items_at(editor, key);
       value.as_array().insert(value.as_array().begin(), newer.begin(), newer.end());
     }
-    for (const auto& [name, newer] : members_at(editor, key)) {
-      if (value.is_object()) put(value, name, newer);
-    }
+    if (value.is_object()) overlay(value.as_object(), members_at(editor, key));
     put(editor, key, std::move(value));
     put(settings, key, {});
   }
@@ -67,7 +96,9 @@ void check_kind(const Json& config, const std::string& origin) {
 
 Json parse_document(std::string_view text, const std::string& origin) {
   try {
-    return parse_json(text);
+    Json document = parse_json(text);
+    drop_points(document);
+    return document;
   } catch (const JsonSyntaxError& error) {
     refuse_at(origin, error.line(), error.what());
   }
@@ -87,6 +118,8 @@ Json::Array parse_label(std::string_view text, const std::string& origin) {
   if (trim(text).empty()) return {};
   const Json label = parse_document(text, origin);
   Json::Array entries = label.is_array() ? label.as_array() : Json::Array{label};
+  if (entries.size() > kMostLabelEntries)
+    refuse_at(origin, 0, "it has more than 1000 entries. Use another image.");
   for (Json& entry : entries) {
     if (entry.is_object()) entry = picked(entry, with_mergeable_keys({"entrypoint"}));
     check_types(entry, origin);

@@ -9,6 +9,8 @@
 namespace odh::devcontainer {
 namespace {
 
+constexpr std::size_t kMostSettings = 1000;
+
 using Test = bool (*)(const Json&);
 
 bool text(const Json& value) {
@@ -45,6 +47,10 @@ bool map(const Json& value) {
 
 constexpr Test scalar = any<text, flag, number>;
 constexpr Test texts = any<text, list<text>>;
+
+bool few_texts(const Json& value) {
+  return list<text>(value) && value.as_array().size() <= 200;
+}
 
 bool probe(const Json& value) {
   return contains({"none", "loginShell", "interactiveShell", "loginInteractiveShell"},
@@ -93,7 +99,7 @@ constexpr Shape kRequirements[] = {
 constexpr Shape kFeature[] = {
     {"id currentId version", text, "text"},
     {"options", map<object>, "an object of objects"},
-    {"installsAfter legacyIds", list<text>, "a list of texts"},
+    {"installsAfter legacyIds", few_texts, "a list of at most 200 texts"},
 };
 
 template <bool (*is_valid)(std::string_view)>
@@ -168,6 +174,8 @@ bool is_setting(std::string_view key) {
 
 void check_types(const Json& settings, const std::string& origin) {
   if (!settings.is_object()) refuse_at(origin, settings.line(), "it must be an object, in { }.");
+  if (settings.as_object().size() > kMostSettings)
+    refuse_at(origin, settings.line(), "it has more than 1000 settings. Remove the unknown ones.");
   check(settings.as_object(), kSettings, origin);
   check(members_at(settings, "build"), kBuild, origin);
   check(members_at(settings, "hostRequirements"), kRequirements, origin);

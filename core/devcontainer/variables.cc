@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/path.h"
+#include "devcontainer/budget.h"
 
 namespace odh::devcontainer {
 namespace {
@@ -77,14 +78,24 @@ Lookup lookup_in(const Variables& variables) {
   };
 }
 
+/// A short reference can stand for a long value, any number of times.
+Lookup bounded(Lookup lookup) {
+  Budget bytes(1 << 20, "the variables in these settings stand for more than 1 MiB. Use fewer.");
+  return [lookup = std::move(lookup), bytes](const Reference& reference) mutable {
+    std::optional<std::string> value = lookup(reference);
+    if (value) bytes.spend(value->size());
+    return value;
+  };
+}
+
 }  // namespace
 
 std::string Variables::replace(std::string_view text) const {
-  return substitute(text, lookup_in(*this));
+  return substitute(text, bounded(lookup_in(*this)));
 }
 
 Json Variables::replace(const Json& value) const {
-  return substitute_all(value, lookup_in(*this));
+  return substitute_all(value, bounded(lookup_in(*this)));
 }
 
 Strings host_variables_in(const Json& value) {
@@ -98,10 +109,11 @@ Strings host_variables_in(const Json& value) {
 
 std::string with_container_env(std::string_view text,
                                const std::map<std::string, std::string>& container_env) {
-  return substitute(text, [&](const Reference& reference) -> std::optional<std::string> {
+  const auto lookup = [&](const Reference& reference) -> std::optional<std::string> {
     if (reference.kind != "containerEnv" || reference.name.empty()) return std::nullopt;
     return value_in(container_env, reference);
-  });
+  };
+  return substitute(text, bounded(lookup));
 }
 
 }  // namespace odh::devcontainer

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "devcontainer/budget.h"
 #include "devcontainer/documents.h"
 #include "devcontainer/shapes.h"
 #include "devcontainer/values.h"
@@ -18,6 +19,10 @@ namespace {
 using namespace devcontainer;
 
 constexpr std::size_t kMostFeatures = 200, kMostFetchesAtOnce = 8;
+
+constexpr const char* kLocalRefusal =
+    "together, the local features are over the limit of 128 MiB in 10000 files. Have their "
+    "install.sh download the rest.";
 
 struct Wish {
   std::string written;
@@ -37,13 +42,21 @@ std::string identity_of(const Feature& found, const Json& values) {
          " " + values_key(values);
 }
 
-Json metadata_of(const Feature& feature) {
+Budget metadata_budget() {
+  return {2 << 20,
+          "the features' devcontainer-feature.json files have more than 2 MiB together. Use fewer "
+          "features."};
+}
+
+Json metadata_of(const Feature& feature, Budget& bytes) {
   const std::string origin = feature.written + "/devcontainer-feature.json";
   const std::string path = feature.folder + "/devcontainer-feature.json";
   if (resolve_path(path).type != FileType::file) {
     refuse_at(origin, 0, "there is no such file, and every feature needs one.");
   }
-  return parse_feature(read_file(path, 1 << 20).value_or(""), origin);
+  const std::string text = read_file(path, 1 << 20).value_or("");
+  bytes.spend(text.size());
+  return parse_feature(text, origin);
 }
 
 /// Finds each reference's files once.
@@ -71,7 +84,7 @@ class Finder {
     }
     for (auto& fetch : fetches) fetch.get();
     for (Feature* feature : added) {
-      if (!feature->folder.empty()) feature->metadata = metadata_of(*feature);
+      if (!feature->folder.empty()) feature->metadata = metadata_of(*feature, metadata_bytes_);
     }
   }
 
@@ -88,18 +101,20 @@ class Finder {
     return reference;
   }
 
-  Cache::Entry copy_local(const Feature& feature) const {
+  Cache::Entry copy_local(const Feature& feature) {
     Tree tree;
     try {
       tree = read_local(feature.reference.place, supply_.folder, supply_.root);
     } catch (const Error& error) {
       throw UsageError("the feature \"" + printable(feature.written) + "\": " + error.what());
     }
+    local_bytes_.spend(tree.bytes());
+    local_files_.spend(tree.count());
     return supply_.remote.cache.keep_local(tree);
   }
 
   /// Gives the feature its files, or starts to fetch them.
-  std::future<void> start(Feature& feature) const {
+  std::future<void> start(Feature& feature) {
     const auto approved = std::ranges::find_if(supply_.approved, [&](const Feature& one) {
       return is_local(one) ? one.reference.place == feature.reference.place
                            : one.written == feature.written;
@@ -130,6 +145,9 @@ class Finder {
 
   const Supply& supply_;
   std::map<std::string, Feature> found_;
+  Budget metadata_bytes_ = metadata_budget();
+  Budget local_bytes_{Tree::kMostBytes, kLocalRefusal},
+      local_files_{Tree::kMostEntries, kLocalRefusal};
 };
 
 }  // namespace
@@ -141,6 +159,7 @@ std::vector<Feature> gather(const Json& config, const Variables& variables, cons
   }
   Finder finder(supply);
   std::vector<Feature> features;
+  Budget copies = metadata_budget();  // One feature can be installed with many options.
   while (!wishes.empty()) {
     if (features.size() + wishes.size() > kMostFeatures) {
       refuse_at(supply.config_file, wishes.back().line,
@@ -154,6 +173,7 @@ std::vector<Feature> gather(const Json& config, const Variables& variables, cons
       feature.values = wish.values;
       feature.identity = identity_of(feature, wish.values);
       if (std::ranges::count(features, feature.identity, &Feature::identity) > 0) continue;
+      copies.spend(feature.metadata.dump().size());
       // No variable is replaced here, or a feature could read the host's unseen.
       for (const auto& [written, options] : members_at(feature.metadata, "dependsOn")) {
         wishes.push_back({written, options, options, wish.line, is_local(feature)});

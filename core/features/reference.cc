@@ -12,6 +12,8 @@ namespace {
 
 using devcontainer::is_made_of;
 
+constexpr std::size_t kLongestReference = 4096;
+
 /// Cuts the last name of `text` at `mark`, and returns what followed.
 std::string take_suffix(std::string& text, char mark) {
   const std::size_t at = text.find(mark, text.rfind('/'));
@@ -47,6 +49,8 @@ Reference parse_reference(std::string_view text, const std::string& folder) {
   const auto refuse = [&](const std::string& why) {
     throw UsageError("the feature \"" + printable(text) + "\" " + why);
   };
+  if (text.size() > kLongestReference)
+    throw UsageError("a feature's name is longer than 4096 bytes. Shorten it.");
   if (text.find("${") != text.npos) refuse("has a variable in its name, where none is replaced.");
   if (text.starts_with("./") || text.starts_with("../")) {
     return {Reference::Kind::local, absolute_path(text, folder)};

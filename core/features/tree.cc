@@ -39,7 +39,8 @@ void Tree::add(std::string_view path, Kind kind, std::string content) {
   constexpr std::size_t kLongestPath = 1024;
   const Strings names = names_in(path);
   if (path.starts_with('/') || contains(names, "..")) refuse(path, "lies outside the feature");
-  if (path.size() > kLongestPath) refuse(path.substr(0, 80), "has too long a path");
+  if (path.size() > kLongestPath)
+    refuse(path.substr(0, 80), "has a path of more than 1024 bytes. Shorten it");
   if (names.empty() && kind == Kind::folder) return;
   if (names.empty()) refuse(path, "has no name");
   if (kind == Kind::link && !stays_inside(content, names.size() - 1)) {
@@ -47,10 +48,10 @@ void Tree::add(std::string_view path, Kind kind, std::string content) {
   }
   std::string above;
   for (std::size_t at = 0; at + 1 < names.size(); ++at) {
-    add_one(above += names[at], {Kind::folder});
+    add_one(above += names[at], {Kind::folder}, true);
     above += '/';
   }
-  add_one(above + names.back(), {kind, std::move(content)});
+  add_one(above + names.back(), {kind, std::move(content)}, false);
 }
 
 void Tree::add_copy(std::string_view path, std::string_view original) {
@@ -61,12 +62,14 @@ void Tree::add_copy(std::string_view path, std::string_view original) {
   add(path, Kind::file, found->second.content);
 }
 
-void Tree::add_one(const std::string& path, Entry entry) {
+void Tree::add_one(const std::string& path, Entry entry, bool is_implied) {
   const auto earlier = entries_.find(path);
   if (earlier != entries_.end() && earlier->second.kind != entry.kind) {
     refuse(path, "appears twice, as different kinds of thing");
   }
-  if (entry.content.size() > bytes_left() || entries_.size() >= kMostEntries) {
+  // An archive can repeat an entry without end.
+  count_ += earlier == entries_.end() || !is_implied;
+  if (entry.content.size() > bytes_left() || count_ > kMostEntries) {
     throw Error("it is over the limit of " + std::to_string(kMostBytes >> 20) + " MiB in " +
                 std::to_string(kMostEntries) + " files. Have its install.sh download the rest.");
   }

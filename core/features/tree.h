@@ -18,6 +18,8 @@ class Tree {
   /// Adds a file as a copy of an earlier one.
   void add_copy(std::string_view path, std::string_view original);
   std::size_t bytes_left() const { return kMostBytes - bytes_; }
+  std::size_t bytes() const { return bytes_; }
+  std::size_t count() const { return count_; }
 
   std::string digest() const;
   /// Into an empty folder.
@@ -28,10 +30,10 @@ class Tree {
     Kind kind;
     std::string content;
   };
-  void add_one(const std::string& path, Entry entry);
+  void add_one(const std::string& path, Entry entry, bool is_implied);
 
   std::map<std::string, Entry> entries_;
-  std::size_t bytes_ = 0;
+  std::size_t bytes_ = 0, count_ = 0;
 };
 
 }  // namespace odh::features

@@ -1,5 +1,6 @@
 #include "fetch/image.h"
 
+#include "devcontainer/dockerfile_variables.h"
 #include "devcontainer/documents.h"
 #include "devcontainer/values.h"
 
@@ -7,13 +8,6 @@ namespace odh::fetch {
 namespace {
 
 using namespace devcontainer;
-
-/// That of odh's helper, which must run in the image.
-#ifdef __aarch64__
-constexpr const char* kArchitecture = "arm64";
-#else
-constexpr const char* kArchitecture = "amd64";
-#endif
 
 constexpr const char* kManifests =
     "application/vnd.oci.image.manifest.v1+json, application/vnd.oci.image.index.v1+json, "
@@ -29,12 +23,14 @@ std::string by_digest(Repository& repository, const std::string& shelf, const st
 }
 
 std::string own_platform_in(const Json& index) {
+  // odh's helper must run in the image.
+  const std::string own = platform_arguments().at("TARGETARCH");
   for (const Json& entry : items_at(index, "manifests")) {
     const Json platform = value_at(entry, "platform");
-    if (text_at(platform, "os") == "linux" && text_at(platform, "architecture") == kArchitecture)
+    if (text_at(platform, "os") == "linux" && text_at(platform, "architecture") == own)
       return text_at(entry, "digest");
   }
-  throw Error(std::string("it has no build for linux/") + kArchitecture + ".");
+  throw Error("it has no build for linux/" + own + ".");
 }
 
 }  // namespace

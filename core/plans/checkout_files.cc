@@ -26,6 +26,7 @@ std::optional<File> read_within(const std::string& path, const std::string& root
 }
 
 std::string real_path(const std::string& path, const std::string& shown) {
+  compose::require_short_path(path);
   std::string real = resolve_path(path).real;
   if (file_type(real) == FileType::link) {
     devcontainer::refuse_at(shown, 0, "it leads through too many links. Name the path itself.");

@@ -21,12 +21,4 @@ std::vector<std::vector<Command>> lifecycle_steps(const Json& merged, const std:
   return steps;
 }
 
-Json::Object remote_env(const Json& merged, const runtimes::Variables& container_env) {
-  Json::Object variables = members_at(merged, "remoteEnv");
-  for (auto& [name, value] : variables) {
-    if (!value.is_null()) value = with_container_env(text_of(value), container_env);
-  }
-  return variables;
-}
-
 }  // namespace odh::plans

@@ -1,5 +1,6 @@
 #include "plans/flags.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -8,40 +9,16 @@ namespace {
 
 using compose::Text;
 
+constexpr std::size_t kMostLetters = 16;
+
 bool is_switch(const std::string& name, bool for_build) {
-  static const Strings names{"privileged",
-                             "init",
-                             "rm",
-                             "rmi",
-                             "read-only",
-                             "read-only-tmpfs",
-                             "tty",
-                             "interactive",
-                             "detach",
-                             "quiet",
-                             "publish-all",
-                             "no-healthcheck",
-                             "oom-kill-disable",
-                             "sig-proxy",
-                             "use-api-socket",
-                             "disable-content-trust",
-                             "env-host",
-                             "http-proxy",
-                             "no-hosts",
-                             "replace",
-                             "rootfs",
-                             "passwd",
-                             "tls-verify",
-                             "unsetenv-all",
-                             "no-cache",
-                             "force-rm",
-                             "compress",
-                             "squash",
-                             "load",
-                             "push",
-                             "layers",
-                             "help"};
-  return contains(names, name) || (for_build && name == "pull");
+  static const auto names = split(
+      "privileged init rm rmi read-only read-only-tmpfs tty interactive detach quiet publish-all "
+      "no-healthcheck oom-kill-disable sig-proxy use-api-socket disable-content-trust env-host "
+      "http-proxy no-hosts replace rootfs passwd tls-verify unsetenv-all no-cache force-rm "
+      "compress squash load push layers help",
+      ' ');
+  return std::ranges::count(names, name) > 0 || (for_build && name == "pull");
 }
 
 /// Each use adds to the others, in any order.
@@ -78,6 +55,8 @@ std::vector<Flag> flags_in(const Text& word, bool for_build) {
   }
   std::vector<Flag> flags;
   for (std::size_t at = 1; at < text.size(); ++at) {
+    if (at > kMostLetters)
+      throw UsageError("a word joins more than 16 one-letter flags. Split it.");
     Flag& flag = flags.emplace_back(Flag{long_name(text[at], for_build)});
     const bool has_equals = text[at + 1] == '=';
     if (at + 1 == text.size() || (is_switch(flag.name, for_build) && !has_equals)) continue;

@@ -9,8 +9,8 @@ namespace odh::plans {
 
 /// One flag of Docker's or Podman's `run` or `build`.
 struct Flag {
-  std::string
-      name;  ///< Its long form if odh knows one, without dashes; "" for a word that is none.
+  /// Its long form if odh knows one, without dashes; "" for a word that is none.
+  std::string name;
   compose::Text value;
   bool has_value = false;
   std::string written;   ///< The words that it came from.
@@ -24,6 +24,7 @@ struct Flags {
 };
 
 /// Where an engine could take a word as a value or as a flag, both readings are returned.
+/// Throws UsageError.
 Flags parse_flags(const std::vector<compose::Text>& words, bool for_build);
 /// Of `run`, from words that are not to be shown.
 std::vector<Flag> run_flags(const Strings& words);

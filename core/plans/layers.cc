@@ -146,8 +146,12 @@ void settle_layers(Plan& plan) {
     layers.push_back({Layer::Kind::mounts, plan.additions.file,
                       Json::Object{{"mounts", plan.additions.mounts}}, true});
   }
-  for (const Layer& layer : layers) {
-    check_texts(plan.variables.replace(layer.written), origin_of(layer, plan));
+  Json::Array written;
+  for (const Layer& layer : layers) written.push_back(layer.written);
+  // In one go, so that one limit holds for what the variables of all stand for.
+  const Json replaced = plan.variables.replace(Json(std::move(written)));
+  for (std::size_t at = 0; at < layers.size(); ++at) {
+    check_texts(replaced.as_array()[at], origin_of(layers[at], plan));
   }
   layers.push_back(plan.layers.back());
   plan.layers = std::move(layers);

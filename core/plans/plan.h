@@ -94,8 +94,7 @@ std::vector<Feature> missing_features(const Plan& plan);
 /// and then completing again: a feature may depend on one that is withheld in turn.
 bool complete(Plan& plan, const Sources& sources);
 
-/// The merged configuration with no variable replaced. It serves lifecycle_steps and remote_env
-/// once they are.
+/// The merged configuration with no variable replaced. It serves lifecycle_steps once they are.
 Json merged_as_written(const Plan& plan);
 /// As the reference CLI prints it, but with host variables left unread.
 Json merged_unread(const Plan& plan);

@@ -20,7 +20,4 @@ using devcontainer::Command;
 /// inner list runs side by side. `merged` is a plan's.
 std::vector<std::vector<Command>> lifecycle_steps(const Json& merged, const std::string& setting);
 
-/// `remoteEnv` for a container that has `container_env`. A null value unsets its variable.
-Json::Object remote_env(const Json& merged, const runtimes::Variables& container_env);
-
 }  // namespace odh::plans

@@ -68,8 +68,14 @@ void GitConfig::read(const std::string& file, const std::string& home, int depth
   for (policy::GitSetting& setting : *parsed) {
     if (!setting.is("include", "path") && !setting.is("includeif", "path")) {
       settings.push_back(std::move(setting));
-    } else if (depth < kDeepestInclude && included.size() < kMostIncludes) {
+    } else if (depth < kDeepestInclude) {
       const std::string path = named_in(file, expand_home(setting.value, home), is_users);
+      if (included.size() == kMostIncludes) {
+        // Conditions are not evaluated here, so there may be circles that git never enters.
+        if (contains(included, path)) continue;
+        throw Error("cannot read " + file +
+                    ": git's settings include more than 100 files. Merge some");
+      }
       included.push_back(path);
       read(path, home, depth + 1);
     }

@@ -103,8 +103,9 @@ void examine_flag(Findings& findings, const Flag& flag, const std::string& setti
   const Text value{flag.value.real, findings.settle(flag.value.shown).shown};
   const auto from_host = [&] { return findings.holds_host_value(flag.value.shown); };
   if (name == "cap-add") {
+    const bool holds_host_value = from_host();
     for (const std::string& capability : fields_in(value.real)) {
-      findings.add_capability(capability, from_host());
+      findings.add_capability(capability, holds_host_value);
     }
   } else if (name == "security-opt") {
     examine_security_option(findings, value, setting, from_host());

@@ -57,8 +57,9 @@ std::size_t count_mounts(const Findings& findings) {
 /// The plan's binds and Compose's reach the engine as real paths. Any other may have a link in it,
 /// which cannot be made a mount point.
 void require_no_link(const Findings& findings, const HostPath& path) {
+  const std::string target = absolute_path(path.target, "/");
   const auto is_planned = [&](const runtimes::Mount& mount) {
-    return mount.type == "bind" && mount.target == absolute_path(path.target, "/");
+    return mount.type == "bind" && mount.target == target;
   };
   const auto is_editable = [&](const std::string& link) { return findings.is_editable(link); };
   const bool is_real =

@@ -54,6 +54,8 @@ std::optional<std::string> DockerfileImages::Scope::filled(const std::string& wo
 
 DockerfileImages::DockerfileImages(Findings& findings, const BuildArguments& given)
     : findings_(findings), given_(given) {
+  devcontainer::require_few_arguments(given.size());
+  for (const auto& [name, value] : given) has_secret_ |= value.real != value.shown;
   for (devcontainer::Arguments values : {{}, devcontainer::platform_arguments()}) {
     scopes_.insert(scopes_.end(), {{values, false, {}}, {values, true, {}}});
     // Some arguments hold without an ARG, and which depends on the builder.
@@ -64,6 +66,7 @@ DockerfileImages::DockerfileImages(Findings& findings, const BuildArguments& giv
 
 void DockerfileImages::declare(const std::string& word) {
   if (stage_) return;
+  devcontainer::require_few_arguments(++declared_);
   const std::string name = word.substr(0, word.find('='));
   // The name may be a variable itself, or the word may be several.
   const bool sets_any = !devcontainer::is_made_of(name, "_.-") ||
@@ -86,14 +89,12 @@ void DockerfileImages::start_stage(const Strings& words) {
   if (words.empty() || (words.size() > 2 && words[1] == "import")) return;
   if (stage_) earlier_stages_.insert(*stage_);
   stage_ = words.size() == 3 ? words[2] : "";
-  const bool has_secret = std::ranges::any_of(
-      given_, [](const auto& argument) { return argument.second.real != argument.second.shown; });
   for (const Scope& scope : scopes_) {
     const auto name = scope.filled(words[0]);
     if (!name) {
       findings_.add("image", words[0]);
     } else if (!may_be_id(*name) || !earlier_stages_.contains(*name)) {
-      examine_image(findings_, {*name, has_secret ? words[0] : *name});
+      examine_image(findings_, {*name, has_secret_ ? words[0] : *name});
     }
   }
 }

@@ -33,6 +33,8 @@ class DockerfileImages {
 
   Findings& findings_;
   const BuildArguments& given_;
+  bool has_secret_ = false;  ///< Whether a given argument holds a value of the host.
+  std::size_t declared_ = 0;
   std::vector<Scope> scopes_;
   std::optional<std::string> stage_;  ///< The current one's name.
   std::multiset<std::string> earlier_stages_;

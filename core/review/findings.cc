@@ -11,7 +11,7 @@
 namespace odh::review {
 namespace {
 
-constexpr std::size_t kLongestShown = 512 << 10;
+constexpr std::size_t kLongestShown = 512 << 10, kMostChanges = 10'000;
 
 /// Whether it comes back unchanged from the database, JSON and C strings.
 bool is_storable(const std::string& text) {
@@ -51,11 +51,19 @@ std::string canonical(const Json& value) {
   return value.is_string() ? value.as_string() : sorted(value).dump();
 }
 
+Findings::Findings(const plans::Plan& examined) : plan(examined), without_host_(plan.variables) {
+  without_host_.host = {};
+  without_host_.container_folder =
+      plans::container_folder(plan.checkout, plan.layers.back().written, without_host_);
+}
+
 void Findings::add(const std::string& key, const std::string& value) {
   if (is_personal) return;
   const approvals::Change change{key,
                                  is_storable(value) ? value : visible(value) + digest_of(value)};
   if (changes_.insert(change).second && !origin.empty()) origins_[change] = origin;
+  if (changes_.size() > kMostChanges)
+    throw UsageError("the settings make more than 10,000 changes to review. Use fewer.");
 }
 
 void Findings::add_file(const std::string& key, const std::string& name, const std::string& content,
@@ -80,19 +88,13 @@ Text Findings::expand(const std::string& written) const {
 }
 
 Text Findings::settle(const std::string& written) const {
-  devcontainer::Variables without_host = plan.variables;
-  without_host.host = {};
+  const devcontainer::Variables defaults{{}, "?", "?", "?"};
   const std::string real = plan.variables.replace(written);
-  without_host.local_folder = without_host.container_folder = without_host.id = "?";
-  return {real, without_host.replace(written) == real ? real : written};
+  return {real, defaults.replace(written) == real ? real : written};
 }
 
 std::string Findings::without_host(const std::string& written) const {
-  devcontainer::Variables variables = plan.variables;
-  variables.host = {};
-  variables.container_folder =
-      plans::container_folder(plan.checkout, plan.layers.back().written, variables);
-  return variables.replace(written);
+  return without_host_.replace(written);
 }
 
 bool Findings::holds_host_value(const std::string& written) const {
@@ -101,6 +103,9 @@ bool Findings::holds_host_value(const std::string& written) const {
 
 ResolvedPath Findings::look(HostPath::Use use, const Text& path, const std::string& setting,
                             bool writable, const std::string& target) {
+  compose::require_short_path(path.real);
+  compose::require_short_path(path.shown);
+  compose::require_few_paths(paths.size() + 1);
   // Some programs take a ".." away before the kernel sees it, which matters after a link.
   const std::string whole = anchored(path.real, plan.checkout.folder);
   ResolvedPath found;
@@ -110,6 +115,12 @@ ResolvedPath Findings::look(HostPath::Use use, const Text& path, const std::stri
     if (form == whole) found = paths.back().resolved;
   }
   return found;
+}
+
+std::optional<std::string> Findings::read(const ResolvedPath& file, const std::string& shown) {
+  std::optional<std::string> content = compose::read_resolved(file, shown, kMostRead);
+  if (content) read_.spend(content->size());
+  return content;
 }
 
 bool Findings::is_in_checkout(const std::string& path) const {

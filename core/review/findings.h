@@ -15,7 +15,7 @@ using compose::Text;
 /// Collects what the parts of a plan do.
 class Findings {
  public:
-  explicit Findings(const plans::Plan& examined) : plan(examined) {}
+  explicit Findings(const plans::Plan& examined);
 
   const plans::Plan& plan;
   std::string origin;  ///< Of what is added from now on; "" for the config.
@@ -39,6 +39,7 @@ class Findings {
   Strings followed, provider_files;
   Inputs inputs;
 
+  /// Throws UsageError once there are more than anyone could review.
   void add(const std::string& key, const std::string& value);
   /// A file's name and, on the following lines, its text. If that is not to be shown, or not fit
   /// to be, its digest stands in for it.
@@ -61,6 +62,9 @@ class Findings {
   ResolvedPath look(HostPath::Use use, const Text& path, const std::string& setting,
                     bool writable = false, const std::string& target = {});
 
+  /// The content of a file that is part of the approval; nothing if there is none.
+  std::optional<std::string> read(const ResolvedPath& file, const std::string& shown);
+
   bool is_in_checkout(const std::string& path) const;
   /// Whether a container of this project can change what is at a real path.
   bool is_editable(const std::string& path) const;
@@ -72,8 +76,14 @@ class Findings {
   Examination result() const;
 
  private:
+  devcontainer::Variables without_host_;
   std::set<approvals::Change> changes_;
   Origins origins_;
+  static constexpr std::size_t kMostRead = 256 << 20;
+  devcontainer::Budget read_{
+      kMostRead,
+      "the files that host commands and flags use have more than 256 MiB together, which is too "
+      "much to review. Move that work into the container."};
 };
 
 /// For what rules must be able to forbid by its value, which could then not be shown.

@@ -2,15 +2,13 @@
 
 #include <fnmatch.h>
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/path.h"
 
 namespace odh::review {
 namespace {
 
-/// Comparing one name is the unit. A path costs more, and so does its length.
-constexpr std::size_t kMostWork = 5'000'000, kPathWork = 32, kBytesInUnit = 8;
+constexpr std::size_t kPathWork = 32, kBytesInUnit = 8;
 
 std::size_t work_for(const std::string& path) {
   return kPathWork + path.size() / kBytesInUnit;
@@ -32,15 +30,9 @@ std::vector<std::size_t> first_choice(const std::string& pattern) {
 
 }  // namespace
 
-void refuse_size() {
-  throw UsageError(
-      "a command for the host uses too much of the repository to review. Move that work into the "
-      "container.");
-}
-
-void Globs::spend(std::size_t work) {
-  work_ += work;
-  if (work_ > kMostWork) refuse_size();
+devcontainer::Budget host_command_budget(std::size_t most, const std::string& limit) {
+  return {most, "the commands for the host use too much of the repository to review: more than " +
+                    limit + ". Move that work into the container."};
 }
 
 Strings Globs::without_braces(const std::string& pattern) {
@@ -51,7 +43,7 @@ Strings Globs::without_braces(const std::string& pattern) {
     const std::vector<std::size_t> marks = first_choice(next);
     if (marks.empty()) done.push_back(next);
     for (std::size_t at = 1; at < marks.size(); ++at) {
-      spend(work_for(next));
+      work_.spend(work_for(next));
       pending.push_back(next.substr(0, marks.front()) +
                         next.substr(marks[at - 1] + 1, marks[at] - marks[at - 1] - 1) +
                         next.substr(marks.back() + 1));
@@ -63,7 +55,7 @@ Strings Globs::without_braces(const std::string& pattern) {
 Strings Globs::below(const Strings& folders, const std::string& name) {
   Strings paths;
   const auto add = [&](const std::string& folder, const std::string& entry) {
-    spend(work_for(paths.emplace_back(folder + "/" + entry)));
+    work_.spend(work_for(paths.emplace_back(folder + "/" + entry)));
   };
   for (const std::string& folder : folders) {
     if (name.find_first_of("*?[\\") == name.npos) {
@@ -72,7 +64,7 @@ Strings Globs::below(const Strings& folders, const std::string& name) {
     }
     std::vector<FolderEntry> entries = list_folder(folder + "/");
     entries.insert(entries.end(), {{".", FileType::folder}, {"..", FileType::folder}});
-    spend(entries.size() * (1 + name.size() / kPathWork));
+    work_.spend(entries.size() * (1 + name.size() / kPathWork));
     for (const FolderEntry& entry : entries) {
       if (::fnmatch(name.c_str(), entry.name.c_str(), FNM_PERIOD) == 0) add(folder, entry.name);
     }

@@ -4,9 +4,12 @@
 
 #include "review/parts.h"
 #include "review/scripts.h"
+#include "review/visible.h"
 
 namespace odh::review {
 namespace {
+
+constexpr std::size_t kLargestInput = 1 << 20;
 
 /// Adds the names alone in a file of variables, which the engine's client fills in from the host.
 /// Returns only the lines that were understood, since a client may find a name in another.
@@ -31,9 +34,10 @@ std::string examine_variables(Findings& findings, const std::string& content) {
 
 void examine_input(Findings& findings, const std::string& kind, Input& input) {
   input.is_editable = findings.is_editable(input.path.real);
-  if (input.is_editable)
-    input.content = compose::read_resolved(input.path, input.shown, kLargestFile);
+  if (input.is_editable) input.content = findings.read(input.path, input.shown);
   if (!input.content) return;
+  if (input.content->size() > kLargestInput)
+    throw UsageError(visible(input.shown) + " is larger than 1 MiB. Shorten it.");
   if (kind == "env-file") {
     input.content = examine_variables(findings, *input.content);
   } else {
@@ -61,11 +65,12 @@ void examine_host_files(Findings& findings) {
         !findings.is_editable(file.real))
       continue;
     findings.add_file("hostFile", findings.shown(file.real, path.shown),
-                      compose::read_resolved(file, path.shown, kLargestFile).value_or(""), false);
+                      findings.read(file, path.shown).value_or(""), false);
   }
+  ScriptBudgets budgets;
   for (const Findings::Command& command : findings.commands) {
     std::size_t at = findings.paths.size();
-    add_scripts(findings, command);
+    add_scripts(findings, command, budgets);
     for (; command.is_provider && at < findings.paths.size(); ++at) {
       const ResolvedPath& file = findings.paths[at].resolved;
       if (file.type != FileType::file || findings.paths[at].writable) continue;

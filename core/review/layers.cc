@@ -2,51 +2,11 @@
 #include "plans/layers.h"
 #include "base/path.h"
 #include "devcontainer/values.h"
+#include "review/harmless_keys.h"
 #include "review/parts.h"
 
 namespace odh::review {
 namespace {
-
-/// They act inside the container, or odh does not act on them.
-bool is_harmless(const std::string& key) {
-  static const Strings keys{"$schema",
-                            "name",
-                            "id",
-                            "image",
-                            "features",
-                            "overrideFeatureInstallOrder",
-                            "containerEnv",
-                            "remoteEnv",
-                            "containerUser",
-                            "remoteUser",
-                            "updateRemoteUserUID",
-                            "userEnvProbe",
-                            "overrideCommand",
-                            "entrypoint",
-                            "init",
-                            "workspaceFolder",
-                            "onCreateCommand",
-                            "updateContentCommand",
-                            "postCreateCommand",
-                            "postStartCommand",
-                            "postAttachCommand",
-                            "waitFor",
-                            "shutdownAction",
-                            "forwardPorts",
-                            "portsAttributes",
-                            "otherPortsAttributes",
-                            "secrets",
-                            "customizations",
-                            "extensions",
-                            "settings",
-                            "devPort"};
-  return contains(keys, key);
-}
-
-/// Nothing in them reaches the container or the engine, so their variables are not read.
-bool is_for_editors(const std::string& key) {
-  return contains({"$schema", "customizations", "extensions", "settings", "secrets"}, key);
-}
 
 bool is_nothing(const Json& value) {
   return contains({"null", "false", "\"\"", "[]", "{}"}, value.dump());
@@ -54,16 +14,6 @@ bool is_nothing(const Json& value) {
 
 Json::Array items_of(const Json& value) {
   return value.is_array() ? value.as_array() : Json::Array{value};
-}
-
-/// An object as the same mount is written in text, if that is safe to do.
-std::string mount_text(const Json& written) {
-  if (!written.is_object()) return canonical(written);
-  const devcontainer::Mount mount = devcontainer::parse_mount(written);
-  const std::string fields = mount.type + mount.source + mount.target;
-  if (fields.find_first_of(",\"") != fields.npos) return canonical(written);
-  return (mount.source.empty() ? "" : "source=" + mount.source + ",") + "target=" + mount.target +
-         ",type=" + mount.type;
 }
 
 void examine_command(Findings& findings, const Json& written) {
@@ -181,6 +131,8 @@ void examine_personal_layer(Findings& findings, const plans::Layer& layer) {
 void examine_layers(Findings& findings) {
   const plans::Plan& plan = findings.plan;
   const Json& config = plan.layers.back().written;
+  const plans::Layer& first = plan.layers.front();
+  const std::string image = "the image " + findings.without_values(first.name, config.dump());
   examine_layer(findings, plan.layers.back());
   for (const plans::Layer& layer : plan.layers) {
     if (layer.kind == plans::Layer::Kind::config) continue;
@@ -189,11 +141,11 @@ void examine_layers(Findings& findings) {
       examine_personal_layer(findings, layer);
       continue;
     }
-    findings.origin = (layer.kind == plans::Layer::Kind::image ? "the image " : "the feature ") +
-                      findings.without_values(layer.name, config.dump());
+    findings.origin = layer.kind == plans::Layer::Kind::image ? image : "the feature " + layer.name;
     examine_layer(findings, layer);
   }
   findings.origin.clear();
+  examine_order(findings);
   for (const plans::Feature& feature : plan.features) {
     if (feature.folder.empty()) findings.add("feature", feature.written);
     examine_variables(findings, "features", Json::Array{feature.written, feature.options});

@@ -20,8 +20,10 @@ std::string look_at_source(Findings& findings, const Text& source, const std::st
   }
   // The folder before a ".." could become a link.
   const std::string whole = anchored(source.real, findings.plan.checkout.folder) + "/";
-  for (std::size_t at = 1; (at = whole.find("/../", at)) != whole.npos; ++at) {
-    findings.followed.push_back(resolve_path(whole.substr(0, at)).real);
+  std::string reached;
+  for (std::size_t at = 1, done = 0; (at = whole.find("/../", at)) != whole.npos; done = at++) {
+    reached = resolve_path(reached + whole.substr(done, at - done)).real;
+    findings.followed.push_back(reached);
   }
   return findings.paths.back().resolved.real;
 }
@@ -59,6 +61,15 @@ std::string examine_driver(Findings& findings, const devcontainer::Mount& mount,
 }
 
 }  // namespace
+
+std::string mount_text(const Json& written) {
+  if (!written.is_object()) return canonical(written);
+  const devcontainer::Mount mount = devcontainer::parse_mount(written);
+  const std::string fields = mount.type + mount.source + mount.target;
+  if (fields.find_first_of(",\"") != fields.npos) return canonical(written);
+  return (mount.source.empty() ? "" : "source=" + mount.source + ",") + "target=" + mount.target +
+         ",type=" + mount.type;
+}
 
 void examine_mount(Findings& findings, const devcontainer::Mount& mount, const std::string& written,
                    const std::string& setting) {

@@ -4,6 +4,8 @@
 namespace odh::review {
 
 void examine_fields(Findings& findings, const Text& fields, const std::string& setting) {
+  compose::require_short_path(fields.real);
+  compose::require_short_path(fields.shown);
   std::string text = fields.real;
   std::erase(text, '"');
   std::string id;

@@ -9,6 +9,8 @@ namespace odh::review {
 using BuildArguments = std::map<std::string, Text>;
 
 void examine_layers(Findings& findings);
+/// The order of the layers' mounts and security options, where one overrides another.
+void examine_order(Findings& findings);
 /// The config's own build: `build`, and the older `dockerFile` and `context`.
 void examine_build(Findings& findings);
 void examine_services(Findings& findings);
@@ -24,6 +26,8 @@ void examine_host_files(Findings& findings);
 void examine_paths(Findings& findings, const config::Config& config);
 
 // In mounts.cc.
+/// An object as the same mount is written in text, if that is safe to do.
+std::string mount_text(const Json& written);
 void examine_mount(Findings& findings, const devcontainer::Mount& mount, const std::string& written,
                    const std::string& setting);
 /// The folders in options of the mount call, such as "lowerdir=/a:/b". Returns the real path of the

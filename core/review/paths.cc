@@ -46,12 +46,14 @@ bool exposes_engine(const std::string& real, const Strings& sockets) {
 /// is shown as the plan has it.
 void add_planned_binds(Findings& findings) {
   const checkouts::Checkout& checkout = findings.plan.checkout;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const HostPath& path : findings.paths) {
+    if (path.use == Use::mount) seen.emplace(path.resolved.real, absolute_path(path.target, "/"));
+  }
   for (const runtimes::Mount& mount : findings.plan.mounts) {
-    const bool is_seen = std::ranges::any_of(findings.paths, [&](const HostPath& path) {
-      return path.use == Use::mount && path.resolved.real == mount.source &&
-             absolute_path(path.target, "/") == absolute_path(mount.target, "/");
-    });
-    if (mount.type != "bind" || is_seen) continue;
+    if (mount.type != "bind" ||
+        !seen.emplace(mount.source, absolute_path(mount.target, "/")).second)
+      continue;
     std::string written;
     for (const HostPath& path : findings.paths) written += path.shown;
     const std::string shown = findings.shown(mount.source, written);

@@ -65,7 +65,7 @@ constexpr Sentence kSentences[] = {
      "forwardPorts, it lets your browser's cookies for odh through."},
     {"hostRequirements", "gpu:*",
      "The container can use this machine's graphics cards and their driver."},
-    {"*.order", "*", "In another order, these arguments could mean something else."},
+    {"*.order", "*", "In another order, these could mean something else."},
     {"runArgs", "-v*|--volume=*|--mount=*",
      "The container can use this volume or path of your machine."},
     {"runArgs", "-[pP]*|--publish*",

@@ -84,6 +84,7 @@ Strings modules_named_in(const std::string& path, const std::string& content) {
   const auto is_separator = [](unsigned char c) {
     return !std::isalnum(c) && c < 0x80 && std::string_view("_-./").find(c) == std::string::npos;
   };
+  const std::string own_extension = extension_of(path);
   std::set<std::string> names;
   for (const std::string_view text : split(content, '\n')) {
     std::string line(text);
@@ -99,7 +100,7 @@ Strings modules_named_in(const std::string& path, const std::string& content) {
         std::ranges::replace(word, '.', '/');
         names.insert({"./" + word + ".py", "./" + word + "/__init__.py"});
       } else {
-        names.insert({word + extension_of(path), word + "/index" + extension_of(path)});
+        names.insert({word + own_extension, word + "/index" + own_extension});
       }
     }
   }

@@ -5,20 +5,20 @@
 
 #include "base/path.h"
 #include "devcontainer/values.h"
-#include "review/globs.h"
 #include "review/programs.h"
 #include "review/shell_words.h"
 
 namespace odh::review {
 namespace {
 
-constexpr std::size_t kMostFiles = 500, kMostFolders = 64, kMostSteps = 300'000;
+constexpr std::size_t kMostFolders = 64, kBytesInStep = 256;
 constexpr int kDeepestNesting = 6;
 
 class Scripts {
  public:
-  Scripts(Findings& findings, std::string written)
+  Scripts(Findings& findings, std::string written, ScriptBudgets& budgets)
       : findings_(findings),
+        budgets_(budgets),
         written_(std::move(written)),
         folders_{findings.plan.checkout.folder, findings.plan.checkout.root} {}
 
@@ -43,14 +43,21 @@ class Scripts {
       if (at > 0 && words[at - 1] == "-m") name(words[at] + ".py", Arguments::run, depth);
       if (words[0] == "node") name(words[at] + "{.js,/index.js}", Arguments::read, depth);
     }
-    if (use == Arguments::read) follow_inline_programs(words);
-    for (const std::string& word : use == Arguments::read ? words : Strings{}) {
-      for (const std::string& pattern : implied_by(name_of(word))) find(pattern, Arguments::read);
-      if (contains(implied_by(name_of(word)), "package.json")) follow_package_scripts(words);
+    if (use != Arguments::read) return;
+    follow_inline_programs(words);
+    bool runs_package = false;
+    for (const std::string& word : words) {
+      for (const std::string& pattern : implied_by(name_of(word))) {
+        find(pattern, Arguments::read);
+        runs_package |= pattern == "package.json";
+      }
     }
+    if (runs_package) follow_package_scripts(words);
   }
 
  private:
+  void step(const std::string& text) { budgets_.steps.spend(1 + text.size() / kBytesInStep); }
+
   /// What a program imports that has no file: after -c, -e or -m, or in a here-document.
   void follow_inline_programs(const Strings& words) {
     const auto follow_imports = [&](const std::string& kind, const std::string& program) {
@@ -72,9 +79,12 @@ class Scripts {
   }
 
   void follow_package_scripts(const Strings& words) {
+    constexpr std::size_t kDeepestCalls = 100;
+    host_command_budget(kDeepestCalls, "100 package scripts that run each other").spend(calls_++);
     for (const std::string& key : package_scripts_for(words)) {
       while (const auto script = package_scripts_.extract(key)) follow(script.mapped(), 0);
     }
+    --calls_;
   }
 
   void follow(std::string_view script, int depth) {
@@ -88,7 +98,7 @@ class Scripts {
   }
 
   void name(const std::string& word, Arguments use, int depth) {
-    if (++steps_ > kMostSteps) refuse_size();
+    step(word);
     const bool is_read = use != Arguments::ignored && use != Arguments::written;
     if (depth < kDeepestNesting) {
       for (const std::string& script : substitutions_in(word)) follow(script, depth + 1);
@@ -98,7 +108,10 @@ class Scripts {
     if (use == Arguments::ignored) return;
     if (depth < kDeepestNesting && word.size() < PATH_MAX && word.find('$') != word.npos) {
       for (const auto& [variable, value] : std::set(variables_)) {
-        if (++steps_ > kMostSteps) refuse_size();
+        step(word);
+        // The filled word is paid for before it is made.
+        if (word.find(variable) != word.npos)
+          budgets_.steps.spend(value.size() * std::ranges::count(word, '$') / kBytesInStep);
         const std::string filled = with_variable(word, variable, value);
         if (filled != word && filled_.emplace(filled, use).second) name(filled, use, depth + 1);
       }
@@ -109,7 +122,7 @@ class Scripts {
   void find(const std::string& pattern, Arguments use) {
     const std::string home = findings_.plan.variables.host.home();
     for (const std::string& folder : std::set(folders_)) {
-      for (const std::string& path : globs_.matches_of(
+      for (const std::string& path : budgets_.globs.matches_of(
                pattern.starts_with("~/") ? home + pattern.substr(1) : pattern, folder)) {
         visit(path, use);
       }
@@ -117,7 +130,9 @@ class Scripts {
   }
 
   void visit(const std::string& path, Arguments use) {
-    if (++steps_ > kMostSteps) refuse_size();
+    step(path);
+    // No program could open it, from any folder.
+    if (path.size() >= 2 * std::size_t{PATH_MAX}) return;
     const ResolvedPath resolved = resolve_path(path);
     const bool has_link = std::ranges::any_of(
         resolved.links, [&](const std::string& link) { return findings_.is_editable(link); });
@@ -129,18 +144,20 @@ class Scripts {
     }
     const std::string absolute = absolute_path(path, "/");
     if ((!has_link && !is_pinned) || !seen_.emplace(absolute, use).second) return;
-    if (seen_.size() > kMostFiles) refuse_size();
+    budgets_.files.spend(1);
     const std::string shown = findings_.shown(absolute, written_);
     findings_.paths.push_back({HostPath::Use::script, shown, resolved, "a command for the host"});
     if (is_pinned) pin(resolved, shown, use == Arguments::run);
   }
 
   void pin(const ResolvedPath& file, const std::string& shown, bool is_run) {
-    const std::string content = compose::read_resolved(file, shown, kLargestFile).value_or("");
+    const std::string content = findings_.read(file, shown).value_or("");
     const Language language = language_of(file.real, content, is_run);
     findings_.add_file("hostFile", shown, content,
                        language != Language::data && findings_.is_in_checkout(file.real));
-    if (language != Language::data) folders_.emplace(parent_of(file.real));
+    if (language == Language::data) return;
+    budgets_.bytes.spend(content.size());
+    folders_.emplace(parent_of(file.real));
     if (language == Language::shell) follow(content, 0);
     if (language == Language::other) {
       for (const std::string& module : modules_named_in(file.real, content)) {
@@ -159,20 +176,20 @@ class Scripts {
   }
 
   Findings& findings_;
+  ScriptBudgets& budgets_;
   std::string written_;
   std::set<std::string> folders_;  ///< Where a relative path may start.
   std::set<std::pair<std::string, Arguments>> seen_, filled_;
-  std::set<std::pair<std::string, std::string>>
-      variables_;  ///< With every value that each is given.
+  /// With every value that each is given.
+  std::set<std::pair<std::string, std::string>> variables_;
   std::multimap<std::string, std::string> package_scripts_;  ///< Those not followed yet.
-  Globs globs_;
-  std::size_t steps_ = 0;
+  std::size_t calls_ = 0;  ///< The package scripts that are being followed.
 };
 
 }  // namespace
 
-void add_scripts(Findings& findings, const Findings::Command& command) {
-  Scripts(findings, command.written).follow(SimpleCommand{command.argv}, 0);
+void add_scripts(Findings& findings, const Findings::Command& command, ScriptBudgets& budgets) {
+  Scripts(findings, command.written, budgets).follow(SimpleCommand{command.argv}, 0);
 }
 
 }  // namespace odh::review

@@ -1,6 +1,7 @@
 // The text of the Compose files is what is approved. The rest says what that text does, and shows
 // where something else, such as .env or a link, has a say.
 #include "devcontainer/values.h"
+#include "review/harmless_keys.h"
 #include "review/parts.h"
 
 namespace odh::review {
@@ -9,50 +10,6 @@ namespace {
 using devcontainer::items_at;
 using devcontainer::members_at;
 using devcontainer::text_at;
-
-/// Those that act only inside the project's containers, or have a change of their own.
-bool needs_no_mention(const std::string& key) {
-  static const Strings keys{"image",
-                            "command",
-                            "entrypoint",
-                            "environment",
-                            "working_dir",
-                            "user",
-                            "hostname",
-                            "domainname",
-                            "depends_on",
-                            "healthcheck",
-                            "expose",
-                            "networks",
-                            "links",
-                            "init",
-                            "tty",
-                            "stdin_open",
-                            "stop_signal",
-                            "stop_grace_period",
-                            "read_only",
-                            "cap_drop",
-                            "tmpfs",
-                            "shm_size",
-                            "mem_limit",
-                            "cpus",
-                            "platform",
-                            "pull_policy",
-                            "volumes",
-                            "secrets",
-                            "configs",
-                            "privileged",
-                            "cap_add",
-                            "security_opt",
-                            "use_api_socket",
-                            "provider",
-                            "build",
-                            "build.context",
-                            "build.dockerfile_inline",
-                            "build.args",
-                            "build.target"};
-  return contains(keys, key) || key.starts_with("x-");
-}
 
 bool is_true(const Json& object, std::string_view key) {
   const Json* const value = object.find(key);
@@ -158,9 +115,8 @@ void examine_services(Findings& findings) {
   const compose::Project& project = *findings.plan.compose;
   const Json* const written = findings.plan.layers.back().written.find("dockerComposeFile");
   // The files' names may hold values that devcontainer.json put there.
-  const auto shown = [&](const std::string& path) {
-    return findings.without_values(path, written ? written->dump() : "");
-  };
+  const std::string files = written ? written->dump() : "";
+  const auto shown = [&](const std::string& path) { return findings.without_values(path, files); };
   findings.add("dockerComposeFile", shown(join(project.named, ", ")));
   for (const auto& [path, text] : project.files) {
     findings.add_file("compose.file", shown(path), text, true);

@@ -70,7 +70,7 @@ std::vector<SimpleCommand> commands_in(std::string_view script) {
     } else if (next == '\n' || (!quote && std::string_view(";&|()`").find(next) != script.npos)) {
       // A quote ends with its line, so that a stray one in a here-document hides nothing after it.
       end_word();
-      commands.emplace_back();
+      if (commands.back() != SimpleCommand{}) commands.emplace_back();
       quote = redirection = 0;
     } else if (quote ? next == quote : next == '"' || next == '\'') {
       quote = quote ? '\0' : next;
@@ -92,9 +92,13 @@ std::vector<SimpleCommand> commands_in(std::string_view script) {
 
 Strings substitutions_in(std::string_view word) {
   Strings scripts;
-  for (std::size_t at; (at = std::min(word.find("$("), word.find('`'))) != word.npos;) {
+  for (std::size_t at; (at = word.find_first_of("$`")) != word.npos;) {
     word.remove_prefix(at);
     const bool is_quoted = word.starts_with('`');
+    if (!is_quoted && !word.starts_with("$(")) {
+      word.remove_prefix(1);
+      continue;
+    }
     const std::size_t end =
         is_quoted ? std::min(word.find('`', 1), word.size() - 1) + 1 : variable_length(word);
     scripts.emplace_back(word.substr(0, end).substr(1));
@@ -103,14 +107,21 @@ Strings substitutions_in(std::string_view word) {
   return scripts;
 }
 
-std::string with_variable(std::string word, const std::string& name, const std::string& value) {
-  for (std::size_t at = 0; (at = word.find('$', at)) != word.npos; ++at) {
-    const std::string found = word.substr(at, variable_length(std::string_view(word).substr(at)));
-    if (found != "$" + name && found != "${" + name + "}") continue;
-    word.replace(at, found.size(), value);
-    at += value.size() - 1;
+std::string with_variable(std::string_view word, const std::string& name,
+                          const std::string& value) {
+  const std::string braced = "${" + name + "}";
+  std::string filled;
+  for (std::size_t at; (at = word.find('$')) != word.npos;) {
+    filled += word.substr(0, at);
+    word.remove_prefix(at);
+    const std::size_t length = word.starts_with(braced) ? braced.size()
+                               : word.substr(1, word.find_first_not_of(kNameLetters, 1) - 1) == name
+                                   ? name.size() + 1
+                                   : 0;
+    filled += length > 0 ? value : "$";
+    word.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return word;
+  return filled += word;
 }
 
 Strings patterns_for(const std::string& word) {
@@ -121,11 +132,14 @@ Strings patterns_for(const std::string& word) {
     forms.push_back(word.substr(at + 2, word.find('}', at) - at - 2));
   }
   Strings patterns;
-  for (std::string form : forms) {
-    for (std::size_t at; (at = form.find('$')) != form.npos;) {
-      const std::size_t length = variable_length(std::string_view(form).substr(at));
-      form.replace(at, length, at == 0 && form[length] == '/' ? "." : "*");
+  for (std::string_view rest : forms) {
+    std::string form;
+    for (std::size_t at; (at = rest.find('$')) != rest.npos;) {
+      form += rest.substr(0, at);
+      rest.remove_prefix(at + variable_length(rest.substr(at)));
+      form += form.empty() && rest.starts_with('/') ? '.' : '*';
     }
+    form += rest;
     if (std::ranges::none_of(form, [](unsigned char c) { return std::isalnum(c) || c > 0x7f; })) {
       continue;
     }

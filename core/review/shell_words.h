@@ -14,6 +14,8 @@ struct SimpleCommand {
   Strings assignments;
   Strings inputs;   ///< What follows "<".
   Strings outputs;  ///< What follows ">".
+
+  bool operator==(const SimpleCommand&) const = default;
 };
 std::vector<SimpleCommand> commands_in(std::string_view script);
 
@@ -21,7 +23,7 @@ std::vector<SimpleCommand> commands_in(std::string_view script);
 Strings substitutions_in(std::string_view word);
 
 /// The word with `value` for each $NAME and ${NAME}.
-std::string with_variable(std::string word, const std::string& name, const std::string& value);
+std::string with_variable(std::string_view word, const std::string& name, const std::string& value);
 
 /// Globs for the paths that a word may stand for. A variable at its start could be any folder, so
 /// what follows is relative. Another becomes "*".

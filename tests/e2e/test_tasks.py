@@ -197,6 +197,8 @@ def test_mistakes_are_named_before_anything_is_made(docker_user):
     assert "PROVIDER/MODEL" in refusal("new", "Hello", "--variant", "model=plain")
     assert "absent" in refusal("new", "Hello", "--variant", "node=absent")
     assert "at most 16" in refusal("new", "Hello", *["--variant", "agent=a"] * 17)
+    for size, words in [(256 << 10, "names no commit"), ((256 << 10) + 1, "256 KiB")]:
+        assert words in user.odh("task", "new", "-", "--from", "absent", input="a" * size).stderr
     assert "no such task" in refusal("show", "7", status=1)
     body = {"project": str(user.workspace), "prompt": "Hello"}
     for wrong in ({"project": "project"}, {"prompt": 1}, {"variants": [{"modle": "a/b"}]}):

@@ -15,7 +15,9 @@ namespace odh {
 namespace {
 
 constexpr std::size_t kLargest = 1'000'000;
-constexpr int kDeepest = 28;
+constexpr int kDeepest = 28, kMostAnchors = 1000;
+constexpr const char* kTooMuch =
+    "with its aliases it is too large or too deep: over 1 MB or 28 levels. Split or flatten it.";
 
 [[noreturn]] void fail(const yaml_mark_t& at, const std::string& why) {
   throw Error(std::to_string(at.line + 1) + ": " + why);
@@ -63,7 +65,7 @@ class Converter {
   Json value(const yaml_node_t& node, int depth) {
     size_ += 4 + (node.type == YAML_SCALAR_NODE ? node.data.scalar.length : 0);
     if (depth > kDeepest || size_ > kLargest) {
-      fail(node.start_mark, "with its aliases it is too large or too deep. Use fewer of them.");
+      fail(node.start_mark, kTooMuch);
     }
     if (node.type == YAML_MAPPING_NODE) return mapping(node, depth);
     if (node.type == YAML_SCALAR_NODE) {
@@ -111,13 +113,36 @@ class Converter {
   std::size_t& size_;
 };
 
+struct Parser : yaml_parser_t {
+  explicit Parser(const std::string& text) {
+    yaml_parser_initialize(this);
+    yaml_parser_set_input_string(this, reinterpret_cast<const unsigned char*>(text.data()),
+                                 text.size());
+  }
+  Parser(const Parser&) = delete;
+  ~Parser() { yaml_parser_delete(this); }
+};
+
+/// The time that libyaml takes to load a document grows with the square of these.
+void check_depth_and_anchors(const std::string& text) {
+  Parser parser(text);
+  int depth = 0, anchors = 0;
+  for (yaml_token_t token; yaml_parser_scan(&parser, &token) && token.type != YAML_NO_TOKEN;) {
+    const yaml_token_type_t type = token.type;
+    const yaml_mark_t at = token.start_mark;
+    yaml_token_delete(&token);
+    depth += type == YAML_FLOW_SEQUENCE_START_TOKEN || type == YAML_FLOW_MAPPING_START_TOKEN;
+    depth -= type == YAML_FLOW_SEQUENCE_END_TOKEN || type == YAML_FLOW_MAPPING_END_TOKEN;
+    if (depth < 0) return;  // Loading says what is wrong.
+    if (depth > kDeepest) fail(at, kTooMuch);
+    if (type == YAML_ANCHOR_TOKEN && ++anchors > kMostAnchors)
+      fail(at, "it has more than 1000 anchors. Use fewer.");
+  }
+}
+
 Json documents_in(const std::string& text) {
-  yaml_parser_t parser;
-  yaml_parser_initialize(&parser);
-  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> parsing(&parser,
-                                                                         yaml_parser_delete);
-  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()),
-                               text.size());
+  check_depth_and_anchors(text);
+  Parser parser(text);
   Json::Array documents;
   for (std::size_t size = 0;;) {
     yaml_document_t document;
@@ -140,7 +165,8 @@ Json documents_in(const std::string& text) {
 int main() {
   try {
     const std::string json = odh::documents_in(odh::read_up_to(0, odh::kLargest)).dump();
-    if (json.size() > odh::kLargest) throw odh::Error("1: it is too large. Split it.");
+    if (json.size() > odh::kLargest)
+      throw odh::Error("1: it has more than 1 MB as JSON. Split it.");
     odh::write_all(1, json);
     return 0;
   } catch (const odh::Error& error) {

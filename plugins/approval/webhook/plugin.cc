@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <filesystem>
 #include <odh/approval.hpp>
 #include <span>
 
@@ -71,6 +72,11 @@ class Webhook {
     settings.only({"url", "secret", "ca_file", "timeout_seconds"});
     blank_.url = Url::parse(settings.text("url"));
     blank_.ca_file = settings.text("ca_file");
+    // OpenSSL would wait on a FIFO, and read a device without end.
+    if (std::error_code code;
+        !blank_.ca_file.empty() && !std::filesystem::is_regular_file(blank_.ca_file, code)) {
+      throw std::runtime_error("its \"ca_file\", " + blank_.ca_file + ", must be a regular file");
+    }
     blank_.timeout_ms = settings.duration_ms("timeout_seconds", 10, 30);
     secret_ = settings.text("secret");
     if (secret_.empty()) throw std::runtime_error("it needs a \"secret\" to sign its calls with");

@@ -64,7 +64,8 @@ std::string Tool::settings_file(const sdk::SandboxRequest& request) const {
   // An empty file would silently give a program's defaults.
   std::error_code code;
   if (!profile_.starts_with('/') || fs::file_size(profile_, code) == 0 || code) {
-    throw std::runtime_error("its profile " + profile_ + " is missing or empty");
+    throw std::runtime_error("its profile " + profile_ +
+                             " is missing or empty, or is not a regular file");
   }
   return profile_;
 }

@@ -79,6 +79,9 @@ TEST(Label, KeepsOnlyWhatALabelCanSet) {
   EXPECT_THAT(refusal_of([] { parse_label(R"([{}, {"capAdd": "ALL"}])", "l"); }),
               StartsWith("l:1: \"capAdd\""));
   EXPECT_THAT(refusal_of([] { parse_label("[1]", "l"); }), HasSubstr("must be an object"));
+  const auto of_size = [](int size) { return Json(Json::Array(size, Json::Object{})).dump(); };
+  EXPECT_EQ(parse_label(of_size(1000), "l").size(), 1000U);
+  EXPECT_THAT(refusal_of([&] { parse_label(of_size(1001), "l"); }), HasSubstr("1000 entries"));
 }
 
 TEST(FeatureMetadata, CannotAddLinesToTheDockerfile) {

@@ -175,14 +175,12 @@ TEST_F(Plans, RefusesASourceThatHasBecomeALink) {
 TEST_F(Plans, NamesEachCommandsOrigin) {
   add_feature(R"("onCreateCommand": {"a": "1", "b": ["2"]})");
   const Json merged = merged_as_written(plan_of(
-      R"("image": "base", "features": {"./f": {}}, "onCreateCommand": "3", "initializeCommands": ["4"],
-         "remoteEnv": {"A": "${containerEnv:B}!", "C": null})"));
+      R"("image": "base", "features": {"./f": {}}, "onCreateCommand": "3", "initializeCommands": ["4"])"));
   const auto steps = lifecycle_steps(merged, "onCreateCommand");
   ASSERT_EQ(steps.size(), 2U);
   EXPECT_EQ(steps[0].at(1).name, "onCreateCommand of ./f, \"b\"");
   EXPECT_EQ(steps[1].at(0).argv.back(), "3");
   EXPECT_TRUE(lifecycle_steps(merged, "initializeCommand").empty());
-  EXPECT_EQ(Json(remote_env(merged, {{"B", "b"}})).dump(), R"({"A":"b!","C":null})");
 }
 
 TEST(UserIds, ChangeUnlessTheyAreTaken) {
