@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/spawn.h"
 #include "base/spelling.h"
-#include "egress/rules.h"
+#include "egress/forecast.h"
 #include "egress/system_network.h"
 #include "policy/named_file.h"
 
@@ -16,9 +16,11 @@ Answer why_host(approvals::Service& approvals, const resolve::Inputs& inputs,
   const auto target = egress::Target::parse(text, 0);
   if (!target)
     throw UsageError(printable(text) + " is not HOST or HOST:PORT. Leave out any scheme or path.");
-  egress::Verdict verdict = egress::judge_host(inputs.settings, *target);
-  const bool asks = verdict.unlisted && inputs.settings.ask_unlisted_domains;
-  if (asks) {
+  // A name is not looked up: its addresses are judged when a command connects.
+  egress::Forecaster proxy{inputs.settings, {egress::own_addresses(), {inputs.config.port}}};
+  if (const auto port = access::server_port(inputs.locations))
+    proxy.facts.forbidden_ports.push_back(*port);
+  proxy.ask = [&](egress::Verdict& verdict) {
     // Plugins are not consulted: a question must not set off a webhook.
     constexpr std::uint16_t kHttps = 443;
     verdict.allowed = approvals.ledger.is_approved(approvals::host_request(
@@ -26,21 +28,13 @@ Answer why_host(approvals::Service& approvals, const resolve::Inputs& inputs,
     verdict.rule += verdict.allowed ? ", but it is approved for this project"
                                     : ", so a connection waits for approval";
     if (verdict.allowed) verdict.remedy.clear();
-  }
+  };
+  egress::Verdict verdict = proxy.judge(*target);
   for (const config::Entry& entry : inputs.settings.deny_domains) {
     if (verdict.allowed && target->port == 0 &&
         target->host_matches(config::parse_host_pattern(entry.value))) {
       verdict.rule += ", except for \"" + entry.value + "\" in sandbox.deny_domains";
     }
-  }
-  egress::HostFacts facts{egress::own_addresses(), {inputs.config.port}};
-  if (const auto port = access::server_port(inputs.locations))
-    facts.forbidden_ports.push_back(*port);
-  // A name is not looked up: its addresses are judged when a command connects.
-  if (verdict.allowed && (target->address || target->is_localhost_name())) {
-    const egress::Address address = target->address.value_or(egress::localhost_addresses().front());
-    egress::Verdict second = egress::judge_address(inputs.settings, *target, address, facts, asks);
-    if (!second.allowed) verdict = std::move(second);
   }
   return {verdict.allowed, {"host", target->text(), verdict.rule, verdict.remedy}};
 }
