@@ -3,11 +3,8 @@
 #include "index/index_pool.h"
 #include "resolve/rule_list.h"
 
-// The rules that do not depend on what is in the workspace.
+// The built-in rules that do not depend on what is in the workspace.
 namespace odh::resolve {
-
-/// The user's own path rules. They come first, so that "!path" lifts any default.
-void add_user_rules(RuleList& list, const Inputs& inputs);
 
 /// System folders, temp, the home folder with its toolchains, caches and credentials.
 void add_default_rules(RuleList& list, const Inputs& inputs);

@@ -7,6 +7,7 @@
 #include "resolve/git_rules.h"
 #include "resolve/host_rules.h"
 #include "resolve/program_rules.h"
+#include "resolve/user_rules.h"
 #include "resolve/workspace_names.h"
 #include "resolve/workspace_rules.h"
 
