@@ -18,8 +18,10 @@ std::vector<Tracked> read_answers(const Repository& repository, const Strings& f
   std::vector<Tracked> answers(files.size());
   Strings ids(files.size());
   std::unordered_multimap<std::string_view, Tracked*> by_path, by_id;
+  std::size_t longest = 0;
   for (std::size_t n = 0; n < files.size(); ++n) {
     answers[n].cover = {files[n], true};
+    longest = std::max(longest, files[n].size());
     by_path.emplace(relative_to(files[n], repository.checkout), &answers[n]);
     // An empty file is never "held": the host is about to fill it.
     const std::string content = read_untrusted(files[n], kLargestFile);
@@ -34,7 +36,8 @@ std::vector<Tracked> read_answers(const Repository& repository, const Strings& f
       at->second->content_held = true;
     }
     // A hidden folder counts as tracked if anything in it is.
-    for (std::string_view path = entry.path;; path = parent_of(path)) {
+    // The index is hostile, and each name of a long path would cost a hash of all before it.
+    for (std::string_view path = entry.path.substr(0, longest);; path = parent_of(path)) {
       if (const auto found = by_path.find(path); found != by_path.end()) {
         protocol::Cover& cover = found->second->cover;
         cover = {cover.path,
