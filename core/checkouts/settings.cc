@@ -2,19 +2,11 @@
 
 #include "base/spawn.h"
 #include "checkouts/host_git.h"
+#include "policy/git_quoting.h"
 #include "policy/git_settings.h"
 
 namespace odh::checkouts {
 namespace {
-
-std::string quoted(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\' || c == '\n') out += '\\';
-    out += c == '\n' ? 'n' : c;
-  }
-  return out + '"';
-}
 
 std::string without_credentials(std::string address) {
   const std::size_t scheme = address.find("://");
@@ -70,11 +62,12 @@ std::string shared_settings(const policy::GitSettings& settings) {
   for (const policy::GitSetting& setting : settings) {
     if (!is_shared(setting)) continue;
     const std::string header =
-        setting.section + (setting.subsection.empty() ? "" : " " + quoted(setting.subsection));
+        setting.section +
+        (setting.subsection.empty() ? "" : " " + policy::git_quoted(setting.subsection));
     if (header != section) text += "[" + (section = header) + "]\n";
     const bool is_text = setting.name == "description";
     text += "\t" + setting.name + " = " +
-            quoted(is_text ? setting.value : without_credentials(setting.value)) + "\n";
+            policy::git_quoted(is_text ? setting.value : without_credentials(setting.value)) + "\n";
   }
   return text;
 }
@@ -87,7 +80,8 @@ void write_user_settings(const Folder& folder, const std::string& inner_folder,
   ignores.insert(ignores.begin(), resolve::git_config_folder(env, env.home()) + "/ignore");
   const std::string ignore = resolve::read_untrusted(ignores.back(), policy::kMaxGitConfigBytes);
   std::string text = shared_settings(user.settings);
-  if (!ignore.empty()) text += "[core]\n\texcludesFile = " + inner_folder + "/ignore\n";
+  if (!ignore.empty())
+    text += "[core]\n\texcludesFile = " + policy::git_quoted(inner_folder + "/ignore") + "\n";
 
   const auto write = [&](const std::string& name, const std::string& content) {
     folder.remove(name + ".lock");

@@ -1,18 +1,10 @@
 #include "resolve/git_overlays.h"
 
 #include "base/path.h"
+#include "policy/git_quoting.h"
 
 namespace odh::resolve {
 namespace {
-
-std::string as_pattern(std::string_view path) {
-  std::string pattern;
-  for (const char c : path) {
-    if (std::string_view("*?[\\ ").find(c) != std::string_view::npos) pattern += '\\';
-    pattern += c == '\n' || c == '\r' ? '?' : c;
-  }
-  return pattern;
-}
 
 std::string own_excludes(const Repository& repository, const GitConfig& user,
                          const policy::FileJudge& judge, const Inputs& inputs) {
@@ -45,9 +37,11 @@ std::vector<GitOverlay> git_overlays(const std::vector<protocol::Cover>& covers,
     const auto [entry, is_new] = by_checkout.try_emplace(repository->checkout);
     GitOverlay& overlay = entry->second;
     if (is_new) {
-      overlay = {as_pattern(repository->git_dir), own_excludes(*repository, user, judge, inputs)};
+      overlay = {policy::literal_pattern(repository->git_dir),
+                 own_excludes(*repository, user, judge, inputs)};
     }
-    overlay.excludes += "/" + as_pattern(relative_to(cover.path, repository->checkout)) + "\n";
+    overlay.excludes +=
+        "/" + policy::literal_pattern(relative_to(cover.path, repository->checkout)) + "\n";
     overlay.hides_tracked = overlay.hides_tracked || cover.tracked;
   }
   std::vector<GitOverlay> overlays;

@@ -6,7 +6,9 @@
 #include "base/path.h"
 #include "base/user.h"
 #include "egress/rules.h"
+#include "policy/git_quoting.h"
 #include "resolve/defaults.h"
+#include "runs/quoting.h"
 
 namespace odh::runs {
 namespace {
@@ -47,24 +49,11 @@ void add_git_setting(Environment& env, const std::string& key, const std::string
   env.set("GIT_CONFIG_COUNT", std::to_string(count + 1));
 }
 
-/// One word in a command line that ssh expands and then hands to a shell.
-std::string ssh_word(const std::string& word) {
-  std::string escaped;
-  for (const char c : shell_quote(word)) escaped.append(c == '%' ? 2 : 1, c);
-  return escaped;
-}
-
 /// A program that takes ssh through the proxy. macOS has nc, and Git for Windows has connect.
 std::string ssh_tunnel(const std::string& libexec, const std::string& port) {
   if (kSystem == System::macos) return "/usr/bin/nc -X connect -x 127.0.0.1:" + port;
   if (kSystem == System::windows) return "connect -H 127.0.0.1:" + port;
   return ssh_word(libexec + "/odh-guard") + " tunnel " + port;
-}
-
-std::string node_word(const std::string& word) {
-  std::string quoted = "\"";
-  for (const char c : word) quoted.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
-  return quoted + "\"";
 }
 
 std::string git_overlay_file(const std::string& folder, std::size_t number) {
@@ -110,7 +99,7 @@ std::map<std::string, std::string> git_overlay_files(const resolve::FilePolicy& 
     contents[excludes] = overlay.excludes;
     // A cover can have a tracked file's size and time, but not its inode.
     contents[git_overlay_file(folder, n)] =
-        "[core]\nexcludesFile = " + excludes + "\n" +
+        "[core]\nexcludesFile = " + policy::git_quoted(excludes) + "\n" +
         (overlay.hides_tracked ? "checkStat = minimal\ntrustCtime = false\n" : "");
   }
   return contents;
