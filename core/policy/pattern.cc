@@ -5,6 +5,19 @@
 #include "policy/glob.h"
 
 namespace odh::policy {
+namespace {
+
+std::vector<std::string_view> names_in(std::string_view pattern) {
+  std::vector<std::string_view> names = split(pattern, '/');
+  std::erase(names, ".");
+  return names;
+}
+
+bool is_any_folders(std::string_view name) {
+  return name.size() > 1 && name.find_first_not_of('*') == std::string_view::npos;
+}
+
+}  // namespace
 
 Pattern::Pattern(std::string_view text, System system) : system_(system) {
   using Kind = Segment::Kind;
@@ -13,10 +26,9 @@ Pattern::Pattern(std::string_view text, System system) : system_(system) {
   folders_only_ = text.ends_with('/');
   if (folders_only_) text.remove_suffix(1);
   if (text.find('/') == std::string_view::npos) segments_.push_back({Kind::any_folders});
-  for (const std::string_view name : split(text, '/')) {
+  for (const std::string_view name : names_in(text)) {
     const std::size_t special = name.find_last_of("*?[\\");
-    if (name == ".") continue;
-    if (name.size() > 1 && name.find_first_not_of('*') == std::string_view::npos) {
+    if (is_any_folders(name)) {
       segments_.push_back({Kind::any_folders});
     } else if (special == std::string_view::npos) {
       segments_.push_back({Kind::literal, std::string(name)});
@@ -67,17 +79,20 @@ bool Pattern::matches(Names path, bool is_folder) const {
 }
 
 std::vector<std::string> patterns_below(std::string_view text, Names way) {
-  const std::string sign = text.starts_with('!') ? "!" : "";
-  const std::string_view body = text.substr(sign.size());
-  const std::string_view bare = body.substr(body.starts_with("**/") ? 3 : 0);
-  if (bare.find('/') >= bare.size() - 1) return {std::string(text)};
+  const std::string sign = text.starts_with('!') ? "!" : "", end = text.ends_with('/') ? "/" : "";
+  const std::string_view body = text.substr(sign.size(), text.size() - sign.size() - end.size());
+  const std::vector<std::string_view> names = names_in(body);
+  const bool at_any_depth = names.size() == 2 && is_any_folders(names[0]);
+  if (at_any_depth || body.find('/') == std::string_view::npos) return {std::string(text)};
   // Wherever the first segments match the way, the rest applies from there.
   std::vector<std::string> below;
-  for (auto cut = body.find('/', 1); cut < body.size() - 1; cut = body.find('/', cut + 1)) {
-    const std::string head(body.substr(0, cut)), rest(body.substr(cut));
-    const bool open_ended = head.ends_with("**");
-    if (Pattern("/" + head).matches(way, true))
-      below.push_back(sign + (open_ended ? "/**" : "") + rest);
+  std::string head;
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    head.append("/").append(*name);
+    const Strings rest(is_any_folders(*name) ? name : name + 1, names.end());
+    if (!rest.empty() && Pattern(head).matches(way, true)) {
+      below.push_back((sign + "/").append(join(rest, "/")).append(end));
+    }
   }
   return below;
 }
