@@ -17,7 +17,11 @@ std::vector<Entry> entries_of(std::string_view bytes, const Section& section) {
   return entries<Entry>(bytes, section.sh_offset, section.sh_size / sizeof(Entry));
 }
 
-std::string text_in(std::string_view bytes, const Section& strings, std::size_t offset) {
+/// From the table of strings that `section` uses.
+std::string text_in(std::string_view bytes, const std::vector<Section>& sections,
+                    const Section& section, std::size_t offset) {
+  expect(section.sh_link < sections.size(), "its tables are damaged. Rebuild it.");
+  const Section& strings = sections[section.sh_link];
   return text_at(slice(bytes, strings.sh_offset, strings.sh_size), offset);
 }
 
@@ -36,14 +40,14 @@ Linkage read_linkage(std::string_view bytes) {
     if (section.sh_type == SHT_DYNSYM) {
       for (const auto& symbol : entries_of<ElfW(Sym)>(bytes, section)) {
         if (symbol.st_shndx == SHN_UNDEF || ELF64_ST_BIND(symbol.st_info) == STB_LOCAL) continue;
-        std::string name = text_in(bytes, sections.at(section.sh_link), symbol.st_name);
+        std::string name = text_in(bytes, sections, section, symbol.st_name);
         if (!contains(kLinkersOwn, name)) found.exports.push_back(std::move(name));
       }
     } else if (section.sh_type == SHT_DYNAMIC) {
       for (const auto& entry : entries_of<ElfW(Dyn)>(bytes, section)) {
         binds_now |= entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_NOW) != 0;
         if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH) {
-          found.run_path = text_in(bytes, sections.at(section.sh_link), entry.d_un.d_val);
+          found.run_path = text_in(bytes, sections, section, entry.d_un.d_val);
         }
       }
     }

@@ -45,6 +45,7 @@ Linkage read_linkage(std::string_view bytes) {
       found.run_path += (found.run_path.empty() ? "" : ":") +
                         text_at(bytes, at + entry_at<rpath_command>(bytes, at).path.offset);
     }
+    expect(command.cmdsize >= sizeof command, "its tables are damaged. Rebuild it.");
     at += command.cmdsize;
   }
   return found;
