@@ -3,6 +3,7 @@
 
 #include "config/keys.h"
 #include "config/reading.h"
+#include "seeded.h"
 
 namespace odh::config::testing {
 namespace {
@@ -137,8 +138,9 @@ class Twins {
 };
 
 TEST(Ini, MeansTheSameAsJson) {
-  for (unsigned seed = 0; seed < 500; ++seed) {
-    const Twins twins(seed);
+  std::mt19937 random = odh::testing::seeded();
+  for (int round = 0; round < 500; ++round) {
+    const Twins twins(random());
     SCOPED_TRACE(twins.ini_text);
     ASSERT_EQ(meaning(ini(twins.ini_text)), meaning(json(twins.document.pretty())));
   }

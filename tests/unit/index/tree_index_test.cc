@@ -8,6 +8,7 @@
 #include "index/scan.h"
 #include "index/secrets.h"
 #include "scratch.h"
+#include "seeded.h"
 
 namespace odh::index {
 namespace {
@@ -20,7 +21,7 @@ INSTANTIATE_TEST_SUITE_P(Limits, AnyWatchLimit, ::testing::Values(SIZE_MAX, 3, 0
 TEST_P(AnyWatchLimit, FollowsRandomChanges) {
   const testing::Scratch scratch;
   TreeIndex index(scratch.path(), secrets(), GetParam());
-  std::mt19937 random(4);
+  std::mt19937 random = testing::seeded();
   const auto somewhere = [&] {
     std::string path = scratch.path();
     for (auto depth = 1 + random() % 3; depth > 0; --depth) path += {'/', char('a' + random() % 3)};

@@ -4,12 +4,13 @@
 
 #include "policy/git_settings.h"
 #include "policy/random_patterns.h"
+#include "seeded.h"
 
 namespace odh::policy {
 namespace {
 
 TEST(Pattern, MeansTheSameFromASubfolder) {
-  std::mt19937 random(2);
+  std::mt19937 random = testing::seeded();
   for (int round = 0; round < 20'000; ++round) {
     const std::string pattern = random_path(random, kSegments);
     const std::string way = random_path(random, kNames), path = random_path(random, kNames);
@@ -20,6 +21,12 @@ TEST(Pattern, MeansTheSameFromASubfolder) {
         outer.judge("/w/" + way + "/" + path, false).read.allowed)
         << pattern << " from " << way << " on " << path;
   }
+}
+
+TEST(Pattern, OnlyAWholeNameOfStarsReachesDeeperFromASubfolder) {
+  EXPECT_EQ(patterns_below("!a**/b", split("ax", '/')), Strings{"!/b"});
+  EXPECT_EQ(patterns_below("a/**/b/", split("a/x", '/')), Strings{"/**/b/"});
+  EXPECT_EQ(patterns_below("a/**", split("a/x", '/')), Strings{"/**"});
 }
 
 TEST(Pattern, ManyStarsStayQuick) {

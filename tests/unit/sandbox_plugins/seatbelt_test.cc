@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "../seeded.h"
 #include "seatbelt/profile.h"
 
 namespace odh::sandbox {
@@ -10,10 +11,10 @@ namespace {
 
 using enum sdk::Access;
 using enum sdk::Kind;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
 
 sdk::LaunchPlan plan_for(std::vector<sdk::PathRule> paths, std::uint32_t port = 4000) {
   return seatbelt_plan({.paths = std::move(paths),
@@ -43,8 +44,8 @@ TEST(Seatbelt, RunsTheCommandUnderAPrivateProfileThatDeniesByDefault) {
   EXPECT_THAT(plan.argv, ElementsAre("/usr/bin/sandbox-exec", "-f", "/run/profile.sb", "-D",
                                      "P0=/usr", "--", "/shim", "-D"));
   EXPECT_THAT(plan.private_files,
-              ElementsAre(testing::Pair("profile.sb",
-                                        testing::StartsWith("(version 1)\n(deny default)\n"))));
+              ElementsAre(::testing::Pair("profile.sb",
+                                          ::testing::StartsWith("(version 1)\n(deny default)\n"))));
   const std::string& text = plan.private_files[0].second;
   EXPECT_EQ(std::ranges::count(text, '('), std::ranges::count(text, ')'));
   EXPECT_THAT(plan.env, IsEmpty());
@@ -55,11 +56,15 @@ TEST(Seatbelt, AHostileNameChangesNothingButItsParameter) {
     return seatbelt_plan({.paths = {{"/w", write}, {"/w/" + name + "/f", hidden, file}},
                           .terminal = "/dev/" + name});
   };
-  for (const std::string name :
-       {"\"))(allow default)((\"", "a\\", "a\n(allow network*)", "P0=x", "*[a-z]", "\xff;#|"}) {
+  sdk::Strings names = {"\"))(allow default)((\"", "a\\", "a\n(allow network*)", "P0=x", "\xff;#|"};
+  for (std::string text : odh::testing::awkward_texts(odh::testing::Alphabet::bytes)) {
+    std::erase(text, '/');
+    names.push_back("n" + text);
+  }
+  for (const std::string& name : names) {
     const sdk::LaunchPlan plan = plan_with(name);
     EXPECT_EQ(plan.private_files, plan_with("plain").private_files);
-    EXPECT_THAT(plan.argv, testing::IsSupersetOf(
+    EXPECT_THAT(plan.argv, ::testing::IsSupersetOf(
                                {"P0=/dev/" + name, "P2=/w/" + name + "/f", "P3=/w/" + name}));
   }
 }
@@ -96,7 +101,7 @@ TEST(Seatbelt, PinsADenialAndItsAncestorsAfterEveryGrant) {
   const auto first = std::ranges::find(lines, pin("/w"));
   EXPECT_THAT(sdk::Strings(first, lines.end()),
               ElementsAre(pin("/w"), pin("/w/a"), pin("/w/a/b"), pin("/w/a/b/.env"), pin("/x")));
-  EXPECT_THAT(lines, Not(testing::Contains(pin("/usr"))));
+  EXPECT_THAT(lines, Not(::testing::Contains(pin("/usr"))));
 }
 
 TEST(Seatbelt, TheWayToAGrantCanBeLookedUpButNotListed) {
