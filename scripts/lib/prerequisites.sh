@@ -84,6 +84,15 @@ flake8 on_path flake8
 mypy on_path mypy
 END
       ;;
+    fuzz) cat <<END
+clang-19 on_path clang++-19
+libclang-rt-19-dev has_file /usr/lib/llvm-19/lib/clang/19/include/fuzzer/FuzzedDataProvider.h
+llvm-19 on_path llvm-symbolizer-19
+lld on_path ld.lld
+libgtest-dev has_header gtest/gtest.h
+libgmock-dev has_header gmock/gmock.h
+END
+      ;;
     cross) cat <<END
 g++-mingw-w64-x86-64-posix on_path x86_64-w64-mingw32-g++-posix
 lld on_path ld.lld
