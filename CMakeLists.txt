@@ -2,8 +2,12 @@ cmake_minimum_required(VERSION 3.25)
 project(odh VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ODH_TESTS "Build the tests" ON)
+set(ODH_SANITIZE "" CACHE STRING "For scripts/sanitize: address or thread")
 
 include(cmake/Toolchain.cmake)
+if(ODH_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 include(cmake/Layers.cmake)
 
 find_package(Threads REQUIRED)

@@ -45,7 +45,9 @@ function(odh_layer name)
 endfunction()
 
 # Links a program that is on the path of every sandboxed command: no loader, no relocations.
-# macOS has no static programs.
+# macOS has no static programs, and a sanitizer cannot be part of one.
 function(odh_link_static target)
-  target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux,Windows>:-static>)
+  if(NOT ODH_SANITIZE)
+    target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux,Windows>:-static>)
+  endif()
 endfunction()

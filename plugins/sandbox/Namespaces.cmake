@@ -14,10 +14,9 @@ target_include_directories(odh-native PRIVATE .)
 set_target_properties(odh-native PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ODH_LIBEXEC_DIR}
                                             POSITION_INDEPENDENT_CODE OFF)
 odh_link_static(odh-native)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT ODH_SANITIZE)
   target_sources(odh-native PRIVATE native/launcher/system_x86_64.cc)
-  target_compile_options(odh-native PRIVATE -O2 -ffreestanding -fno-exceptions -fno-stack-protector
-                                            -fno-sanitize=all)
+  target_compile_options(odh-native PRIVATE -O2 -ffreestanding -fno-exceptions -fno-stack-protector)
   target_link_options(odh-native PRIVATE -nostdlib)
 else()
   target_sources(odh-native PRIVATE native/launcher/system_libc.cc)

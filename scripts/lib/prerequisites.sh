@@ -84,7 +84,7 @@ flake8 on_path flake8
 mypy on_path mypy
 END
       ;;
-    fuzz) cat <<END
+    fuzz | sanitize) cat <<END
 clang-19 on_path clang++-19
 libclang-rt-19-dev has_file /usr/lib/llvm-19/lib/clang/19/include/fuzzer/FuzzedDataProvider.h
 llvm-19 on_path llvm-symbolizer-19

@@ -10,7 +10,7 @@ add_executable(odh-kube-keeper keeper/main.cc)
 add_executable(odh-pod pod/main.cc pod/users.cc pod/volumes.cc)
 target_include_directories(odh-pod PRIVATE ..)
 target_compile_options(odh-pod PRIVATE -Os -fno-exceptions -fno-sanitize=all)
-target_link_options(odh-pod PRIVATE -s -fno-sanitize=all)
+target_link_options(odh-pod PRIVATE -s)
 odh_link_static(odh-pod)
 
 set_target_properties(odh-kube-keeper odh-pod PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ODH_LIBEXEC_DIR})
