@@ -41,6 +41,7 @@ pkgconf in_system pkg-config
 curl in_system curl
 socat in_system socat
 ripgrep in_system rg
+jq in_system jq
 python3-jsonschema has_module jsonschema
 python3-websocket has_module websocket
 git in_system git

@@ -2,9 +2,11 @@
 
 import json
 
+from cluster import ROLE
 from cluster_keeper import SYSCTLS
 from harness import ROOT
 from hosted import GATEWAYS, Hosted
+from manual import examples
 
 CLAIM = {
     "apiVersion": "v1",
@@ -82,3 +84,13 @@ def test_the_node_has_neither_the_users_files_nor_the_machines_sysctls(cluster, 
     assert seen == str(paths[0])
     for folder in SYSCTLS:
         assert cluster.run("findmnt", "-no", "OPTIONS", folder).startswith("ro,")
+
+
+def test_the_manuals_commands_give_an_account_the_role(cluster):
+    name = cluster.add_namespace()
+    cluster.kubectl("delete", f"--namespace={name}", "roles,rolebindings", "--all")
+    script = examples("docs/kubernetes.md")[0].replace("agents", name)
+    role = "mkdir -p config; cat >config/kubernetes-role.yaml; export KUBECONFIG=admin.json\n"
+    cluster.run("sh", "-ec", role + script, input=ROLE.read_text())
+    ask = f"kubectl --kubeconfig=admin.json -n {name} auth can-i create sts --as=alice || :"
+    cluster.wait(lambda: "yes" in cluster.run("sh", "-c", ask))

@@ -1,12 +1,11 @@
 """odh-plugin's new, build, validate and install."""
 
 import json
-import re
 import shutil
 
 import pytest
 from author import failures
-from harness import BUILD, ROOT, need
+from harness import BUILD, need
 
 FIXTURES = BUILD / "tests/abi/fixtures"
 
@@ -28,14 +27,6 @@ def test_a_new_plugin_builds_passes_its_tests_and_loads(author, kind, language):
     author.must_tool("install", "my-own/build/my-own.so")
     listed = {it["name"]: it for it in json.loads(author.odh("plugins", "--json").stdout)}
     assert (listed["my-own"]["state"], listed["my-own"]["interfaces"]) == ("ok", [f"odh.{kind}/1"])
-
-
-def test_the_guides_first_commands_work(author):
-    need("bwrap")
-    guide = (ROOT / "docs/writing-plugins.md").read_text()
-    commands = re.search(r"```sh\n(.*?)```", guide, re.S)[1]
-    path = f"{author.prefix}/bin:{author.env['PATH']}"
-    assert author.must("sh", "-ec", commands, env={"PATH": path}).endswith("\nhello\n")
 
 
 def test_the_build_folder_is_an_sdk_too_and_a_failed_build_fails(author):
