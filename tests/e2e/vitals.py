@@ -5,6 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from harness import SANITIZED
+
 # Allocators keep some of what is freed.
 SPARE_MEMORY = 16 << 20
 
@@ -47,11 +49,6 @@ class Vitals:
             "resident": self.status("VmRSS") << 10,
         }
 
-    def is_sanitized(self):
-        """Sanitizers hold freed memory back, so that its amount says nothing."""
-        maps = (self.folder / "maps").read_text()
-        return "libasan" in maps or "libtsan" in maps or self.status("VmSize") > 1 << 32
-
     def is_running(self):
         """Whether any thread has work, even if a busy machine is giving it no time."""
         for task in (self.folder / "task").iterdir():
@@ -73,7 +70,7 @@ class Vitals:
     def assert_at_baseline(self, descriptors=0, threads=0, memory=SPARE_MEMORY, seconds=60):
         """Waits until it is at rest, and uses at most so much more than at its baseline."""
         spare = {"descriptors": descriptors, "threads": threads}
-        if not self.is_sanitized():
+        if not SANITIZED:  # Sanitizers hold freed memory back.
             spare["memory"] = memory
         deadline = time.monotonic() + seconds
         self.wait_for_rest(seconds)
@@ -87,4 +84,4 @@ class Vitals:
     def assert_peak_below(self, memory):
         """Since the baseline, it has never held so many more bytes."""
         growth = (self.status("VmHWM") << 10) - self.baseline["resident"]
-        assert growth < memory or self.is_sanitized(), f"it grew by {growth >> 20} MiB"
+        assert growth < memory or SANITIZED, f"it grew by {growth >> 20} MiB"
