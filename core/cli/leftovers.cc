@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/files.h"
+#include "base/path.h"
 #include "base/write_error.h"
 #include "protocol/rendezvous.h"
 #include "protocol/run_folders.h"
@@ -37,7 +38,11 @@ Strings leftovers_in(const Locations& locations) {
   Strings found = folders_in(state + "/compose");
   for (const std::string& store : folders_in(state + "/environments")) {
     folders.push_back(store);
-    add(folders, folders_in(store + "/git"));
+    // A loan's folder is named by its id. The others here are mounted, and hold users' files.
+    for (const std::string& folder : folders_in(store + "/git")) {
+      if (name_of(folder).find_first_not_of("0123456789abcdef") == std::string::npos)
+        folders.push_back(folder);
+    }
     add(found, folders_in(store + "/inputs"));
   }
   for (const std::string& folder : folders) {

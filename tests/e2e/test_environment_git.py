@@ -90,6 +90,24 @@ def test_root_works_in_an_ordinary_users_worktree_with_a_submodule(docker_user):
     assert project.host("git for-each-ref refs/odh; git -C lib log -1 --format=%s") == "deep"
 
 
+def test_a_server_that_starts_spares_files_that_are_only_in_the_environment(docker_user):
+    project = Project(docker_user)
+    project.host(
+        "mkdir lib; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib\n"
+        "git commit -qm lib"
+    )
+    project.up()
+    project.inside("cd lib; mkdir work-queue; touch work-queue/job config.new; mkfifo link-a")
+    state = docker_user.home / ".local/state/opendevhub"
+    [loan] = state.glob("environments/*/git/*/pointer")
+    left = docker_user.write(loan.with_name("work-123456") / "index").parent
+    docker_user.serve()
+    assert not left.exists() and project.host("ls lib") == ""
+    assert project.inside("ls lib lib/work-queue/job").split() == [
+        *("lib/work-queue/job", "lib:", "config.new", "link-a", "work-queue")
+    ]
+
+
 def test_a_server_exchanges_by_itself_and_runs_nothing_of_the_repositorys(docker_user):
     project = Project(docker_user, remoteUser="dev")
     docker_user.serve()
