@@ -102,8 +102,9 @@ std::string absolute_path(std::string_view path, std::string_view base, System s
   for (const std::string_view name : split(std::string_view(whole).substr(root.size()), '/')) {
     if (name == "..") {
       out.resize(parent_of(out, system).size());
-    } else if (name != ".") {
-      out = join_path(out, name);
+    } else if (name != "." && !name.empty()) {
+      if (!out.ends_with('/')) out += '/';
+      out += name;
     }
   }
   return out;

@@ -131,8 +131,13 @@ class Scripts {
 
   void visit(const std::string& path, Arguments use) {
     step(path);
-    // No program could open it, from any folder.
-    if (path.size() >= 2 * std::size_t{PATH_MAX}) return;
+    if (path.size() >= 2 * std::size_t{PATH_MAX}) {
+      // The kernel takes no such path from any folder, but Node tidies one before it opens it.
+      if (const std::string tidy = absolute_path(path, "/");
+          tidy.size() < 2 * std::size_t{PATH_MAX})
+        visit(tidy, use);
+      return;
+    }
     const ResolvedPath resolved = resolve_path(path);
     const bool has_link = std::ranges::any_of(
         resolved.links, [&](const std::string& link) { return findings_.is_editable(link); });

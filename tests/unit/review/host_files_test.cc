@@ -80,6 +80,13 @@ TEST_F(HostFiles, AProgramWithoutAFileHasItsImportsFollowed) {
   EXPECT_THAT(files_of("node -e 'require(\"./lib\")'"), ElementsAre("./lib/index.js"));
 }
 
+TEST_F(HostFiles, APathThatOnlyNodeCanOpenIsFollowed) {
+  write("init.js", "require('." + std::string(9000, '/') + "lib.js')\n");
+  write("lib.js");
+  EXPECT_THAT(files_of("node ." + std::string(9000, '/') + "init.js"),
+              ElementsAre("./init.js", "./lib.js"));
+}
+
 TEST_F(HostFiles, BracesAndWildcardsAreFollowedUpToALimit) {
   for (const char* name : {"a/x.sh", "b/y.sh", "b/.z.sh", "c/x.sh"}) write(name);
   EXPECT_THAT(files_of("cat {a,{b,d}}/*.sh{,}"), ElementsAre("./a/x.sh", "./b/y.sh"));
