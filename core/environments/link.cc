@@ -1,22 +1,30 @@
 #include "environments/link.h"
 
+#include <array>
 #include <filesystem>
 #include <future>
 
 #include "base/channel.h"
 #include "base/exec.h"
 #include "base/files.h"
+#include "base/poll.h"
 #include "inside/messages.h"
 
 namespace odh::environments {
 namespace {
 
-/// Reads to the end, and keeps only so much.
-std::string start_of(int pipe) {
+/// Reads until `done` is closed, and keeps only so much. The pipe itself may never end, since a
+/// call that was given up still holds it.
+std::string start_of(int pipe, int done) {
   constexpr std::size_t kKept = 1000;
   std::string kept;
-  for (std::string more; wait_readable(pipe, -1) && !(more = read_some(pipe, 1 << 16)).empty();)
+  for (std::array<Polled, 2> both = {{{pipe}, {done}}}; !both[1].readable;) {
+    poll_sockets(both, -1);
+    if (!wait_readable(pipe, 0)) continue;
+    const std::string more = read_some(pipe, 1 << 16);
+    if (more.empty()) break;
     kept.append(more, 0, kKept - kept.size());
+  }
   return kept;
 }
 
@@ -42,9 +50,10 @@ Link::Link(const Site& site, const std::string& ssh_agent, bool sole) {
                         errors = std::move(errors)](const std::stop_token& stop) mutable {
     try {
       // Read as it comes, since a full pipe would hold up the link too.
-      auto said = std::async(std::launch::async, start_of, errors.read.get());
+      Pipe done = make_pipe();
+      auto said = std::async(std::launch::async, start_of, errors.read.get(), done.read.get());
       {
-        const Fd closes_at_the_end = std::move(errors.write);
+        const Fd closes_at_the_end = std::move(done.write);
         runtime->exec(name, exec, stop);
       }
       complaint_ = said.get();
