@@ -113,6 +113,7 @@ void Keeper::leave_alone(const Node& node, const std::function<void()>& work) {
     work();
   } catch (...) {
     count(-1);
+    all();
     throw;
   }
   count(-1);
