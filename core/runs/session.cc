@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/clock.h"
+#include "base/system.h"
 #include "runs/allowing.h"
 #include "runs/explanations.h"
 
@@ -41,7 +42,8 @@ void Session::serve() {
       pause = std::max(kLookAgainMs, 20 * (steady_ms() - before));  // It may have had to scan.
       continue;
     }
-    if (terms_) wait_readable(channel_.fd(), -1);  // A read alone gives up after a while.
+    // Except on Windows, a read alone gives up after a while.
+    if (terms_ && kSystem != System::windows) wait_readable(channel_.fd(), -1);
     message = channel_.receive();
     if (!message) return;
     if (message->is<Request>()) on_request(message->as<Request>());

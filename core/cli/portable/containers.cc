@@ -10,7 +10,11 @@ int refuse(const Invocation& /*call*/) {
 Commands refused(const Strings& names) {
   Commands commands;
   for (const std::string& name : names)
-    commands.push_back({.name = name, .hidden = true, .takes_anything = true, .run = refuse});
+    commands.push_back({.name = name,
+                        .hidden = true,
+                        .takes_command = true,
+                        .takes_anything = true,
+                        .run = refuse});
   return commands;
 }
 
