@@ -160,7 +160,7 @@ Probe probe_runtime(const std::shared_ptr<const Instance>& plugin, const Environ
     const auto member = [&](const char* key, const Json& absent) {
       return found.find(key) ? found.at(key) : absent;
     };
-    return {found.at("works").as_bool(), printable_lines(member("detail", "").as_string()),
+    return {member("works", false).as_bool(), printable_lines(member("detail", "").as_string()),
             printable_lines(member("fix", "").as_string()),
             member("traits", Strings()).as_strings()};
   } catch (const Error& error) {
