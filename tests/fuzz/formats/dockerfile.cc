@@ -32,7 +32,8 @@ void check_dockerfile(std::string_view input) {
 }
 
 void check_review(std::string_view input) {
-  const plans::Plan plan;
+  plans::Plan plan;
+  plan.layers.emplace_back();
   review::Findings findings(plan);
   const std::string text = std::string(input) + "\n\n";
   const auto changes = unless<UsageError>([&] {
