@@ -85,17 +85,41 @@ struct Builder {
   bool on_comment(string_view, error_code&) { return true; }
 };
 
+/// With the same lines. The parser's own comments go on past "**/" and past a lone CR, and so would
+/// swallow settings that an editor shows. One that is not closed stays, for the parser to refuse.
+std::string without_comments(std::string_view text) {
+  std::string plain(text);
+  std::size_t comment_end = 0;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at];
+    if (is_quoted) {
+      at += next == '\\' ? 1 : 0;
+      is_quoted = next != '"';
+    } else if (next == '\r' || next == '\n') {
+      if (text.substr(at, 2) != "\r\n") plain[at] = '\n';
+    } else if (at < comment_end) {
+      plain[at] = ' ';
+    } else if (next == '/' && text.substr(at, 2) == "//") {
+      comment_end = text.find_first_of("\r\n", at);
+      plain[at] = ' ';
+    } else if (next == '/' && text.substr(at, 2) == "/*") {
+      if ((comment_end = text.find("*/", at + 2)) == text.npos) break;
+      comment_end += 2;
+      plain[at] = ' ';
+    } else {
+      is_quoted = next == '"';
+    }
+  }
+  return plain;
+}
+
 }  // namespace
 
 Json parse_json(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  // An editor ends a line, and so a comment, at a lone CR. The parser would read on.
-  std::string mended;
-  for (std::size_t at = 0; (at = text.find('\r', at)) != text.npos; ++at) {
-    if (text.substr(at, 2) == "\r\n") continue;
-    if (mended.empty()) text = mended = text;
-    mended[at] = '\n';
-  }
+  const std::string plain = without_comments(text);
+  text = plain;
   // The parser ends a document at the first chunk that completes it, so a wrapping list keeps it
   // reading through whatever follows the value.
   boost::json::parse_options options;
@@ -109,9 +133,10 @@ Json parse_json(std::string_view text) {
     const std::size_t used = parser.write_some(more, chunk.data(), chunk.size(), error);
     if (error || used < chunk.size() || parser.done() == more) {
       if (valid_utf8(chunk) != chunk) problem = "not UTF-8 text: save it as UTF-8";
-      throw JsonSyntaxError(
-          error == boost::json::error::too_deep ? "more than 32 levels of nesting" : problem,
-          builder.line);
+      throw JsonSyntaxError(error == boost::json::error::too_deep
+                                ? "more than 32 levels of nesting: use fewer"
+                                : problem,
+                            builder.line);
     }
   };
   constexpr const char* kInvalid = "not valid JSON: check the commas, quotes and brackets";

@@ -53,6 +53,7 @@ def test_a_file_as_it_is_saved(user, name):
     same += ["\ufeff" + text, text.strip(), text.replace("ask", "ASK")]
     if name.endswith(".json"):
         same += [json.dumps(json.loads(text)), "// mine\n" + text, text.replace("\n}", ",\n}")]
+        same += [text.replace("\n", f" {it}\n") for it in ("/** mine **/", "/***/", '/* " // */')]
         same += [text.replace("\n", " // mine" + end) for end in ("\r\n", "\r")]
     for changed in same:
         assert result_of(changed) == expected, changed

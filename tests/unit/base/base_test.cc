@@ -24,6 +24,13 @@ TEST(Json, ReadsWhatPeopleType) {
   EXPECT_EQ(value.at("b").line(), 4);
 }
 
+TEST(Json, ACommentEndsWhereAnEditorEndsIt) {
+  EXPECT_EQ(parse_json("[/** a **/ 1, /***/ 2, /*/ \" */ 3, // b\r4 /* c */]").dump(), "[1,2,3,4]");
+  EXPECT_EQ(parse_json(R"(["\"/*", "\\", "*/", "//"])").dump(), R"(["\"/*","\\","*/","//"])");
+  EXPECT_EQ(error_line("[1/**/2]"), 1);
+  EXPECT_EQ(error_line("/*\n*/ 1 /*/"), 2);
+}
+
 TEST(Json, NamesTheLineOfAnError) {
   EXPECT_EQ(error_line("{\n\"a\": 1\n\"b\": 2}"), 3);
   EXPECT_EQ(error_line("{\"a\": 1,\n\"a\": 2}"), 2);
