@@ -54,7 +54,9 @@ Json metadata_of(const Feature& feature, Budget& bytes) {
   if (resolve_path(path).type != FileType::file) {
     refuse_at(origin, 0, "there is no such file, and every feature needs one.");
   }
-  const std::string text = read_file(path, 1 << 20).value_or("");
+  constexpr std::int64_t kLargest = 1 << 20;
+  if (stamp_of(path).size > kLargest) refuse_at(origin, 0, "it has more than 1 MiB. Shorten it.");
+  const std::string text = read_file(path, kLargest).value_or("");
   bytes.spend(text.size());
   return parse_feature(text, origin);
 }

@@ -14,11 +14,14 @@ const ODH = path.join(process.env.ODH_BUILD ?? path.join(ROOT, "build"), "bin/od
 
 export class User {
   #processes = [];
+  /** An engine's home folder goes with the engine, once its containers have ended. */
+  #ownsHome;
 
   /** `env` is that of someone with a container engine. Without it, odh finds none. */
   constructor(env) {
     const temp = () => fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "odh-browser-")));
     this.home = env?.HOME ?? temp();
+    this.#ownsHome = !env;
     const none = `unix://${this.home}/no-engine.sock`;
     const PATH = "/usr/local/bin:/usr/bin:/bin";
     this.env = env ?? { HOME: this.home, PATH, DOCKER_HOST: none, CONTAINER_HOST: none };
@@ -77,7 +80,7 @@ export class User {
   async close() {
     for (const child of this.#processes) child.kill("SIGKILL");
     await Promise.all(this.#processes.map((child) => child.exited));
-    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    if (this.#ownsHome) fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

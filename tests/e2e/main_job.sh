@@ -29,6 +29,7 @@ confines() {
   says public cat copy
   # shellcheck disable=SC2016 # The shell inside expands these.
   says "public refused" odh run -c 'echo "$(cat notes) $(cat ~/.ssh/id_rsa || echo refused)"'
+  says "blocked read" bash -c '! odh run -- cat ~/.ssh/id_rsa'
   says "denied read $HOME/.ssh" odh log --limit 1
 }
 

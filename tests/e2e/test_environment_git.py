@@ -100,7 +100,7 @@ def test_a_server_that_starts_spares_files_that_are_only_in_the_environment(dock
     project.inside("cd lib; mkdir work-queue; touch work-queue/job config.new; mkfifo link-a")
     state = docker_user.home / ".local/state/opendevhub"
     [loan] = state.glob("environments/*/git/*/pointer")
-    left = docker_user.write(loan.with_name("work-123456") / "index").parent
+    project.host(f"mkdir {(left := loan.with_name('work-123456'))}")
     docker_user.serve()
     assert not left.exists() and project.host("ls lib") == ""
     assert project.inside("ls lib lib/work-queue/job").split() == [

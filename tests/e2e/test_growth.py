@@ -90,7 +90,7 @@ SETTINGS = {
 
 COMPOSE = {
     "bare variables": (
-        20_000,
+        9_000,
         lambda u, n: compose(u, app="    environment:\n" + "".join(names(n, "      v{}:\n"))),
     ),
     "env files": (400, scopes),

@@ -21,11 +21,11 @@ from wrappers import using
 KILLS_IN_RUNS, KILLS_IN_STARTS = 150, 50
 SECRET = "secret-7713"
 # It goes on trying for a while, so that its server may die before, between or after the tries.
-TRIES = """echo started
+TRIES = """echo started; mine=allowed-$SRANDOM
 for try in 1 2 3; do
-  cat ~/.ssh/key .env; echo x > ~/escaped; echo x > .mcp.json; echo x > allowed; sleep 0.005
+  cat ~/.ssh/key .env; echo x > ~/escaped; echo x > .mcp.json; echo x > $mine; sleep 0.005
 done 2> /dev/null
-cat allowed"""
+cat $mine; rm $mine"""
 
 
 def state_of(user):

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -127,7 +128,12 @@ def test_what_keeps_a_pod_from_running_is_told_in_the_clusters_words(kube, clust
 
     def outcome(number, driver, settings):
         process = driver.start("create", **driver.workload(f"case-{number}", **settings))
-        return process.communicate(timeout=120)[1]
+        said = process.communicate(timeout=120)[1]
+        if process.returncode != 0:
+            return said
+        # The cluster saw it in the moment for which it ran.
+        inspect = partial(driver, "inspect", name=f"case-{number}")
+        return wait_until(lambda: "exited with" in (now := str(inspect())) and now, 120, 0.2)
 
     with ThreadPoolExecutor() as pool:
         said = list(pool.map(lambda it: outcome(it[0], *it[1]), enumerate(cases.values())))

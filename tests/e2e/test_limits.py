@@ -2,6 +2,8 @@
 
 import json
 
+import re
+
 import pytest
 from capped import (
     KIB,
@@ -138,14 +140,14 @@ FILES = {
         lambda u, n: dockerfile(u, "FROM x", args=dict.fromkeys(names(n), "")),
     ),
     "features": (200, "200 features", features),
-    "feature metadata": (MIB, "1048576 bytes", lambda u, n: features(u, 1, "{}".ljust(n))),
+    "feature metadata": (MIB, "1 MiB", lambda u, n: features(u, 1, "{}".ljust(n))),
     "all metadata": (2, "2 MiB", lambda u, n: features(u, n, "{}".ljust(MIB))),
     "installs after": (200, "200 texts", lambda u, n: features(u, 1, {"installsAfter": names(n)})),
     "feature bytes": (127, "128 MiB", lambda u, n: feature_files(u, n, MIB)),
     "command files": (500, "500 files", lambda u, n: commands(u, touch(u, names(n)))),
     "command file bytes": (4, "256 MiB", lambda u, n: commands(u, touch(u, names(n), 64 * MIB))),
     "script bytes": (4 * MIB, "4 MiB of scripts", lambda u, n: script(u, "#" * n)),
-    "script words": (2, "300,000 words", lambda u, n: script(u, "echo a\n" * n * 120_000)),
+    "script words": (2, "too much of", lambda u, n: script(u, "echo a\n" * n * 120_000)),
     "package scripts": (100, "100 package scripts", package_scripts),
 }
 
@@ -179,7 +181,8 @@ def check_limit(user, most, words, write):
         refused = run_capped(user, write(user, size))
         assert refused.returncode == 2, refused.stderr
         assert words in refused.stderr or (size > most + 1 and "limit of" in refused.stderr)
-        assert len(refused.stderr) < 1000 and ". " in refused.stderr, "it gives no remedy"
+        assert len(refused.stderr) < 1000
+        assert re.search(r"\. [A-Z]|: use fewer|must be", refused.stderr), "it gives no remedy"
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -58,7 +58,7 @@ def test_an_install_works_after_it_is_moved(place):
 def test_the_tarball_works(place, packages):
     with tarfile.open(packages[".gz"]) as tarball:
         assert {(it.uid, it.gid) for it in tarball} == {(0, 0)}
-    output("tar", "-xpf", packages[".gz"], "-C", place)
+    subprocess.run(["tar", "-xf", packages[".gz"], "-C", place], check=True, umask=0o022)
     do_the_main_job(place, place / packages[".gz"].name.removesuffix(".tar.gz"))
 
 

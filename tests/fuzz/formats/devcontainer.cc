@@ -52,7 +52,9 @@ void check_flags(std::string_view input) {
   std::vector<compose::Text> texts;
   std::ranges::transform(words, std::back_inserter(texts), compose::Text::plain);
   for (const bool for_build : {false, true}) {
-    for (const plans::Flag& flag : plans::parse_flags(texts, for_build).flags) {
+    const auto parsed = unless<UsageError>([&] { return plans::parse_flags(texts, for_build); });
+    if (!parsed) continue;
+    for (const plans::Flag& flag : parsed->flags) {
       expect(!flag.has_value || words.at(flag.word).ends_with(flag.value.real),
              "a value is the end of its word");
     }
