@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "base/descriptor_limit.h"
 #include "base/files.h"
+#include "base/heap.h"
 #include "base/path.h"
 #include "base/stop_signals.h"
 #include "cli/browser.h"
@@ -36,6 +37,7 @@ int serve(const Invocation& call) {
   const auto port_flag = call.number("--port", 0, 65535);
   const config::Config config = load_config(call);
   hold_stop_signals();
+  keep_heap_trimmed();
   raise_descriptor_limit();
 
   const access::ServerLock lock(call.locations);

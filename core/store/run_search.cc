@@ -1,6 +1,8 @@
 #include "store/run_search.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 
 #include "base/clock.h"
 #include "base/path.h"
@@ -49,10 +51,33 @@ class Matcher {
   Sifter sifter_;
 };
 
+/// SQLite keeps a descriptor for each connection that was open at once, so a few take turns.
+class Turn {
+ public:
+  Turn() {
+    std::unique_lock lock(mutex_);
+    freed_.wait(lock, [] { return free_ > 0; });
+    --free_;
+  }
+  ~Turn() {
+    const std::lock_guard lock(mutex_);
+    ++free_;
+    freed_.notify_one();
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+
+ private:
+  static inline std::mutex mutex_;
+  static inline std::condition_variable freed_;
+  static inline int free_ = 4;
+};
+
 }  // namespace
 
 FoundRuns search_runs(const std::string& database, const RunFilter& filter, std::int64_t limit,
                       std::int64_t before, std::int64_t budget_ms) {
+  const Turn turn;
   const std::int64_t deadline = steady_ms() + budget_ms;
   Connection connection(database);
   // Each page is read once, and a larger cache would only add to the server's size.

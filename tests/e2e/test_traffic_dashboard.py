@@ -17,7 +17,8 @@ def server(user):
     api(server, "/api/runs")
     server.vitals = Vitals(server.process.pid)
     yield server
-    server.vitals.assert_at_baseline()
+    # SQLite keeps one for each search that ran beside the first.
+    server.vitals.assert_at_baseline(descriptors=3)
     assert api(server, "/api/runs")["runs"] is not None
 
 
@@ -50,7 +51,7 @@ def test_clients_that_are_killed_in_mid_transfer(server):
         head(server, "/", host="0123456789ab.localhost"),
     ):
         break_off_everywhere(partial(connect, server), request, step=3)
-    web = BUILD / "share/opendevhub/web"
+    web = BUILD / "share/odh/web"
     largest = max(web.rglob("*.*js"), key=lambda it: it.stat().st_size).relative_to(web)
     for _ in range(20):
         connection = offer(connect(server), head(server, f"/{largest}") * 50)
