@@ -1,6 +1,7 @@
 #include "resolve/repository.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -59,10 +60,13 @@ std::string read_untrusted(const std::string& path, std::size_t limit) try {
 void GitConfig::read(const std::string& file, const std::string& home, int depth) {
   constexpr int kDeepestInclude = 10;  // As in git.
   constexpr std::size_t kMostIncludes = 100;
+  if (std::cmp_greater(stamp_of(file).size, policy::kMaxGitConfigBytes))
+    throw UsageError("cannot read " + file + ": it has more than 1 MiB. Shorten it.");
   const std::string text = read_file(file, policy::kMaxGitConfigBytes).value_or("");
   bytes += text.size();
   if (bytes > 2 * policy::kMaxGitConfigBytes)
-    throw Error("cannot read " + file + ": with what includes it, it is too large");
+    throw UsageError("cannot read " + file +
+                     ": with what includes it, it is too large. Shorten it.");
   auto parsed = policy::parse_git_config(text);
   if (!parsed) throw Error("cannot read " + file + " as git settings");
   for (policy::GitSetting& setting : *parsed) {
@@ -73,8 +77,8 @@ void GitConfig::read(const std::string& file, const std::string& home, int depth
       if (included.size() == kMostIncludes) {
         // Conditions are not evaluated here, so there may be circles that git never enters.
         if (contains(included, path)) continue;
-        throw Error("cannot read " + file +
-                    ": git's settings include more than 100 files. Merge some");
+        throw UsageError("cannot read " + file +
+                         ": git's settings include more than 100 files. Merge some.");
       }
       included.push_back(path);
       read(path, home, depth + 1);
@@ -106,6 +110,8 @@ GitConfig user_git_config(const Environment& env, const std::string& home) {
   for (const std::string& file : files) {
     try {
       if (!file.empty()) config.read(file, home);
+    } catch (const UsageError&) {
+      throw;  // Past odh's limits git reads on, and may find hooks that need protecting.
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the user's git cannot read it either.
     }
   }

@@ -26,18 +26,18 @@ def test_hidden_files(user):
     refuses(user, "more than 30000 files")
 
 
-def test_a_folder_that_is_too_deep_is_hidden(user):
-    for levels, status in [(255, 0), (256, 1)]:
-        path = user.write(f"{levels}/" + "a/" * (levels - 1) + "file", "text")
-        result = run_capped(user, ["run", "-c", f"echo started; cat {path}"])
-        assert (result.returncode, result.stdout) == (status, "started\n" + "text" * (not status))
+def test_a_secret_is_hidden_at_any_depth(user):
+    path = user.write("a/" * 600 + ".env", "secret")
+    user.write(path.with_name("plain"), "text")
+    result = run_capped(user, ["run", "-c", f"cd {path.parent}; cat plain .env"])
+    assert (result.returncode, result.stdout) == (1, "text")
 
 
 def test_gits_settings(user):
     user.write("../.gitconfig", "#" * MIB)
     runs(user)
     user.write("../.gitconfig", "#" * (MIB + 1))
-    refuses(user, "1048576 bytes")
+    refuses(user, "1 MiB")
 
 
 def test_no_include_of_git_goes_unread(user):
