@@ -76,9 +76,11 @@ int set_up(const Invocation& call) {
 /// Only status 2 makes an agent block the command.
 int hook(const Invocation& call) try {
   constexpr std::size_t kLargestEvent = 16 << 20;
-  const Json answer =
-      setup::answer_hook(context_of(call), call.value("AGENT"),
-                         parse_json(read_up_to(0, kLargestEvent)), current_folder());
+  const std::string event = read_up_to(0, kLargestEvent + 1);
+  if (event.size() > kLargestEvent)
+    throw Error("the agent's event has more than 16 MiB. Put the long text in a file.");
+  const Json answer = setup::answer_hook(context_of(call), call.value("AGENT"), parse_json(event),
+                                         current_folder());
   if (!answer.is_null()) write_all(1, answer.dump() + "\n");
   return 0;
 } catch (const std::exception& error) {

@@ -34,7 +34,12 @@ std::string examine_variables(Findings& findings, const std::string& content) {
 
 void examine_input(Findings& findings, const std::string& kind, Input& input) {
   input.is_editable = findings.is_editable(input.path.real);
-  if (input.is_editable) input.content = findings.read(input.path, input.shown);
+  if (input.is_editable) {
+    input.content = findings.read(input.path, input.shown);
+  } else if (input.path.type != FileType::file && input.path.type != FileType::missing &&
+             input.path.real != "/dev/null") {
+    throw UsageError(visible(input.shown) + " is not a regular file. Replace it with one.");
+  }
   if (!input.content) return;
   if (input.content->size() > kLargestInput)
     throw UsageError(visible(input.shown) + " is larger than 1 MiB. Shorten it.");

@@ -91,4 +91,6 @@ def test_a_webhooks_certificates(user):
 def test_a_backends_profile(wrapper):
     wrapper.configure(plugin={wrapper.backend: {"profile": str(wrapper.home / "mine.json")}})
     args = ["run", "--backend", wrapper.backend, "-c", "true"]
-    check_refusals(wrapper, "../mine.json", "{}", command(*args))
+    nono = '{"workdir": {"access": "none"}, "network": {"block": true}, "filesystem": {}}'
+    profile = nono if wrapper.backend == "nono" else "{}"
+    check_refusals(wrapper, "../mine.json", profile, command(*args))

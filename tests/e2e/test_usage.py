@@ -5,7 +5,7 @@ import re
 import select
 
 import pytest
-from harness import ROOT, need, wait_until
+from harness import ROOT, missing, need, wait_until
 
 
 def commands(someone, *words):
@@ -127,6 +127,8 @@ SHELLS = {
 @pytest.mark.parametrize("shell", SHELLS)
 def test_tab_completes(newcomer, shell):
     flags, start = SHELLS[shell]
+    if shell == "bash" and not os.path.exists(start.split()[1]):
+        missing("bash-completion")
     keyboard, device = os.openpty()
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], device)
     env = {"TERM": "vt100", "PS1": "ready> "}

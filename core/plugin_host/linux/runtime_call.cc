@@ -160,8 +160,10 @@ Probe probe_runtime(const std::shared_ptr<const Instance>& plugin, const Environ
     const auto member = [&](const char* key, const Json& absent) {
       return found.find(key) ? found.at(key) : absent;
     };
-    return {member("works", false).as_bool(), printable_lines(member("detail", "").as_string()),
-            printable_lines(member("fix", "").as_string()),
+    const bool works = member("works", false).as_bool();
+    const std::string detail = printable_lines(member("detail", "").as_string());
+    if (!works && detail.empty()) throw Error("it gave no reason");
+    return {works, detail, printable_lines(member("fix", "").as_string()),
             member("traits", Strings()).as_strings()};
   } catch (const Error& error) {
     return {false, "its probe failed: " + printable_lines(error.what()),
