@@ -26,7 +26,7 @@ std::string escape_of(char next) {
 
 Text take_value(std::string_view& text, const Scope& scope) {
   skip(text, " \t");
-  if (text.find_first_of("\"'") != 0) {
+  if (!text.starts_with('"') && !text.starts_with('\'')) {
     const std::string_view line = take_line(text);
     return scope.expand(trim(line.substr(0, line.find(" #"))));
   }
