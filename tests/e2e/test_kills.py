@@ -3,6 +3,8 @@
 import http.client
 import json
 import random
+import re
+import socket
 import sqlite3
 import time
 from collections import Counter
@@ -15,6 +17,7 @@ from environments import Api, describe, inside, ok, report
 from harness import need, wait_until
 from orphans import Orphans
 from tasks import commit_all, git
+from traffic import rest_of
 from web_client import api, call
 from wrappers import using
 
@@ -131,9 +134,13 @@ def test_kills_during_runs_and_approvals(user):
 
 
 def engine_is_at_rest(engine):
-    """It finishes a request whose client has died, and only then closes the connection."""
-    sockets = Path(f"/proc/{engine.keeper.pid}/net/unix").read_text()
-    return sockets.count(f" {engine.socket}\n") == 1
+    """It finishes a request whose client has died. Its stacks show the handlers at work."""
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(str(engine.socket))
+        connection.sendall(b"GET /debug/pprof/goroutine?debug=1 HTTP/1.0\r\n\r\n")
+        stacks = rest_of(connection)
+    assert b"goroutine profile" in stacks
+    return not re.search(rb"Router\)\.(post|delete)(Containers|Volumes|Images)", stacks)
 
 
 def test_kills_during_starts_and_tasks(docker_user):
