@@ -65,7 +65,9 @@ def environment_routes(watch: Stopwatch, image: str) -> None:
 
 def agent_routes(watch: Stopwatch) -> None:
     watch.route(f"POST {ENVIRONMENT}/open")
-    watch.values["terminal"] = watch.route(f"POST {ENVIRONMENT}/terminals")["id"]
+    watch.values["terminal"] = watch.route(f"POST {ENVIRONMENT}/terminals", rows=24, columns=80)[
+        "id"
+    ]
     watch.route(f"DELETE {ENVIRONMENT}/terminals/{{terminal}}")
     watch.route(f"POST {ENVIRONMENT}/ports", port=watch.values.setdefault("port", 8123))
     watch.route(f"DELETE {ENVIRONMENT}/ports/{{port}}")
