@@ -29,8 +29,10 @@ json::value frozen(const json::value& value) {
   return members;
 }
 
+/// Moves no other member if it is there already, which Boost's operator[] may.
 json::object& object_at(json::object& parent, std::string_view key) {
-  return parent[key].is_null() ? parent[key].emplace_object() : parent[key].as_object();
+  json::value& value = parent.contains(key) ? parent.at(key) : parent[key];
+  return value.is_null() ? value.emplace_object() : value.as_object();
 }
 
 void append(json::object& service, std::string_view key, const json::array& items) {
