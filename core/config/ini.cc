@@ -30,13 +30,18 @@ Json typed(const std::string& text, Key::Type type) {
   return text;
 }
 
+std::string as_utf8(std::string text) {
+  if (valid_utf8(text) != text) throw Error("this is not UTF-8. Save the file as UTF-8.");
+  return text;
+}
+
 /// Keys may be in any case. What is nested in a plugin's key, such as a header, stays as written.
 Strings key_parts(std::string_view name) {
   if (name.size() > kLongestKey) throw Error("a key is longer than 1024 bytes. Shorten it.");
   Strings parts;
   for (const std::string_view part : split(name, '.')) {
     const bool own = parts.size() < 3 || parts.front() != "plugin";
-    parts.push_back(own ? to_lower(trim(part)) : std::string(trim(part)));
+    parts.push_back(as_utf8(own ? to_lower(trim(part)) : std::string(trim(part))));
   }
   if (parts.size() > kDeepest) throw Error("a key has more than 16 parts. Shorten it.");
   return parts;
@@ -94,7 +99,7 @@ class Reader {
         target.as_array().push_back(here(typed(item, key->type)));
       }
     } else if (target.is_null()) {
-      target = here(typed(ini_text(value), key != nullptr ? key->type : Key::Type::text));
+      target = here(typed(as_utf8(ini_text(value)), key != nullptr ? key->type : Key::Type::text));
     } else if (key != nullptr) {
       throw Error(quote(name) + " is already set on line " + std::to_string(target.line()) +
                   ". Remove one of the two.");
@@ -104,7 +109,7 @@ class Reader {
         target = Json::Array(1, target);
         target.set_line(first);
       }
-      target.as_array().push_back(here(ini_text(value)));
+      target.as_array().push_back(here(as_utf8(ini_text(value))));
     }
   }
 

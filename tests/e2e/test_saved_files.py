@@ -66,6 +66,13 @@ def test_a_file_as_it_is_saved(user, name):
         assert name.rsplit("/")[-1] + ":" in result_of(changed), changed
 
 
+@pytest.mark.parametrize("line", ["größe = 1", "secret = größe"])
+def test_a_plugins_settings_in_another_encoding(user, line):
+    path = user.write(f"{CONFIG_FOLDER}/odh.ini")
+    path.write_bytes(f"; für mich\n[plugin.mine]\n{line}\n".encode("cp1252"))
+    assert "odh.ini:3: this is not UTF-8" in settings(user)
+
+
 @pytest.mark.parametrize(
     "written, meant",
     [
