@@ -1,7 +1,8 @@
 #include "plugin_host/library.h"
 
+#include <array>
 #include <boost/dll/shared_library.hpp>
-#include <memory>
+#include <new>
 
 #include "plugin_host/library_file.h"
 #include "plugin_host/problem.h"
@@ -47,9 +48,10 @@ const odh_plugin* load_library(std::string_view bytes) {
   namespace dll = boost::dll;
   check_whole(bytes);
   LibraryCopy copy(bytes);
-  auto library = std::make_unique<dll::shared_library>();
+  alignas(dll::shared_library) std::array<std::byte, sizeof(dll::shared_library)> room{};
+  dll::shared_library& loaded = *new (room.data()) dll::shared_library;
   try {
-    library->load(copy.path, static_cast<dll::load_mode::type>(loader_flags()));
+    loaded.load(copy.path, static_cast<dll::load_mode::type>(loader_flags()));
   } catch (const std::system_error& error) {
     throw Problem("it cannot be loaded: " + loader_message(error, copy.path),
                   "Reinstall or rebuild it for this system, with the libraries that it needs.");
@@ -57,7 +59,6 @@ const odh_plugin* load_library(std::string_view bytes) {
   // Neither is ever closed: the loader knows a library by its path, so a reused descriptor number
   // would give the next plugin this one's code.
   copy.held.release();
-  const dll::shared_library& loaded = *library.release();
   if (!loaded.has(ODH_PLUGIN_ENTRY_NAME)) {
     throw Problem("it lacks the symbol " ODH_PLUGIN_ENTRY_NAME,
                   "Remove it if it is not a plugin, or rebuild it with this odh's SDK.");
