@@ -123,7 +123,3 @@ class ClusterNode:
         daemon = self.daemons.pop("kube-apiserver")
         os.kill(children_of(daemon.pid)[0], signal.SIGKILL)
         daemon.wait()
-
-    def restart_api(self) -> None:
-        self.stop_api()
-        self.start_api()

@@ -25,9 +25,10 @@ PLACE = Path("/srv")
 DATABASE = "home/.local/state/opendevhub/odh.db"
 PROJECT_FILES = (".odh.json", ".devcontainer/devcontainer.json")
 ROUTES = [
-    *("runs?limit=3", "runs?denied=true", "runs?q=needle", "approvals", "projects", "nodes"),
-    *("environments", "tasks", "tasks/1", "tasks/2"),
+    *("runs?limit=3", "approvals", "projects", "nodes", "environments"),
+    *("tasks", "tasks/1", "tasks/2"),
 ]
+SEARCHES = ["runs?denied=true", "runs?q=needle"]
 # Today's wording, what is asked of an engine or a node, and what expires.
 FLEETING = {"detail", "permits", "notices", "questions"}
 
@@ -55,9 +56,19 @@ class Heir(User):
     def answers(self):
         found = {"review": report(self, "review")}
         server = self.serve()
-        first = api(server, "/api/runs?q=needle")["runs"][0]["started_at"]
+        found |= {route: search(server, route) for route in SEARCHES}
+        first = found["runs?q=needle"]["runs"][0]["started_at"]
         day = f"activity?from={first - 86_400_000}&to={first + 86_400_000}&step=86400000"
         return found | {route: api(server, "/api/" + route) for route in [*ROUTES, day]}
+
+
+def search(server, route):
+    """On a slow machine a page ends early."""
+    runs, before = [], 2**62
+    while before:
+        page = api(server, f"/api/{route}&before={before}")
+        runs, before = runs + page["runs"], page["next"]
+    return {"runs": runs, "next": None}
 
 
 def lasting(value):

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import plugin_abi
 import pytest
-from harness import BUILD, User, missing, need
+from harness import BUILD, SANITIZED, User, missing, need
 from plugin_abi import rule
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="Python cannot load a sanitized plugin")
 
 ORDINARY = 23456
 TRY = 'try() { if out=$(eval "$1" 2>&1); then echo ok; else echo "${out##*: }"; fi; }\n'

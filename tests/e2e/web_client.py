@@ -9,7 +9,7 @@ from openapi import check_event, check_reply
 
 def send(server, path, headers=None, method="GET", body=None):
     """Returns the response with its body unread."""
-    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=90)
     connection.request(method, path, body, {"Connection": "close"} | (headers or {}))
     return connection.getresponse()
 
