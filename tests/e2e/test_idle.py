@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from environments import ok
+from harness import not_sanitized
 from vitals import Vitals
 from web_client import bearer, events, send
 
@@ -17,6 +18,7 @@ def wakings(pid):
     return sum(int(it.split()[1]) for it in lines if it.startswith("voluntary_ctxt_switches"))
 
 
+@not_sanitized
 def test_it_sleeps_until_another_odh_changes_something(user):
     server = user.serve()
     Vitals(server.process.pid).wait_for_rest()

@@ -52,7 +52,10 @@ struct Hostile : testing::Test {
 
 TEST_F(Hostile, ChunksMayArriveInAnyPieces) {
   replies["/"] = kChunked + std::string("3\r\n[1,\r\n4;x\r\n\r\n2]\r\n0\r\n\r\n");
-  for (piece = 1; piece < 100; piece += 3) EXPECT_EQ(server.call("/").dump(), "[1,2]");
+  for (piece = 1; piece < 100; piece += 3) {
+    EXPECT_EQ(server.call("/").dump(), "[1,2]");
+    thread = {};
+  }
   EXPECT_THAT(request, HasSubstr("x-opencode-directory: /work/%c3%a9%20%0d%0a%25\r\n"));
 }
 
