@@ -104,8 +104,9 @@ std::string without_comments(std::string_view text) {
       comment_end = text.find_first_of("\r\n", at);
       plain[at] = ' ';
     } else if (next == '/' && text.substr(at, 2) == "/*") {
-      if ((comment_end = text.find("*/", at + 2)) == text.npos) break;
-      comment_end += 2;
+      const std::size_t closing = text.find("*/", at + 2);
+      if (closing == text.npos) break;
+      comment_end = closing + 2;
       plain[at] = ' ';
     } else {
       is_quoted = next == '"';
