@@ -8,7 +8,7 @@ trap 'echo "Failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 prefix=$1
 (($(id -u) != 0))
 HOME=$(mktemp -d)
-trap 'jobs -p | xargs -r kill; wait; rm -rf "$HOME"' EXIT
+trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$HOME"' EXIT
 export PATH=$prefix/bin:/usr/local/bin:/usr/bin:/bin
 export DOCKER_HOST=unix://$HOME/no-engine.sock CONTAINER_HOST=unix://$HOME/no-engine.sock
 mkdir "$HOME/project" "$HOME/.ssh"
