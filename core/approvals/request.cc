@@ -60,13 +60,11 @@ Changes changes_from(const Json& json) {
 std::string summary(const Changes& changes) {
   constexpr std::size_t kShown = 5, kLongest = 300;
   Strings parts;
-  for (std::size_t i = 0; i < std::min(changes.size(), kShown); ++i) {
-    const std::string text = changes[i].text();
+  for (const Change& change : changes) {
+    const std::string text = change.text();
     parts.push_back(printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : ""));
   }
-  if (changes.size() > kShown)
-    parts.push_back("and " + std::to_string(changes.size() - kShown) + " more");
-  return join(parts, ", ");
+  return name_some(std::move(parts), kShown);
 }
 
 }  // namespace odh::approvals

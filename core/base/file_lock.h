@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "base/fd.h"
@@ -21,6 +23,9 @@ class LockFile {
   bool try_lock(std::int64_t byte) const;
   /// Waits for its turn.
   void lock(std::int64_t byte) const;
+  /// The same, but throws Error at a stop. Calls `on_long_wait` once, after about half a second.
+  void lock(std::int64_t byte, const std::stop_token& stop,
+            const std::function<void()>& on_long_wait = {}) const;
 
   /// A byte that another holds, among the `count` from `first`. None of them may be held here.
   std::optional<std::int64_t> find_locked(std::int64_t first, std::int64_t count) const;

@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include <algorithm>
+
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/spelling.h"
@@ -65,6 +67,11 @@ class Resolution {
 };
 
 }  // namespace
+
+bool ResolvedPath::passes_through(const std::string& folder) const {
+  const auto is_inside = [&](const std::string& place) { return is_within(place, folder); };
+  return is_inside(real) || std::ranges::any_of(links, is_inside);
+}
 
 ResolvedPath resolve_path(const std::string& path) {
   return resolve_path(path, Disk{});

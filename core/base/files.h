@@ -64,6 +64,9 @@ struct ResolvedPath {
   std::string real;  ///< Free of links, and as the disk spells it. The rest is as written.
   FileType type = FileType::missing;
   Strings links;  ///< The real path of every link on the way.
+
+  /// Whether whoever can write `folder` decides where it leads.
+  bool passes_through(const std::string& folder) const;
 };
 /// Follows every link in an absolute path, dangling ones too. A loop resolves to a missing file.
 ResolvedPath resolve_path(const std::string& path);

@@ -72,6 +72,11 @@ class Json {
   int line_ = 0;
 };
 
+/// Null for "".
+inline Json or_null(std::string text) {
+  return text.empty() ? Json() : Json(std::move(text));
+}
+
 class JsonSyntaxError : public Error {
  public:
   JsonSyntaxError(const std::string& reason, int line) : Error(reason), line_(line) {}

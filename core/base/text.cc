@@ -50,6 +50,14 @@ std::string join(const Strings& pieces, std::string_view separator) {
   return out;
 }
 
+std::string name_some(Strings items, std::size_t most) {
+  if (const std::size_t count = items.size(); count > most) {
+    items.resize(most);
+    items.push_back("and " + std::to_string(count - most) + " more");
+  }
+  return join(items, ", ");
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   const std::size_t first = text.find_first_not_of(kSpace);

@@ -12,6 +12,8 @@ using Strings = std::vector<std::string>;
 std::vector<std::string_view> split(std::string_view text, char separator);
 bool contains(const Strings& list, std::string_view item);
 std::string join(const Strings& pieces, std::string_view separator);
+/// The first `most`, with commas, and how many more there are.
+std::string name_some(Strings items, std::size_t most);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view ascii);
 std::string to_hex(std::string_view bytes);

@@ -27,8 +27,7 @@ std::string ask(const RunInside& run, const Strings& argv, int timeout_ms, int i
       ending.status != 0) {
     throw Error("in the environment, " + ending.complaint);
   }
-  rewind_file(out.get());
-  return std::string(trim(read_up_to(out.get(), 1 << 12)));
+  return std::string(trim(read_from_start(out, 1 << 12)));
 }
 
 /// The helper's digest of the refs, once it is not `known` or the time is up.

@@ -58,17 +58,13 @@ Notices changed_executed_files(const std::string& store, const Environment& env)
   const Inventory now = take_inventory(before.root, env, &before);
 
   Notices notices;
-  for (auto& [group, changes] :
+  for (const auto& [group, changes] :
        changes_between(before, now, Arrangement::read(git_folder(store)).loans)) {
-    if (const std::size_t count = changes.size(); count > kMostNamed) {
-      changes.resize(kMostNamed);
-      changes.push_back("and " + std::to_string(count - kMostNamed) + " more");
-    }
     notices.push_back(
         {printable(group),
-         join(changes, ", ") + (name_of(group) == ".git"
-                                    ? ". git on the host obeys this repository's settings."
-                                    : ". The host may run this.")});
+         name_some(changes, kMostNamed) +
+             (name_of(group) == ".git" ? ". git on the host obeys this repository's settings."
+                                       : ". The host may run this.")});
   }
   // A flood deep in the tree must not push out what is at the top.
   std::ranges::stable_sort(

@@ -18,21 +18,12 @@ constexpr int kTimeoutMs = 120'000;
 constexpr rlim_t kMostBytes = rlim_t{2} << 30;
 constexpr std::size_t kLongestOutput = 256 << 20;
 
-std::string content_of(const Fd& file, std::size_t limit) {
-  rewind_file(file.get());
-  return read_up_to(file.get(), limit);
-}
-
 }  // namespace
 
 std::optional<std::string> find_git(const Environment& env, const std::string& checkout) {
   for (const std::string& folder : path_list(env.get("PATH"))) {
     const auto git = find_program("git", folder);
-    if (!git) continue;
-    ResolvedPath found = resolve_path(*git);
-    found.links.push_back(found.real);
-    const auto is_editable = [&](const std::string& path) { return is_within(path, checkout); };
-    if (std::ranges::none_of(found.links, is_editable)) return git;
+    if (git && !resolve_path(*git).passes_through(checkout)) return git;
   }
   return std::nullopt;
 }
@@ -92,8 +83,9 @@ Captured HostGit::run(const Strings& arguments, int in, const Strings& variables
   ::prlimit(child, RLIMIT_FSIZE, &file, nullptr);
   const bool ended = wait_readable(watch_exit(child).get(), kTimeoutMs);
   if (!ended) ::kill(-child, SIGKILL);
-  Captured result{wait_for(child), !ended, content_of(out, std::min(most_written, kLongestOutput)),
-                  content_of(err, 4096)};
+  Captured result{wait_for(child), !ended,
+                  read_from_start(out, std::min(most_written, kLongestOutput)),
+                  read_from_start(err, 4096)};
   if (!ended || result.out.size() == kLongestOutput) throw Error("it is more than git can check");
   return result;
 }

@@ -67,8 +67,7 @@ Ending run_bounded(const RunInside& run, const Strings& argv, int in, int file, 
     throw Error(limit == kLargestPack ? "it takes more than 1 GiB, or the disk is full"
                                       : "the environment's answer is too long");
   }
-  rewind_file(said.get());
-  return {status, complaint(read_up_to(said.get(), kLongestMessage))};
+  return {status, complaint(read_from_start(said, kLongestMessage))};
 }
 
 bool InsideGit::run(const std::string& script, int in, int file, std::size_t limit) const {
@@ -86,8 +85,7 @@ cd "$2" || exit
 std::string InsideGit::output(const std::string& script, int in) const {
   const Fd file = memory_file("");
   if (!run(script, in, file.get(), kLongestAnswer)) throw Error(kLacksGit);
-  rewind_file(file.get());
-  return read_up_to(file.get(), kLongestAnswer);
+  return read_from_start(file, kLongestAnswer);
 }
 
 void InsideGit::pack(const std::string& revisions, int file) const {

@@ -21,9 +21,8 @@ Json config_report(const config::Config& config,
   if (project) {
     asked = Json::Object{{"file", project->file}, {"settings", to_json(project->settings)}};
   }
-  return Json::Object{{"file", config.file.empty() ? Json() : config.file},
-                      {"settings", to_json(config.settings)},
-                      {"project", asked}};
+  return Json::Object{
+      {"file", or_null(config.file)}, {"settings", to_json(config.settings)}, {"project", asked}};
 }
 
 }  // namespace odh::cli

@@ -58,7 +58,7 @@ int set_up(const Invocation& call) {
   }
   if (call.json) {
     print_json(Json::Object{{"agent", agent},
-                            {"mode", outcome.mode.empty() ? Json() : outcome.mode},
+                            {"mode", or_null(outcome.mode)},
                             {"changed", outcome.changed},
                             {"notes", outcome.notes}});
     return 0;

@@ -12,6 +12,7 @@
 #include "environments/agent_mounts.h"
 #include "environments/agent_program.h"
 #include "environments/checkout_folders.h"
+#include "environments/helper_mounts.h"
 #include "inside/away.h"
 
 namespace odh::environments {

@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/write_error.h"
-#include "environments/link.h"
+#include "environments/helper_mounts.h"
 #include "inside/away.h"
 #include "inside/messages.h"
 

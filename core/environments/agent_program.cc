@@ -63,12 +63,9 @@ Strings candidates_for(const std::string& real) {
 }
 
 bool leads_through(const Strings& checkouts, const std::string& path) {
-  ResolvedPath resolved = resolve_path(path);
-  resolved.links.push_back(resolved.real);
-  return std::ranges::any_of(resolved.links, [&](const std::string& step) {
-    return std::ranges::any_of(checkouts,
-                               [&](const std::string& it) { return is_within(step, it); });
-  });
+  const ResolvedPath resolved = resolve_path(path);
+  return std::ranges::any_of(checkouts,
+                             [&](const std::string& it) { return resolved.passes_through(it); });
 }
 
 std::string first_on_path(const Environment& env, const Strings& checkouts) {

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "compose/documents.h"
 #include "devcontainer/mounts.h"
-#include "environments/link.h"
+#include "environments/helper_mounts.h"
 #include "inside/away.h"
 #include "inside/keep_messages.h"
 #include "inside/messages.h"

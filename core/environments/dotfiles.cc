@@ -152,8 +152,7 @@ void copy_in(const Site& site, Shell& shell, const features::HeldPath& folder) {
   if (unpacked == kOccupied) {
     fail(site, "~/dotfiles in the container is a mount or a link, which a copy would overwrite");
   }
-  rewind_file(said.get());
-  const std::string complaint = printable(trim(read_up_to(said.get(), 1000)));
+  const std::string complaint = printable(trim(read_from_start(said, 1000)));
   if (packed != 0 && !complaint.empty()) fail(site, "your dotfiles cannot be read: " + complaint);
   if (packed != 0 || unpacked != 0) {
     fail(site, "your dotfiles need `tar` and a writable home folder in the container");

@@ -33,11 +33,4 @@ class Link {
 /// Where a server offers its link to a container.
 std::string link_socket(const Site& site);
 
-/// Brings the copy of the helper that containers see up to date, and returns its mount.
-runtimes::Mount provide_helper(const Context& context);
-
-/// For a remote runtime: a read-only copy of a folder that has only this file of that folder.
-runtimes::Mount copy_mount(const Context& context, const std::string& name,
-                           const std::string& target);
-
 }  // namespace odh::environments

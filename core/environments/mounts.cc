@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "environments/agent_mounts.h"
 #include "environments/away_mounts.h"
-#include "environments/link.h"
+#include "environments/helper_mounts.h"
 #include "resolve/digest.h"
 
 namespace odh::environments {

@@ -29,10 +29,6 @@ Status status_of(const Site& site, const Inspect& inspect) try {
   return {"unreachable", error.what()};
 }
 
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
-
 /// Asks each runtime once for all its containers, and the nodes side by side.
 class Census {
  public:

@@ -65,7 +65,7 @@ Json describe(const Project& project, const std::vector<Record>& records, const 
     const std::string branch = checkouts::branch_of(checkout, env);
     const bool is_known = std::ranges::count(records, checkout.id, &Record::id) != 0;
     listed.emplace_back(Json::Object{{"path", checkout.folder},
-                                     {"branch", branch.empty() ? Json() : branch},
+                                     {"branch", or_null(branch)},
                                      {"main", checkout.folder == project.path},
                                      {"environment", is_known ? checkout.id : Json()}});
   }

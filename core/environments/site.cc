@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include <thread>
-
 #include "base/files.h"
 #include "base/path.h"
 #include "checkouts/executed_files.h"
 #include "environments/porter.h"
 #include "environments/start_log.h"
-#include "nodes/node_runtime.h"
 #include "plugin_host/host.h"
 
 namespace odh::environments {
@@ -29,31 +26,6 @@ bool has_config(const std::string& folder) {
 }
 
 }  // namespace
-
-runtimes::RuntimePtr Context::runtime(const Host& host, const Environment& safe_env,
-                                      bool for_services) const {
-  if (!host.place.empty())
-    return runtimes::cluster_at(plugins, *config, safe_env, host.runtime, host.place, for_services);
-  if (!host.node.empty())
-    return nodes::runtime_of(node(host.node), locations, plugins, *config, safe_env, for_services);
-  config::Config naming = *config;
-  naming.plugins.runtime = host.runtime;
-  return runtimes::select(plugins, naming, safe_env, for_services);
-}
-
-runtimes::RuntimePtr Context::cluster(const std::string& runtime, const std::string& place) const {
-  return runtimes::cluster_at(plugins, *config, env, runtime, place);
-}
-
-Host Context::host_of(const Record& record) const {
-  if (record.made) return {record.node, record.made->runtime, record.place};
-  return {record.node, record.node.empty() ? config->plugins.runtime : "auto"};
-}
-
-void Context::require_answer(const std::string& node, const Environment& safe_env) const {
-  constexpr int kMomentMs = 1500;
-  if (!node.empty()) nodes::require_answer(this->node(node), locations, safe_env, kMomentMs);
-}
 
 checkouts::Checkout checkout_around(const Context& context, const std::string& folder) {
   const ResolvedPath start = resolve_path(folder);
@@ -89,11 +61,8 @@ Site::Site(const Context& given, const Record& known)
 LockFile Site::locked(std::int64_t byte) const {
   make_folders(context.folder());
   LockFile lock(store() + ".lock");
-  for (bool told = false; !lock.try_lock(byte); told = true) {
-    if (!told) say("Waiting for another odh, which is working on this environment");
-    if (context.progress.stop.stop_requested()) throw Error("cancelled");
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
+  lock.lock(byte, context.progress.stop,
+            [&] { say("Waiting for another odh, which is working on this environment"); });
   return lock;
 }
 

@@ -10,6 +10,7 @@
 #include "environments/busy.h"
 #include "environments/clusters.h"
 #include "environments/gate.h"
+#include "environments/helper_mounts.h"
 #include "environments/shell.h"
 #include "environments/work.h"
 

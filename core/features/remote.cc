@@ -31,8 +31,7 @@ Captured run_fetcher(const Strings& arguments, const Remote& remote) {
   }
   result.status = wait_for(child);
   result.timed_out = result.status == 128 + SIGALRM;
-  rewind_file(said.get());
-  result.out = trim(read_up_to(said.get(), 2000));
+  result.out = trim(read_from_start(said, 2000));
   return result;
 }
 

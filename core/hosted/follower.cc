@@ -71,7 +71,7 @@ Json to_json(const std::string& environment, const View& view) {
                       {"state", view.state},
                       {"detail", view.detail},
                       {"version", view.client ? view.client->version() : ""},
-                      {"source", view.source.empty() ? Json() : view.source},
+                      {"source", or_null(view.source)},
                       {"working", view.working},
                       {"path", view.client ? view.client->page() : "/"},
                       {"permissions", permissions}};

@@ -63,8 +63,7 @@ Strings probed(const std::string& probe, const Environment& own) {
                                  true});
     if (!wait_readable(watch_exit(child).get(), kPatienceMs)) ::kill(-child, SIGKILL);
     wait_for(child);
-    rewind_file(printed.get());
-    const std::string out = read_up_to(printed.get(), 1 << 20);
+    const std::string out = read_from_start(printed, 1 << 20);
     const std::size_t start = out.find(kMark), end = out.rfind(kMark);
     if (start == end) return own.entries();
     const std::size_t first = start + kMark.size();

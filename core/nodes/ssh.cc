@@ -54,12 +54,6 @@ Fd output_file() {
   return file;
 }
 
-std::string content_of(const Fd& file) {
-  const auto written = static_cast<std::size_t>(::lseek(file.get(), 0, SEEK_CUR));
-  rewind_file(file.get());
-  return read_up_to(file.get(), std::min(written, kMostOutput));
-}
-
 std::string last_words(const std::string& text) {
   Strings lines;
   for (const std::string_view line : split(text, '\n')) {
@@ -92,10 +86,10 @@ std::string Ssh::call(const Call& call) const {
   }
   if (!in_time) end();
   const int status = wait_for(child);
-  if (status == 0) return content_of(out);
+  if (status == 0) return read_from_start(out, kMostOutput);
   if (stop_.stop_requested()) throw Error("cancelled");
   if (!in_time) throw Error("it gave no answer in time");
-  const std::string said = last_words(content_of(err));
+  const std::string said = last_words(read_from_start(err, kMostOutput));
   throw Error(said.empty() ? "ssh exited with " + std::to_string(status) : said);
 }
 

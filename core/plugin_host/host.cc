@@ -188,14 +188,9 @@ PluginFiles Host::list(const config::Config& config, const Environment& env) {
 
 Environment without_path_entries_in(Environment env, const std::string& folder) {
   const std::string path = env.get("PATH");
-  const auto inside = [&](const std::string& place) { return is_within(place, folder); };
   Strings kept;
   for (const std::string& entry : path_list(path)) {
-    const ResolvedPath resolved = resolve_path(entry);
-    if (is_absolute(entry) && !inside(resolved.real) &&
-        std::ranges::none_of(resolved.links, inside)) {
-      kept.emplace_back(entry);
-    }
+    if (is_absolute(entry) && !resolve_path(entry).passes_through(folder)) kept.emplace_back(entry);
   }
   env.set("PATH", join(kept, kSystem == System::windows ? ";" : ":"));
   return env;

@@ -63,7 +63,7 @@ Json Forward::describe() const {
                       {"label", wish.label},
                       {"local", local_ != 0 ? local_ : Json()},
                       {"url", local_ != 0 ? site + ":" + std::to_string(local_) + "/" : Json()},
-                      {"problem", problem_.empty() ? Json() : problem_}};
+                      {"problem", or_null(problem_)}};
 }
 
 }  // namespace odh::ports

@@ -53,7 +53,7 @@ Task<> HostPort::serve(StreamPtr answered, Line::Share given) {
 }
 
 Json HostPort::describe() const {
-  return Json::Object{{"port", port_}, {"problem", problem_.empty() ? Json() : problem_}};
+  return Json::Object{{"port", port_}, {"problem", or_null(problem_)}};
 }
 
 }  // namespace odh::ports

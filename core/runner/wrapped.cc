@@ -102,8 +102,7 @@ class WrappedRun {
 
   std::string complaint() const {
     if (too_slow_) return "it started nothing within " + std::to_string(kStartMs / 1000) + " s";
-    rewind_file(errors_.get());
-    const std::string text(trim(read_up_to(errors_.get(), 2048)));
+    const std::string text(trim(read_from_start(errors_, 2048)));
     return text.empty() ? "it ended without a word" : text;
   }
 

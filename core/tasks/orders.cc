@@ -36,7 +36,7 @@ Json describe(const checkouts::Diff& diff) {
   Json::Array files;
   for (const checkouts::FileDiff& it : diff.files) {
     files.emplace_back(Json::Object{{"path", it.path},
-                                    {"old_path", it.old_path.empty() ? Json() : it.old_path},
+                                    {"old_path", or_null(it.old_path)},
                                     {"status", it.status},
                                     {"additions", it.additions},
                                     {"deletions", it.deletions},

@@ -22,8 +22,7 @@ constexpr auto kTexts = std::to_array<Text>({{"model", &Variant::model},
 
 Json::Object public_fields(const Variant& variant) {
   Json::Object fields = {{"number", variant.number}};
-  for (const auto& [name, member] : kTexts)
-    fields.emplace_back(name, (variant.*member).empty() ? Json() : Json(variant.*member));
+  for (const auto& [name, member] : kTexts) fields.emplace_back(name, or_null(variant.*member));
   fields.insert(fields.end(), {{"cost", variant.cost},
                                {"input_tokens", variant.input_tokens},
                                {"output_tokens", variant.output_tokens},

@@ -36,9 +36,8 @@ bool is_served(const Locations& locations) {
 
 LockFile take_turn(const Locations& locations, std::int64_t task, std::int64_t number,
                    const std::stop_token& stop) {
-  constexpr int kPauseMs = 25;
   LockFile file(file_of(locations));
-  while (!file.try_lock(task * (kMostVariants + 1) + number)) pause(kPauseMs, stop);
+  file.lock(task * (kMostVariants + 1) + number, stop);
   return file;
 }
 

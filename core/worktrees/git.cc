@@ -62,8 +62,7 @@ bool could_steer_a_fetch(const GitSetting& setting) {
 }
 
 std::string content_of(const Fd& file) {
-  rewind_file(file.get());
-  std::string content = read_up_to(file.get(), kLongestOutput);
+  std::string content = read_from_start(file, kLongestOutput);
   if (content.size() == kLongestOutput) throw Error("git says more than odh can check");
   return content;
 }

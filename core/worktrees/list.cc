@@ -23,7 +23,7 @@ std::optional<Worktree> find(const Context& context, const std::string& project,
 Json describe(const Context& context, const Worktree& worktree) {
   const std::string id = checkouts::id_of(worktree.folder);
   return Json::Object{{"path", worktree.folder},
-                      {"branch", worktree.branch.empty() ? Json() : worktree.branch},
+                      {"branch", or_null(worktree.branch)},
                       {"main", worktree.is_main},
                       {"missing", worktree.is_missing},
                       {"environment", context.registry().find(id) ? id : Json()}};

@@ -97,13 +97,9 @@ void search(const Context& context, const Tree& tree, Findings& found) {
   }
 }
 
-void mention(Strings& all, const std::string& what, Strings names) {
+void mention(Strings& all, const std::string& what, const Strings& names) {
   constexpr std::size_t kMostNames = 5;
-  if (const std::size_t count = names.size(); count > kMostNames) {
-    names.resize(kMostNames);
-    names.push_back("and " + std::to_string(count - kMostNames) + " more");
-  }
-  if (!names.empty()) all.push_back(what + " (" + printable(join(names, ", ")) + ")");
+  if (!names.empty()) all.push_back(what + " (" + printable(name_some(names, kMostNames)) + ")");
 }
 
 }  // namespace

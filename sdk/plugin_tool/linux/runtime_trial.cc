@@ -73,9 +73,7 @@ Captured RuntimeTrial::run(const std::string& in, runtimes::Runtime::Exec exec,
   exec.out = out.get();
   exec.err = err.get();
   const int status = runtime->exec(in, exec, {});
-  rewind_file(out.get());
-  rewind_file(err.get());
-  return {status, false, read_up_to(out.get(), 16 << 20), read_up_to(err.get(), 16 << 20)};
+  return {status, false, read_from_start(out, 16 << 20), read_from_start(err, 16 << 20)};
 }
 
 bool is_on_a_command_line(const std::string& text) {
