@@ -62,11 +62,6 @@ std::string from_config(std::string_view path, const std::string& file, const st
 
 }  // namespace
 
-std::string text_in(const Json& object, std::string_view key) {
-  const Json* value = object.find(key);
-  return value && value->is_string() ? value->as_string() : "";
-}
-
 std::string opencode_config_dir(const Environment& env) {
   const std::string moved = env.path("XDG_CONFIG_HOME");
   return (moved.empty() ? env.home() + "/.config" : moved) + "/opencode";

@@ -20,9 +20,6 @@ Strings opencode_user_files(const Environment& env);
 /// Whether an entry of the `plugin` list names odh's plugin, as a package or as a folder.
 bool is_odh_plugin(std::string_view spec);
 
-/// An object's member if it is text, else "".
-std::string text_in(const Json& object, std::string_view key);
-
 struct Document {
   std::string file;
   Json json;

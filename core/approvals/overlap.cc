@@ -1,5 +1,7 @@
 #include "approvals/overlap.h"
 
+#include "config/variable_names.h"
+
 namespace odh::approvals {
 namespace {
 
@@ -14,11 +16,6 @@ bool host_covers(const HostPattern& wide, const HostPattern& narrow) {
          (wide.kind == Kind::subdomains && narrow.host.ends_with("." + wide.host));
 }
 
-bool name_covers(const std::string& wide, const std::string& narrow) {
-  return wide == narrow ||
-         (wide.ends_with('*') && narrow.starts_with(wide.substr(0, wide.size() - 1)));
-}
-
 }  // namespace
 
 std::optional<HostPattern> overlap(const HostPattern& a, const HostPattern& b) {
@@ -30,8 +27,8 @@ std::optional<HostPattern> overlap(const HostPattern& a, const HostPattern& b) {
 }
 
 std::optional<std::string> overlap(const std::string& a, const std::string& b) {
-  if (name_covers(a, b)) return b;
-  if (name_covers(b, a)) return a;
+  if (config::covers_variable(a, b)) return b;
+  if (config::covers_variable(b, a)) return a;
   return std::nullopt;
 }
 

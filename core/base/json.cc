@@ -132,4 +132,13 @@ std::string Json::pretty() const {
   return out + "\n";
 }
 
+std::string text_in(const Json& object, std::string_view key) {
+  const Json* value = object.find(key);
+  return value != nullptr && value->is_string() ? value->as_string() : "";
+}
+
+Json::Array one_or_many(const Json& value) {
+  return value.is_array() ? value.as_array() : Json::Array(1, value);
+}
+
 }  // namespace odh

@@ -77,6 +77,12 @@ inline Json or_null(std::string text) {
   return text.empty() ? Json() : Json(std::move(text));
 }
 
+/// "" unless that member is there, and is text.
+std::string text_in(const Json& object, std::string_view key);
+
+/// An array's items, or else the value alone.
+Json::Array one_or_many(const Json& value);
+
 class JsonSyntaxError : public Error {
  public:
   JsonSyntaxError(const std::string& reason, int line) : Error(reason), line_(line) {}

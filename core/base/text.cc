@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 
 namespace odh {
@@ -63,6 +64,10 @@ std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kSpace);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string replace_all(const std::string& text, std::string_view from, std::string_view to) {
+  return boost::replace_all_copy(text, from, to);
 }
 
 std::string to_lower(std::string_view ascii) {

@@ -15,6 +15,7 @@ std::string join(const Strings& pieces, std::string_view separator);
 /// The first `most`, with commas, and how many more there are.
 std::string name_some(Strings items, std::size_t most);
 std::string_view trim(std::string_view text);
+std::string replace_all(const std::string& text, std::string_view from, std::string_view to);
 std::string to_lower(std::string_view ascii);
 std::string to_hex(std::string_view bytes);
 

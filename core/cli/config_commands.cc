@@ -8,8 +8,10 @@
 #include "cli/config_report.h"
 #include "cli/report.h"
 #include "cli/setup.h"
+#include "config/example.h"
 #include "config/load.h"
 #include "config/project.h"
+#include "config/srt_settings.h"
 #include "plugin_host/host.h"
 
 namespace odh::cli {
@@ -65,7 +67,7 @@ int show(const Invocation& invocation) {
 /// Only a plugin knows its own name and settings.
 void check_plugin_choices(const Invocation& invocation, const config::Config& config) try {
   plugin_host::Host host(invocation.locations);
-  const Environment env = plugin_host::without_path_entries_in(invocation.env, current_workspace());
+  const Environment env = safe_env(invocation);
   for (const std::string& name : config.plugins.approval)
     host.open(config, name, ODH_APPROVAL_ID, env);
   // In a list, a backend that is not installed here is passed over.
@@ -113,11 +115,16 @@ int init(const Invocation& invocation) {
     if (file_type(rival) == FileType::missing) continue;
     throw Error(rival + " already exists, and is left as it is. Edit it, or remove it first.");
   }
+  // The example's sandbox section would switch off the denials in that file.
+  const std::string srt = config::srt_settings_file(invocation.locations.home);
+  const std::string text = file_type(srt) != FileType::missing ? config::commented_example(ini)
+                           : ini                               ? config::kExampleIni
+                                                               : config::kExampleJson;
   make_folders(std::string(parent_of(path)));
   const Fd file = create_private_file(path, IfExists::fail);
   if (!file) throw_write_error("cannot create", path, errno);
   try {
-    write_all(file.get(), ini ? config::kExampleIni : config::kExampleJson);
+    write_all(file.get(), text);
   } catch (const SystemError& error) {
     std::remove(path.c_str());
     throw_write_error("cannot write", path, error.code());

@@ -14,6 +14,7 @@ struct Examination {
   const Invocation& invocation;
   const config::Config& config;
   std::string workspace;
+  std::string folder;       ///< Where in it an agent would start.
   Environment backend_env;  ///< As `odh run` would hand it to the plugin host here.
   plugin_host::Host& host;
   plugin_host::PluginFiles plugins;

@@ -20,6 +20,11 @@ setup::Context context_of(const Examination& at) {
   return {at.invocation.env, at.invocation.locations, Install::current()};
 }
 
+/// The server is asked about workspaces other than its own.
+Environment agents_env(const Examination& at) {
+  return at.workspace == current_workspace() ? safe_env(at.invocation) : at.backend_env;
+}
+
 bool has_journal(const Examination& at, const std::string& agent) {
   return file_type(context_of(at).journal(agent)) != FileType::missing;
 }
@@ -27,7 +32,7 @@ bool has_journal(const Examination& at, const std::string& agent) {
 /// Warns if it is missing.
 std::optional<std::string> find_agent(const Examination& at, const std::string& name,
                                       Findings& found) {
-  auto program = find_program(name, at.backend_env.get("PATH"));
+  auto program = find_program(name, agents_env(at).get("PATH"));
   if (!program) {
     found.push_back({name, warning, "set up, but not verified: " + name + " is not on the PATH",
                      "Put it on the PATH, or run `odh setup " + name + " --undo`."});
@@ -59,7 +64,7 @@ bool has_hooks(const Examination& at, const std::string& agent, Findings& found)
 }  // namespace
 
 void check_opencode(const Examination& at, Findings& found) {
-  Environment env = at.invocation.env;
+  Environment env = agents_env(at);
   const auto names_plugin = [](const std::string& file) {
     const std::string text = setup::read_settings(file).value_or("");
     return text.find("opencode-odh") != std::string::npos ||
@@ -76,7 +81,7 @@ void check_opencode(const Examination& at, Findings& found) {
   if (by_setup) env.set("npm_config_offline", "true");
   if (!at.config.file.empty()) env.set("ODH_CONFIG", at.config.file);
   const auto report =
-      setup::opencode_report(*program, env, current_folder(), at.invocation.locations.state_dir);
+      setup::opencode_report(*program, env, at.folder, at.invocation.locations.state_dir);
   if (!report) {
     found.push_back({"opencode", failed, *program + " does not load odh's plugin in this project",
                      "Run `odh setup opencode`, and check that neither this project's OpenCode "
@@ -98,8 +103,8 @@ void check_claude(const Examination& at, Findings& found) {
   setup::Changes files(context.journal("claude"), setup::is_our_hook);
   const std::string own = setup::hooks_file(context.env, "claude");
   std::map<std::string, std::pair<std::string, std::string>> last;  // A value and its file.
-  for (const std::string& file : {own, current_folder() + "/.claude/settings.json",
-                                  current_folder() + "/.claude/settings.local.json"}) {
+  for (const std::string& file :
+       {own, at.folder + "/.claude/settings.json", at.folder + "/.claude/settings.local.json"}) {
     for (const setup::Path& path : std::vector<setup::Path>{
              {"disableAllHooks"}, {"sandbox", "enabled"}, {"env", setup::kPrefixVariable}}) {
       if (const auto value = files.open(file).get(path)) last[path[0]] = {value->dump(), file};
@@ -128,12 +133,11 @@ void check_codex(const Examination& at, Findings& found) {
   if (!program) return;
   const std::string command = setup::hook_command(context_of(at), "codex");
   const auto runs = [&](const Json& hook) {
-    return setup::text_in(hook, "command") == command && hook.at("enabled").as_bool() &&
+    return text_in(hook, "command") == command && hook.at("enabled").as_bool() &&
            contains({"trusted", "managed"}, hook.at("trustStatus").as_string()) &&
            hook.at("eventName").as_string() == "preToolUse";
   };
-  if (std::ranges::any_of(setup::codex_hooks(*program, at.invocation.env, current_folder()),
-                          runs)) {
+  if (std::ranges::any_of(setup::codex_hooks(*program, agents_env(at), at.folder), runs)) {
     found.push_back({"codex", ok, "Codex runs odh's hook"});
   } else {
     found.push_back({"codex", failed,

@@ -10,7 +10,6 @@
 #include "cli/report.h"
 #include "cli/setup.h"
 #include "config/load.h"
-#include "plugin_host/host.h"
 #include "service/manager.h"
 
 namespace odh::cli {
@@ -18,15 +17,6 @@ namespace {
 
 using service::Manager;
 using enum service::State::Phase;
-
-/// With nothing on its PATH that is relative, or that an agent in this checkout can write.
-Environment safe_env(const Invocation& call) {
-  const std::string here = current_workspace();
-  const bool is_checkout = file_type(join_path(here, ".git")) != FileType::missing &&
-                           !is_within(resolve_path(call.locations.home).real, here);
-  return plugin_host::without_path_entries_in(call.env,
-                                              is_checkout ? here : call.locations.state_dir);
-}
 
 /// Nothing if the service is not about to have one.
 std::optional<std::uint16_t> await_port(const Invocation& call, const Manager& manager) {

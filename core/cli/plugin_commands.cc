@@ -12,7 +12,7 @@ Examination examine(const Invocation& invocation, const config::Config& config,
   const std::string workspace = current_workspace();
   const Environment env = plugin_host::without_path_entries_in(invocation.env, workspace);
   host.forget_failures();
-  return {invocation, config, workspace, env, host, host.list(config, env)};
+  return {invocation, config, workspace, current_folder(), env, host, host.list(config, env)};
 }
 
 void add_rows(const PluginFile& file, std::vector<Strings>& rows) {

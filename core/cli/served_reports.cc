@@ -58,7 +58,7 @@ class Server {
     const Environment env = env_for(workspace);
     plugin_host::Host& host = services_.plugins;
     host.forget_failures();
-    return run_checks({call_, *config, workspace, env, host, host.list(*config, env)});
+    return run_checks({call_, *config, workspace, workspace, env, host, host.list(*config, env)});
   } catch (const UsageError& error) {
     return {{"config", Finding::Status::failed, error.what()}};
   }
@@ -66,7 +66,7 @@ class Server {
   const Invocation& call_;
   Services& services_;
   std::string cwd_ = current_folder();
-  Environment env_ = plugin_host::without_path_entries_in(call_.env, current_workspace());
+  Environment env_ = safe_env(call_);
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ int serve(const Invocation& call) {
               "odh: each command reads its own config. To apply this one to `odh run`, set "
               "ODH_CONFIG or pass --config there too.\n");
   }
-  if (!call.has("--no-open") && !is_service) open_in_browser(secrets, call.env);
+  if (!call.has("--no-open") && !is_service) open_in_browser(secrets, safe_env(call));
   wait_for_stop_signal();
   environments.cancel();
   return 0;
@@ -99,7 +99,7 @@ int open_dashboard(const Invocation& call) {
   const access::Secrets secrets{access::read_token(call.locations), port};
   require_proof(secrets);
   write_all(kStdout, "odh running at " + secrets.link() + "\n");
-  if (!call.has("--no-open")) open_in_browser(secrets, call.env);
+  if (!call.has("--no-open")) open_in_browser(secrets, safe_env(call));
   return 0;
 }
 

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
+#include "base/files.h"
 #include "base/path.h"
 #include "config/load.h"
+#include "plugin_host/host.h"
 #include "resolve/workspace.h"
 #include "runs/project_settings.h"
 
@@ -29,6 +31,13 @@ std::shared_ptr<const config::Config> load_config_for(const Invocation& invocati
 
 std::string current_workspace() {
   return resolve::find_workspace("", current_folder(), Environment::current());
+}
+
+Environment safe_env(const Invocation& invocation) {
+  const std::string here = current_workspace();
+  const bool holds_home = is_within(resolve_path(invocation.locations.home).real, here);
+  return plugin_host::without_path_entries_in(invocation.env,
+                                              holds_home ? invocation.locations.state_dir : here);
 }
 
 }  // namespace odh::cli

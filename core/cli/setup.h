@@ -22,4 +22,8 @@ std::shared_ptr<const config::Config> load_config_for(const Invocation& invocati
 /// The root of the git checkout that holds the current folder, else the current folder.
 std::string current_workspace();
 
+/// For programs that run unconfined: nothing on its PATH is relative, or in the current workspace.
+/// A folder that holds the home folder is where people happen to be, and counts as none.
+Environment safe_env(const Invocation& invocation);
+
 }  // namespace odh::cli

@@ -34,4 +34,12 @@ void remove_member(Json& object, std::string_view key);
 /// Replaces every string value.
 void change_strings(Json& value, const std::function<std::string(const std::string&)>& change);
 
+/// Where the value starts in "seccomp=FILE", which engines also take with a colon.
+inline constexpr std::size_t kSeccompValue = std::string_view("seccomp=").size();
+
+inline bool names_seccomp_profile(std::string_view option) {
+  return option.starts_with("seccomp") && option.size() > kSeccompValue &&
+         !contains({"unconfined", "builtin"}, option.substr(kSeccompValue));
+}
+
 }  // namespace odh::compose

@@ -112,14 +112,4 @@ Text Scope::expand(std::string_view text, bool is_used, int depth) const {
   return result;
 }
 
-std::string replace_all(const std::string& text, std::string_view from, std::string_view to) {
-  std::string result;
-  std::size_t done = 0;
-  for (std::size_t at; !from.empty() && (at = text.find(from, done)) != text.npos;) {
-    result.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  return done == 0 ? text : result.append(text, done);
-}
-
 }  // namespace odh::compose

@@ -70,8 +70,6 @@ class Scope {
   std::vector<std::shared_ptr<File>> files_;  ///< A copy shares them, and opens its own.
 };
 
-std::string replace_all(const std::string& text, std::string_view from, std::string_view to);
-
 /// Plain text as it is spelled in a Compose file, where "$" is doubled.
 inline std::string escaped(const std::string& text) {
   return replace_all(text, "$", "$$");

@@ -125,11 +125,7 @@ void Reading::rewrite_service(Json& service, const Place& place) {
   rewrite_variable_files(member(service, "label_file"), place);
   for (Json* option : children(member(service, "security_opt"))) {
     const std::string text = value_of(option, place.scope);
-    constexpr std::size_t kValue = std::string_view("seccomp=").size();
-    if (text.starts_with("seccomp") && text.size() > kValue &&
-        !contains({"unconfined", "builtin"}, text.substr(kValue))) {
-      tokenise(*option, place, kValue);
-    }
+    if (names_seccomp_profile(text)) tokenise(*option, place, kSeccompValue);
   }
   Json* const provider = member(service, "provider");
   Json* const program = provider ? member(*provider, "type") : nullptr;

@@ -1,10 +1,10 @@
 #include "config/host_pattern.h"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "base/socket_calls.h"
 #include "base/text.h"
 
@@ -22,12 +22,11 @@ std::optional<std::string> canonical_address(int family, std::string_view text) 
 }
 
 std::uint16_t parse_port(std::string_view text) {
-  std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
-  if (error != std::errc() || end != text.data() + text.size() || port == 0) {
+  const std::int64_t port = parse_integer(text).value_or(0);
+  if (port < 1 || port > 65535) {
     throw Error("the port must be a number from 1 to 65535. Leave it out to match any port.");
   }
-  return port;
+  return static_cast<std::uint16_t>(port);
 }
 
 void check_name(std::string_view name) {

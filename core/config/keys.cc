@@ -5,6 +5,7 @@
 #include "config/personal_keys.h"
 #include "config/personal_rules.h"
 #include "config/rules.h"
+#include "config/setting.h"
 
 namespace odh::config {
 namespace {
@@ -25,10 +26,7 @@ void store_entries(Config& config, const Setting& setting) {
 
 template <std::vector<std::uint16_t> Sandbox::* member>
 void store_ports(Config& config, const Setting& setting) {
-  auto& ports = config.sandbox.*member = {};
-  for (const Json& item : setting.value.as_array()) {
-    if (std::ranges::count(ports, item.as_int()) == 0) ports.push_back(item.as_int());
-  }
+  config.sandbox.*member = ports_in(setting);
 }
 
 void store_enabled(Config& config, const Setting& setting) {

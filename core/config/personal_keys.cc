@@ -5,6 +5,7 @@
 #include "config/masking.h"
 #include "config/personal_rules.h"
 #include "config/rules.h"
+#include "config/setting.h"
 
 namespace odh::config {
 namespace {
@@ -31,10 +32,7 @@ void store_features(Config& config, const Setting& setting) {
 }
 
 void store_ports(Config& config, const Setting& setting) {
-  auto& ports = config.personal.host_ports = {};
-  for (const Json& item : setting.value.as_array()) {
-    if (std::ranges::count(ports, item.as_int()) == 0) ports.push_back(item.as_int());
-  }
+  config.personal.host_ports = ports_in(setting);
 }
 
 template <char separator>

@@ -113,7 +113,7 @@ Setting written_setting(const Key& key, const Json& written, const Source& sourc
   if (key.shape == Key::Shape::list && !value.is_array()) {
     source.fail(value.line(), name + " must be a list in [ ], not " + describe(value) + ".");
   }
-  for (const Json& item : value.is_array() ? value.as_array() : Json::Array(1, value)) {
+  for (const Json& item : one_or_many(value)) {
     if (key.defaults != Key::Defaults::refused && item.is_string() &&
         item.as_string() == "@defaults") {
       append(setting, built_in(key).as_array(), "default");
@@ -129,6 +129,14 @@ Setting written_setting(const Key& key, const Json& written, const Source& sourc
     }
   }
   return setting;
+}
+
+std::vector<std::uint16_t> ports_in(const Setting& setting) {
+  std::vector<std::uint16_t> ports;
+  for (const Json& item : setting.value.as_array()) {
+    if (std::ranges::count(ports, item.as_int()) == 0) ports.push_back(item.as_int());
+  }
+  return ports;
 }
 
 Setting shown(const Key& key, Setting setting) {

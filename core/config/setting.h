@@ -11,6 +11,9 @@ void require_few_items(std::size_t count, const std::string& name, const Source&
 /// Checks what a file gives for `key` and brings it to its normal form. Throws UsageError.
 Setting written_setting(const Key& key, const Json& written, const Source& source);
 
+/// Each once.
+std::vector<std::uint16_t> ports_in(const Setting& setting);
+
 /// With its secrets masked.
 Setting shown(const Key& key, Setting setting);
 

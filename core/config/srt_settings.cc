@@ -6,6 +6,7 @@
 #include "config/rules.h"
 #include "config/setting.h"
 #include "config/srt_import.h"
+#include "config/variable_names.h"
 
 namespace odh::config {
 namespace {
@@ -79,11 +80,8 @@ void import_denied_variables(const SrtKey& key) {
     const std::string& name = text_of(item.at("name"));
     Setting kept{"sandbox.env_whitelist", Json::Array{}, key.source.origin(item.line())};
     for (const Entry& entry : key.config.sandbox.env_whitelist) {
-      const std::string& rule = entry.value;
-      if (rule.ends_with('*') ? name.starts_with(rule.substr(0, rule.size() - 1)) : name == rule) {
-        continue;
-      }
-      kept.value.as_array().emplace_back(rule);
+      if (covers_variable(entry.value, name)) continue;
+      kept.value.as_array().emplace_back(entry.value);
       kept.item_origins.push_back(entry.origin);
     }
     if (kept.item_origins.size() < key.config.sandbox.env_whitelist.size()) put(key.config, kept);

@@ -117,7 +117,7 @@ Json parse_config(std::string_view text, const std::string& origin) {
 Json::Array parse_label(std::string_view text, const std::string& origin) {
   if (trim(text).empty()) return {};
   const Json label = parse_document(text, origin);
-  Json::Array entries = label.is_array() ? label.as_array() : Json::Array{label};
+  Json::Array entries = one_or_many(label);
   if (entries.size() > kMostLabelEntries)
     refuse_at(origin, 0, "it has more than 1000 entries. Use another image.");
   for (Json& entry : entries) {

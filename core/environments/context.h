@@ -4,6 +4,7 @@
 #include <string>
 
 #include "approvals/service.h"
+#include "base/locations.h"
 #include "environments/registry.h"
 #include "nodes/registry.h"
 #include "runtimes/runtime.h"

@@ -18,8 +18,8 @@ void use_reviewed_inputs(runtimes::Workload& workload, const review::Inputs& inp
                      " does not exist. Create it, or have initializeCommand do so.");
   };
   const auto with_profile = [&](const std::string& option) {
-    constexpr std::size_t kValue = std::string_view("seccomp=").size();
-    if (!option.starts_with("seccomp") || option.size() <= kValue) return option;
+    constexpr std::size_t kValue = compose::kSeccompValue;
+    if (!compose::names_seccomp_profile(option)) return option;
     return option.substr(0, kValue) + reviewed("seccomp", option.substr(kValue));
   };
 

@@ -1,15 +1,13 @@
 #include "fetch/logins.h"
 
-#include <Poco/Base64Encoder.h>
-
 #include <optional>
-#include <sstream>
 
 #include "base/files.h"
 #include "base/spawn.h"
 #include "devcontainer/documents.h"
 #include "devcontainer/names.h"
 #include "devcontainer/values.h"
+#include "egress/http_head.h"
 
 namespace odh::fetch {
 namespace {
@@ -20,12 +18,7 @@ using namespace devcontainer;
 constexpr const char* kDockerHub = "https://index.docker.io/v1/";
 
 Login with_password(const std::string& user, const std::string& password) {
-  std::ostringstream out;
-  Poco::Base64Encoder encoder(out);
-  encoder.rdbuf()->setLineLength(0);
-  encoder << user << ':' << password;
-  encoder.close();
-  return {out.str()};
+  return {egress::base64(user + ":" + password)};
 }
 
 Strings login_files(const Environment& env) {

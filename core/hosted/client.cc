@@ -46,17 +46,6 @@ Json to_json(const Permission& permission) {
                       {"resources", permission.resources}};
 }
 
-Json to_json(const Conversation& conversation) {
-  Json::Array permissions;
-  for (const Permission& it : conversation.permissions) permissions.push_back(to_json(it));
-  return Json::Object{{"state", conversation.state},
-                      {"failure", conversation.failure},
-                      {"cost", conversation.cost},
-                      {"input_tokens", conversation.input_tokens},
-                      {"output_tokens", conversation.output_tokens},
-                      {"permissions", permissions}};
-}
-
 Client::Client(Server server) : server_(std::move(server)) {
   // Each answers the other's path with its web page.
   for (const auto& [path, dialect] :

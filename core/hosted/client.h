@@ -32,7 +32,6 @@ struct Conversation {
   std::int64_t input_tokens = 0, output_tokens = 0;  ///< With cached and reasoning ones.
   std::vector<Permission> permissions;
 };
-Json to_json(const Conversation& conversation);
 
 struct Dialect;
 

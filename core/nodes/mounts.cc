@@ -1,14 +1,7 @@
 #include "nodes/mounts.h"
 
-#include <boost/algorithm/string/replace.hpp>
-
 namespace odh::nodes {
 namespace {
-
-std::string text_of(const Json& object, std::string_view key) {
-  const Json* found = object.find(key);
-  return found != nullptr && found->is_string() ? found->as_string() : "";
-}
 
 /// Calls `visit` for each value in the object or array that a member holds, if there is one.
 template <class Value>
@@ -30,7 +23,7 @@ void for_each_mount(Value& model, const auto& visit) {
 }
 
 std::string plain(const std::string& in_model) {
-  return boost::replace_all_copy(in_model, "$$", "$");
+  return replace_all(in_model, "$$", "$");
 }
 
 std::string option_of(const runtimes::Mount& mount, std::string_view prefix) {
@@ -65,15 +58,15 @@ void refuse_local_paths(const runtimes::Workload& workload, const std::string& n
   if (!workload.services) return;
   const Json& model = workload.services->model;
   for_each_mount(model, [&](const Json& mount) {
-    if (text_of(mount, "type") == "bind") refuse(plain(text_of(mount, "source")));
+    if (text_in(mount, "type") == "bind") refuse(plain(text_in(mount, "source")));
   });
   for_each_in(model, "volumes", [&](const Json& volume) {
     if (const Json* options = volume.find("driver_opts"))
-      refuse_driver(plain(text_of(*options, "device")), text_of(*options, "o"));
+      refuse_driver(plain(text_in(*options, "device")), text_in(*options, "o"));
   });
   for (const char* kind : {"secrets", "configs"}) {
     for_each_in(model, kind, [&](const Json& it) {
-      if (!text_of(it, "file").empty()) refuse(plain(text_of(it, "file")));
+      if (!text_in(it, "file").empty()) refuse(plain(text_in(it, "file")));
     });
   }
 }
@@ -85,11 +78,11 @@ void bind_copies(runtimes::Workload& workload,
   }
   if (!workload.services) return;
   for_each_mount(workload.services->model, [&](Json& mount) {
-    if (text_of(mount, "type") != "copy") return;
-    const std::string path = place(plain(text_of(mount, "source")));
+    if (text_in(mount, "type") != "copy") return;
+    const std::string path = place(plain(text_in(mount, "source")));
     mount = Json::Object{{"type", "bind"},
-                         {"source", boost::replace_all_copy(path, "$", "$$")},
-                         {"target", text_of(mount, "target")},
+                         {"source", replace_all(path, "$", "$$")},
+                         {"target", text_in(mount, "target")},
                          {"read_only", true}};
   });
 }

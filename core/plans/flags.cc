@@ -106,4 +106,15 @@ std::vector<Flag> run_flags(const Strings& words) {
   return parse_flags(texts, false).flags;
 }
 
+Strings platform_in(const Strings& build_options) {
+  std::vector<compose::Text> words;
+  words.reserve(build_options.size());
+  for (const std::string& word : build_options) words.push_back({word, word});
+  Strings chosen;
+  for (const Flag& flag : parse_flags(words, true).flags) {
+    if (flag.name == "platform") chosen.push_back("--platform=" + flag.value.real);
+  }
+  return chosen;
+}
+
 }  // namespace odh::plans

@@ -28,5 +28,7 @@ struct Flags {
 Flags parse_flags(const std::vector<compose::Text>& words, bool for_build);
 /// Of `run`, from words that are not to be shown.
 std::vector<Flag> run_flags(const Strings& words);
+/// Those of a build's options that choose its platform, each as one word.
+Strings platform_in(const Strings& build_options);
 
 }  // namespace odh::plans

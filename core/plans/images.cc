@@ -4,6 +4,7 @@
 #include "base/spawn.h"
 #include "devcontainer/names.h"
 #include "features/cache.h"
+#include "plans/flags.h"
 #include "plans/turns.h"
 #include "plans/user_ids.h"
 
@@ -83,8 +84,7 @@ void ImageSteps::extend(const std::string& kind, const std::string& steps, const
     const features::Cache::Stage context(features::Cache::of(sources_.locations));
     write_context(context.path());
     // Without it, a builder would look for the base in a registry, for its own platform.
-    Strings platform = plan_.build ? plan_.build->engine_options : Strings{};
-    std::erase_if(platform, [](const std::string& it) { return !it.starts_with("--platform="); });
+    const Strings platform = plan_.build ? platform_in(plan_.build->engine_options) : Strings{};
     built = runtime_.build({.tag = tag,
                             .context = context.path(),
                             .dockerfile = "FROM " + name_ + "\n" + body,

@@ -106,7 +106,7 @@ void require_few_mounts(std::size_t count) {
 Strings published_ports(const Json& app_port) {
   Strings ports;
   if (app_port.is_null()) return ports;
-  for (const Json& item : app_port.is_array() ? app_port.as_array() : Json::Array{app_port}) {
+  for (const Json& item : one_or_many(app_port)) {
     const std::string port = text_of(item);
     ports.push_back(item.is_int() ? "127.0.0.1:" + port + ":" + port : port);
   }

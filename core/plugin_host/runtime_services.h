@@ -3,7 +3,7 @@
 #include <odh/json.h>
 #include <odh/process.h>
 
-// The host's services that came with runtimes.
+// The host's JSON and process services.
 namespace odh::plugin_host {
 
 const odh_json* json_service();

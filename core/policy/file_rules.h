@@ -56,7 +56,7 @@ struct FileRules {
   std::vector<Reason> reasons;  ///< What the entries' `reason` numbers refer to.
   std::vector<PathEntry> paths;
   std::vector<NameEntry> patterns, programs;
-  Strings root_names;   ///< Read-only at the workspace's root.
+  Strings root_names;   ///< Read-only at the workspace's root, and below it where they exist.
   Strings agent_names;  ///< Read-only at any depth, outside dependency folders.
   Strings dependency_folders;
   Strings secret_patterns;  ///< Files of these names are hidden from the next run on.

@@ -72,7 +72,7 @@ void examine_paths_in(Findings& findings, const Flag& flag, const std::string& s
     if (value.real.starts_with('/')) findings.look(Use::mount, value, setting, true);
   } else if (name == "build-context") {
     Text path = after(value, '=');
-    path.real = compose::replace_all(path.real, "oci-layout://", "");
+    path.real = replace_all(path.real, "oci-layout://", "");
     if (path.real.find("://") == std::string::npos) findings.look(Use::context, path, setting);
   } else if (name == "ssh") {
     if (value.real.find('=') == std::string::npos) return;
@@ -135,7 +135,7 @@ void require_written_name(const Findings& findings, const Text& word, const std:
 
 void examine_arguments(Findings& findings, const std::string& setting, const Json& written) {
   std::vector<Text> words;
-  for (const Json& word : written.is_array() ? written.as_array() : Json::Array{written}) {
+  for (const Json& word : one_or_many(written)) {
     words.push_back(findings.expand(canonical(word)));
     require_written_name(findings, words.back(), setting);
   }

@@ -62,7 +62,7 @@ void examine_build(Findings& findings) {
     } else if (key == "options") {
       examine_arguments(findings, "build.options", value);
     } else if (key == "cacheFrom") {
-      for (const Json& cache : value.is_array() ? value.as_array() : Json::Array{value}) {
+      for (const Json& cache : one_or_many(value)) {
         findings.add("build.cacheFrom", canonical(cache));
         examine_fields(findings, findings.expand(canonical(cache)), "build.cacheFrom");
       }

@@ -142,12 +142,12 @@ std::string Findings::without_values(std::string text, const std::string& writte
   for (const auto& [name, value] : plan.variables.host) {
     if (name == "PWD" || !(names_variable(written, name) || names_variable(folder, name))) continue;
     const std::string core = value.substr(0, value.find_last_not_of('/') + 1);
-    text = compose::replace_all(text, core, "${" + name + "}");
+    text = replace_all(text, core, "${" + name + "}");
   }
   // It may be a part of a value.
   const std::string last = "${containerWorkspaceFolderBasename}";
   if (has_folder && holds_host_value(last)) {
-    text = compose::replace_all(text, plan.variables.replace(last), last);
+    text = replace_all(text, plan.variables.replace(last), last);
   }
   return text;
 }

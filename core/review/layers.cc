@@ -12,17 +12,13 @@ bool is_nothing(const Json& value) {
   return contains({"null", "false", "\"\"", "[]", "{}"}, value.dump());
 }
 
-Json::Array items_of(const Json& value) {
-  return value.is_array() ? value.as_array() : Json::Array{value};
-}
-
 void examine_command(Findings& findings, const Json& written) {
   const Json real = findings.plan.variables.replace(written);
   if (written.is_object()) {
     for (const auto& [name, command] : written.as_object()) examine_command(findings, command);
   } else if (!is_nothing(written)) {
     Strings argv = written.is_array() ? Strings{} : Strings{"sh", "-c"};
-    for (const Json& word : items_of(real)) argv.push_back(canonical(word));
+    for (const Json& word : one_or_many(real)) argv.push_back(canonical(word));
     findings.commands.push_back({argv, written.dump()});
   }
 }
@@ -30,7 +26,7 @@ void examine_command(Findings& findings, const Json& written) {
 /// False if the key is not one that any layer can set.
 bool examine_shared(Findings& findings, const std::string& key, const Json& value) {
   if (key == "mounts") {
-    for (const Json& mount : items_of(value)) {
+    for (const Json& mount : one_or_many(value)) {
       findings.add(key, mount_text(mount));
       examine_mount(findings, devcontainer::checked_mount(mount, findings.plan.variables),
                     mount_text(mount), findings.is_personal ? "your own mounts" : key);
@@ -38,12 +34,12 @@ bool examine_shared(Findings& findings, const std::string& key, const Json& valu
   } else if (key == "privileged") {
     findings.add(key, "true");
   } else if (key == "capAdd") {
-    for (const Json& name : items_of(value)) {
+    for (const Json& name : one_or_many(value)) {
       findings.add_capability(findings.expand(canonical(name)).real,
                               findings.holds_host_value(canonical(name)));
     }
   } else if (key == "securityOpt") {
-    for (const Json& option : items_of(value)) {
+    for (const Json& option : one_or_many(value)) {
       examine_security_option(findings, findings.settle(canonical(option)), key,
                               findings.holds_host_value(canonical(option)));
     }
@@ -71,7 +67,7 @@ void examine_own(Findings& findings, const std::string& key, const Json& value) 
   } else if (key == "appPort") {
     for (const std::string& port : plans::published_ports(value)) findings.add(key, port);
   } else if (key == "runServices") {
-    for (const Json& item : items_of(value)) findings.add(key, canonical(item));
+    for (const Json& item : one_or_many(value)) findings.add(key, canonical(item));
   } else if (key == "service") {
     findings.add(key, canonical(value));
   } else if (!contains({"build", "dockerFile", "context", "dockerComposeFile"}, key)) {
@@ -118,7 +114,7 @@ bool is_steered(const std::string& key, const Json& value) {
 void examine_personal_layer(Findings& findings, const plans::Layer& layer) {
   for (const auto& [key, value] : layer.written.as_object()) {
     if (is_nothing(value)) continue;
-    for (const Json& item : items_of(value)) {
+    for (const Json& item : one_or_many(value)) {
       findings.is_personal = !is_steered(key, item);
       examine_shared(findings, key, item);
     }

@@ -1,4 +1,5 @@
 // The files and variables of the host in the options of a flag or a setting.
+#include "compose/documents.h"
 #include "review/parts.h"
 
 namespace odh::review {
@@ -35,11 +36,9 @@ void examine_fields(Findings& findings, const Text& fields, const std::string& s
 
 void examine_security_option(Findings& findings, const Text& option, const std::string& setting,
                              bool holds_host_value) {
-  constexpr std::size_t kValue = std::string_view("seccomp=").size();
-  const bool is_profile = option.real.starts_with("seccomp") && option.real.size() > kValue &&
-                          !contains({"unconfined", "builtin"}, option.real.substr(kValue));
+  const bool is_profile = compose::names_seccomp_profile(option.real);
   if (is_profile) {
-    const std::string path = option.real.substr(kValue);
+    const std::string path = option.real.substr(compose::kSeccompValue);
     findings.inputs[{"seccomp", path}] = {
         option.shown,
         findings.look(HostPath::Use::file, {path, option.shown}, setting + ".security_opt")};

@@ -45,7 +45,7 @@ void examine_provider(Findings& findings, const std::string& name, const Json& p
   findings.add("compose.provider", name + ": " + shown);
   Strings argv{program};
   for (const auto& [key, option] : members_at(provider, "options")) {
-    for (const Json& value : option.is_array() ? option.as_array() : Json::Array{option}) {
+    for (const Json& value : one_or_many(option)) {
       argv.push_back(canonical(value));
       written += project.shown(argv.back());
     }

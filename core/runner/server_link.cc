@@ -59,7 +59,8 @@ Answer ask_server(const protocol::Request& request) {
     if (auto answer = ask(connect_unix(socket), request)) return std::move(*answer);
     // Of several first runs, only one may start the scope.
     make_folders(locations.state_dir);
-    lock.emplace(locations.state_dir + "/scopes.lock").lock(0);
+    const auto byte = static_cast<std::int64_t>(std::hash<std::string>()(request.scope) >> 2);
+    lock.emplace(locations.state_dir + "/scopes.lock").lock(byte);
     if (auto answer = ask(connect_unix(socket), request)) return std::move(*answer);
     if (connect_unix(socket)) {
       throw Error("the scope " + request.scope +

@@ -50,9 +50,7 @@ bool is_guarded(const std::string& path, bool writes, const Environment& env) {
     if (place.starts_with("~/")) place.replace(0, 1, env.home());
     if (!is_absolute(place)) return false;
     const ResolvedPath found = resolve_path(place);
-    const auto is_held = [&](const std::string& step) { return is_within(step, path); };
-    return is_within(path, found.real) || is_held(found.real) ||
-           std::ranges::any_of(found.links, is_held);
+    return is_within(path, found.real) || found.passes_through(path);
   });
 }
 

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/user.h"
+#include "config/variable_names.h"
 #include "egress/rules.h"
 #include "policy/git_quoting.h"
 #include "resolve/defaults.h"
@@ -13,15 +14,9 @@
 namespace odh::runs {
 namespace {
 
-bool is_whitelisted(const config::Entries& whitelist, std::string_view written, System system) {
-  const auto key = [&](std::string_view text) {
-    return system == System::windows ? to_lower(text) : std::string(text);
-  };
-  const std::string name = key(written);
+bool is_whitelisted(const config::Entries& whitelist, std::string_view name, System system) {
   return std::ranges::any_of(whitelist, [&](const config::Entry& entry) {
-    const std::string allowed = key(entry.value);
-    return allowed.ends_with('*') ? name.starts_with(allowed.substr(0, allowed.size() - 1))
-                                  : name == allowed;
+    return config::covers_variable(entry.value, name, system);
   });
 }
 

@@ -51,7 +51,8 @@ struct Build {
 };
 
 struct Mount {
-  std::string type;  ///< "bind", with a real path as its source, "volume" or "tmpfs".
+  /// "bind", with a real path as its source, "volume" or "tmpfs"; away, also "own" or "copy".
+  std::string type;
   std::string source, target;
   Strings options;  ///< The other fields of the mount, such as "readonly".
 };

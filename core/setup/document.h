@@ -18,8 +18,6 @@ inline constexpr const char* kOurs = "@odh";
 std::string item_step(const Json& item);
 Path operator+(Path path, const std::string& step);
 
-using agents::text_in;
-
 /// One change, as it is remembered. The values are JSON text; `before` is "" if there was none.
 struct Edit {
   Path path;

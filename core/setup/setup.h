@@ -35,10 +35,7 @@ Outcome undo_opencode(const Context& context);
 Outcome set_up_hooks(const Context& context, const std::string& agent);
 Outcome undo_hooks(const Context& context, const std::string& agent);
 
-/// The example config with every setting in a comment, so that it displaces nothing.
-std::string commented_config();
-
-/// Writes that, unless the user has a config.
+/// Writes a config that sets nothing, unless the user has one.
 void add_own_config(const Context& context, Outcome& outcome);
 /// Removes it if it is unedited and no agent is still set up.
 void remove_own_config(const Context& context, Outcome& outcome);

@@ -26,7 +26,10 @@ JsonObject::JsonObject(std::string_view text) {
   boost::system::error_code code;
   const json::value parsed = json::parse(text, code);
   if (code || !parsed.is_object()) throw std::runtime_error("a JSON object was expected");
-  for (const auto& member : parsed.get_object()) members_[member.key()] = texts_of(member.value());
+  for (const auto& member : parsed.get_object()) {
+    members_[member.key()] = texts_of(member.value());
+    if (member.value().is_array()) arrays_.emplace(member.key());
+  }
 }
 
 const JsonObject& JsonObject::only(const sdk::Strings& known_keys) const {
@@ -40,16 +43,8 @@ const JsonObject& JsonObject::only(const sdk::Strings& known_keys) const {
 }
 
 sdk::Strings JsonObject::list(const std::string& key) const {
-  // INI gives a list as comma-separated text.
   sdk::Strings items;
-  for (const std::string& text : values(key)) {
-    sdk::Strings pieces;
-    boost::split(pieces, text, [](char c) { return c == ','; });
-    for (std::string& piece : pieces) {
-      boost::trim(piece);
-      if (!piece.empty()) items.push_back(std::move(piece));
-    }
-  }
+  for (const std::string& text : values(key)) add_pieces(text, items);
   return items;
 }
 
@@ -77,6 +72,15 @@ std::uint32_t JsonObject::duration_ms(const std::string& key, int fallback_secon
   }
   throw std::runtime_error(json_string(key) + " must be a number above 0 and at most " +
                            std::to_string(most_seconds));
+}
+
+void add_pieces(const std::string& text, sdk::Strings& items) {
+  sdk::Strings pieces;
+  boost::split(pieces, text, [](char c) { return c == ','; });
+  for (std::string& piece : pieces) {
+    boost::trim(piece);
+    if (!piece.empty()) items.push_back(std::move(piece));
+  }
 }
 
 std::string json_string(std::string_view text) {

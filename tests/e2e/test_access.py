@@ -155,6 +155,17 @@ def launched_path(user, server):
     return link.removeprefix(f"http://localhost:{server.port}")
 
 
+def test_the_launcher_is_never_the_workspaces_but_may_be_the_home_folders(user, server):
+    record = user.home / "launched"
+    for folder in (user.workspace, user.home):
+        user.write(folder / "bin/xdg-open", f"#!/bin/sh\necho {folder} >{record}\n").chmod(0o755)
+    for cwd, first in ((user.workspace, user.workspace), (user.home, user.home)):
+        user.write(record)
+        env = {"PATH": f"{first}/bin:{user.home}/bin:{PATH}"}
+        assert user.odh("open", env=env, cwd=cwd).returncode == 0
+        assert wait_until(record.read_text) == f"{user.home}\n"
+
+
 def test_the_launcher_gets_a_ticket_that_works_once(user, server):
     path = launched_path(user, server)
     assert server.token not in path

@@ -10,6 +10,7 @@ import pytest
 from box import Box, running
 from harness import wait_until
 from hooked_agents import Claude, Codex, examine, set_up
+from web_client import api
 
 QUOTED = r"""printf '%s\n' "it's" 'a "b" $c \d' é"""
 PATCH = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch\nEND"
@@ -117,6 +118,15 @@ def test_claude_code(user):
         (unhooked,) = claude.run("touch unhooked")
         assert "odh doctor" in unhooked and not (user.workspace / "unhooked").exists()
     check_undo(claude)
+
+
+def test_the_servers_doctor_looks_at_the_project_that_it_is_asked_about(user):
+    set_up(user, "claude")
+    other = user.write(user.home / "other/.claude/settings.json", '{"disableAllHooks": true}')
+    server = user.serve()
+    for folder, status in ((user.workspace, "ok"), (other.parents[1], "failed")):
+        checks = api(server, f"/api/doctor?workspace={folder}")["checks"]
+        assert [it["status"] for it in checks if it["name"] == "claude"] == [status]
 
 
 def test_claude_code_is_blocked_by_any_failure(user):

@@ -29,6 +29,17 @@ def test_file_rules_apply_and_every_command_agrees(box):
     assert shown["sandbox.deny_write"]["item_sources"] == [f"{file}:1"]
 
 
+@pytest.mark.parametrize("flags", [[], ["--ini"]])
+def test_a_new_config_leaves_them_in_force(native, flags):
+    native.write("secret", "content")
+    native.write("open", "content")
+    srt(native, filesystem=dict(denyRead=["secret"]))
+    (native.home / ".config/opendevhub/odh.json").unlink(missing_ok=True)
+    assert native.odh("config", "init", *flags).returncode == 0
+    native.ok("cat open")
+    assert "content" not in native.refused("cat secret")
+
+
 def test_a_write_denial_above_the_workspace_holds(native):
     srt(native, filesystem=dict(allowWrite=["."], denyWrite=["~"]))
     native.ok("ls")

@@ -9,6 +9,17 @@
 namespace odh {
 namespace {
 
+Json to_json(const hosted::Conversation& conversation) {
+  Json::Array permissions;
+  for (const hosted::Permission& it : conversation.permissions) permissions.push_back(to_json(it));
+  return Json::Object{{"state", conversation.state},
+                      {"failure", conversation.failure},
+                      {"cost", conversation.cost},
+                      {"input_tokens", conversation.input_tokens},
+                      {"output_tokens", conversation.output_tokens},
+                      {"permissions", permissions}};
+}
+
 Json run(const Strings& args) {
   const auto open = [&] { return connect_unix(args.at(0)); };
   const Channel keeper(open());

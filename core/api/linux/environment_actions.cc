@@ -24,7 +24,7 @@ void keep_end(std::string& kept, std::string_view more) {
 
 }  // namespace
 
-std::optional<std::string> text_in(const Json& arguments, const std::string& name) {
+std::optional<std::string> given_text(const Json& arguments, const std::string& name) {
   const Json* value = arguments.find(name);
   if (value != nullptr && !value->is_string()) throw UsageError(name + " must be a string");
   return value != nullptr ? std::optional(value->as_string()) : std::nullopt;
@@ -44,7 +44,7 @@ Json arguments_of(const http::Request& request) try {
 }
 
 checkouts::Checkout checkout_in(const Context& context, const Call& call) {
-  const std::string path = text_in(arguments_of(call.request), "path").value_or("");
+  const std::string path = given_text(arguments_of(call.request), "path").value_or("");
   if (!is_absolute(path) || path.find('\0') != std::string::npos) {
     throw UsageError(R"(the body must be like {"path": "/absolute/folder"})");
   }
@@ -70,7 +70,7 @@ Json remove_environment(Site& site, const Json& arguments) {
 }
 
 Json show_review(Site& site, const Json& arguments) {
-  site.record.config_name = text_in(arguments, "name").value_or(site.record.config_name);
+  site.record.config_name = given_text(arguments, "name").value_or(site.record.config_name);
   return to_json(review_of(site, read_plan(site)));
 }
 
@@ -86,12 +86,13 @@ Json logs(Site& site, const Json& /*arguments*/) {
 }
 
 Json up(Site& site, const Json& arguments) {
-  start(site, {.config_name = text_in(arguments, "name"), .node = text_in(arguments, "node")});
+  start(site,
+        {.config_name = given_text(arguments, "name"), .node = given_text(arguments, "node")});
   return describe(site, false);
 }
 
 Json rebuild(Site& site, const Json& arguments) {
-  start(site, {true, is_set(arguments, "no_cache"), text_in(arguments, "name")});
+  start(site, {true, is_set(arguments, "no_cache"), given_text(arguments, "name")});
   return describe(site, true);
 }
 
@@ -101,9 +102,9 @@ Json stop(Site& site, const Json& /*arguments*/) {
 }
 
 Json approve(Site& site, const Json& arguments) {
-  site.record.config_name = text_in(arguments, "name").value_or(site.record.config_name);
+  site.record.config_name = given_text(arguments, "name").value_or(site.record.config_name);
   return Json::Object{
-      {"started", approve_and_resume(site, text_in(arguments, "fingerprint").value_or(""))}};
+      {"started", approve_and_resume(site, given_text(arguments, "fingerprint").value_or(""))}};
 }
 
 Json keep_stopped(Site& site, const Json& /*arguments*/) {
@@ -122,7 +123,7 @@ Json exec(Site& site, const Json& arguments) {
       !std::ranges::all_of(argv->as_array(), &Json::is_string)) {
     throw UsageError(R"(the body must be like {"argv": ["ls", "-l"]})");
   }
-  const Fd input = memory_file(text_in(arguments, "input").value_or(""));
+  const Fd input = memory_file(given_text(arguments, "input").value_or(""));
   std::string out, err;
   const auto keep = [&](int stream, std::string_view bytes) {
     keep_end(stream == 1 ? out : err, bytes);

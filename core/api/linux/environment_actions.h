@@ -12,7 +12,7 @@ using environments::Site;
 /// The members of the body, which may be empty, and the query's parameters.
 Json arguments_of(const http::Request& request);
 /// Throws UsageError for one that is no string.
-std::optional<std::string> text_in(const Json& arguments, const std::string& name);
+std::optional<std::string> given_text(const Json& arguments, const std::string& name);
 bool is_set(const Json& arguments, const std::string& name);
 /// Around the `path` among them.
 checkouts::Checkout checkout_in(const Context& context, const Call& call);

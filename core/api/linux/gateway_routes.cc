@@ -20,9 +20,7 @@ Routes gateway_routes(EnvironmentRoutes& environments, gateway::Gateway& gateway
   const auto open = [&gateway](const Context& context, const Call& call) -> Json {
     const std::string id = environment_in(context, call).id;
     const Json arguments = actions::arguments_of(call.request);
-    const Json* path = arguments.find("path");
-    if (path != nullptr && !path->is_string()) throw UsageError("path must be a string");
-    const std::string wanted = path != nullptr ? path->as_string() : gateway::kWorkspace;
+    const std::string wanted = actions::given_text(arguments, "path").value_or(gateway::kWorkspace);
     return Json::Object{{"url", gateway.link(id, wanted, call.secrets)}};
   };
   return {environments.anywhere("POST", "/api/environments/*/open", open)};

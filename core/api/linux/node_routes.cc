@@ -31,9 +31,9 @@ Routes node_routes(EnvironmentRoutes& routes, nodes::Keeper& keeper) {
   const auto add = [&keeper](const Context& context, const Call& call) {
     const Json given = actions::arguments_of(call.request);
     const nodes::Membership membership = membership_for(context);
-    const std::string kind = actions::text_in(given, "kind").value_or("ssh"),
-                      destination = actions::text_in(given, "destination").value_or(""),
-                      name = actions::text_in(given, "name").value_or("");
+    const std::string kind = actions::given_text(given, "kind").value_or("ssh"),
+                      destination = actions::given_text(given, "destination").value_or(""),
+                      name = actions::given_text(given, "name").value_or("");
     const nodes::Node node = kind == "ssh" ? membership.add(destination, name)
                                            : membership.add_cluster(kind, destination, name);
     return keeper.welcome(node, membership.status(node));

@@ -22,7 +22,7 @@ Json to_json(const environments::Starter& starter) {
 }
 
 std::string branch_in(const Json& arguments) {
-  std::string branch = text_in(arguments, "branch").value_or("");
+  std::string branch = given_text(arguments, "branch").value_or("");
   if (branch.empty() || branch.find('\0') != std::string::npos)
     throw UsageError(R"(name the branch, as in {"branch": "fix/login"})");
   return branch;
@@ -71,7 +71,7 @@ Json add_worktree(const Context& context, const Call& call) {
   const Json arguments = arguments_of(call.request);
   const worktrees::Worktree added =
       worktrees::add(context, project_in(context, call), branch_in(arguments),
-                     text_in(arguments, "from").value_or(""));
+                     given_text(arguments, "from").value_or(""));
   if (file_type(added.folder) == FileType::folder)
     context.registry().add(checkouts::checkout_at(added.folder, context.env));
   return describe(context, added);

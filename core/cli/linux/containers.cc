@@ -57,8 +57,7 @@ bool answer_question(const Invocation& call, Services& services, std::int64_t id
 
 struct ServedEnvironments::State {
   State(const Invocation& call, Services& services, std::uint16_t port)
-      : context([&call, &services, cwd = current_folder(),
-                 env = plugin_host::without_path_entries_in(call.env, current_workspace())] {
+      : context([&call, &services, cwd = current_folder(), env = safe_env(call)] {
           return environments::Context{call.locations,
                                        services.database,
                                        services.plugins,
@@ -67,8 +66,7 @@ struct ServedEnvironments::State {
                                        env};
         }),
         routes(context, services.events),
-        keeper(services.database, call.locations,
-               plugin_host::without_path_entries_in(call.env, current_workspace()), services.events,
+        keeper(services.database, call.locations, safe_env(call), services.events,
                std::bind_front(api::environments_on, std::ref(services.database)),
                [this](const std::string& runtime, const std::string& place) {
                  return context().cluster(runtime, place);

@@ -67,10 +67,7 @@ void accept(const Invocation& call, const Attendant& /*attendant*/, Site& site) 
 int list(const Invocation& call) {
   Services services(call.locations);
   environments::Context context = Attendant(call, services).context;
-  if (const std::string here = current_workspace();
-      file_type(here + "/.git") != FileType::missing) {
-    context.env = plugin_host::without_path_entries_in(context.env, here);
-  }
+  context.env = safe_env(call);
   const Json::Array all = environments::describe_all(context, true);
   if (call.json) return print_json(Json::Object{{"environments", all}}), 0;
   if (all.empty()) return print_lines("There are no environments. Start one with `odh up`."), 0;

@@ -19,7 +19,7 @@ struct Desk {
         plugins(call.locations),
         membership{database,
                    call.locations,
-                   plugin_host::without_path_entries_in(call.env, current_workspace()),
+                   safe_env(call),
                    [this, &call](const std::string& runtime, const std::string& place) {
                      return runtimes::cluster_at(plugins, load_config(call), membership.env,
                                                  runtime, place);

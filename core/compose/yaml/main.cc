@@ -94,7 +94,7 @@ class Converter {
       if (!names.insert(name).second) fail(key.start_mark, "a key is repeated. Remove one.");
       if (name == "<<") {
         const Json others = value(at(pair->value), depth + 1);
-        merged = others.is_array() ? others.as_array() : Json::Array{others};
+        merged = one_or_many(others);
       } else {
         members.emplace_back(name, tagged(at(pair->value), depth + 1));
       }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/hex.hpp>
 #include <ctime>
 #include <filesystem>
 #include <odh/approval.hpp>
@@ -15,10 +16,7 @@ namespace odh::approval {
 namespace {
 
 std::string hex(std::span<const unsigned char> bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  for (const unsigned char byte : bytes) text += {kDigits[byte >> 4], kDigits[byte & 15]};
-  return text;
+  return boost::algorithm::hex_lower(std::string(bytes.begin(), bytes.end()));
 }
 
 std::string signature(const std::string& secret, const std::string& message) {

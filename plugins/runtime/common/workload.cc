@@ -32,7 +32,7 @@ void add_option(const std::string& option, Mount& mount) {
     require(mount.read_only || is_among(value, {"=false", "=0"}),
             in_quotes(option) + " must be true or false");
   } else if (key != "consistency") {  // No engine heeds it any more.
-    mount.options.push_back(option);
+    mount.options.push_back(key + option.substr(equals));
   }
 }
 

@@ -11,9 +11,6 @@ struct Mount {
   bool is_own = false;  ///< A volume that only this workload has. `source` is its key.
 };
 
-/// On a container whose anonymous volumes are never worth keeping.
-inline constexpr const char* kTransientLabel = "dev.odh.transient";
-
 /// A request to create, in which no string can pass for another field.
 struct Workload {
   std::string name, image, user, remote_user;

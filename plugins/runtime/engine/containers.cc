@@ -142,7 +142,7 @@ void remove(const Engine& engine) {
              "stop the container");
     }
     remove_container(engine, id,
-                     with_data || text_of(member(*it, "Labels"), kTransientLabel) == "true");
+                     with_data || text_of(member(*it, "Labels"), ODH_LABEL_TRANSIENT) == "true");
   }
   const json::value networks = get(engine, "/networks?" + filter, "list networks");
   for (const json::value& it : items_of(networks)) {

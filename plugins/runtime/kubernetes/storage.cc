@@ -14,7 +14,7 @@ Variables options_of(const Mount& mount, const Strings& known) {
   Variables options;
   for (const std::string& option : mount.options) {
     const std::size_t equals = option.find('=');
-    const std::string key = boost::to_lower_copy(option.substr(0, equals));
+    const std::string key = option.substr(0, equals);
     require(is_among(key, known), "the option " + in_quotes(key) + " of the mount at " +
                                       mount.target + " has no meaning on a cluster. Remove it.");
     options[key] = equals == std::string::npos ? "true" : option.substr(equals + 1);

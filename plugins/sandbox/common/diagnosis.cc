@@ -3,6 +3,8 @@
 #include <cctype>
 #include <cerrno>
 
+#include "common/paths.h"
+
 namespace odh::sandbox {
 namespace {
 
@@ -10,12 +12,6 @@ constexpr std::string_view kContainerFix =
     "odh seems to be in a container or another sandbox, which must let it make namespaces and "
     "mount /proc. For Docker, start the container with: --security-opt seccomp=unconfined "
     "--security-opt apparmor=unconfined --security-opt systempaths=unconfined";
-
-std::string shell_quoted(std::string_view text) {
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 std::string sysctl_fix(const std::string& setting) {
   return "run: echo " + setting +

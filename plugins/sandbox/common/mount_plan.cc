@@ -4,6 +4,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "common/paths.h"
+
 namespace odh::sandbox {
 namespace {
 
@@ -12,11 +14,6 @@ using sdk::Kind;
 using sdk::PathRule;
 
 constexpr unsigned kOpenFolder = 0755, kMountPointFile = 0444, kScratch = 01777;
-
-bool is_below(std::string_view path, std::string_view folder) {
-  return path.size() > folder.size() && path.starts_with(folder) &&
-         (folder == "/" || path[folder.size()] == '/');
-}
 
 std::string_view parent_of(std::string_view path) {
   return path.substr(0, std::max<std::size_t>(path.rfind('/'), 1));

@@ -6,11 +6,6 @@
 
 namespace odh::sandbox {
 
-bool is_below(std::string_view path, std::string_view folder) {
-  return path.size() > folder.size() && path.starts_with(folder) &&
-         (folder.ends_with('/') || path[folder.size()] == '/');
-}
-
 sdk::Access access_around(const std::vector<sdk::PathRule>& rules, std::string_view path) {
   sdk::Access access = sdk::Access::hidden;
   for (const sdk::PathRule& rule : rules) {

@@ -2,10 +2,10 @@
 
 #include <odh/sandbox.hpp>
 
+#include "common/paths.h"
+
 // For turning a request into another program's settings.
 namespace odh::sandbox {
-
-bool is_below(std::string_view path, std::string_view folder);
 
 /// The access that the nearest rule above `path` gives.
 sdk::Access access_around(const std::vector<sdk::PathRule>& rules, std::string_view path);

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "common/json_object.h"
+#include "common/paths.h"
 #include "common/settings_text.h"
 #include "common/system.h"
 
@@ -38,12 +39,6 @@ struct TrialFolder {
   std::string path =
       fs::canonical("/tmp").string() + "/odh-probe-" + std::to_string(std::random_device()());
 };
-
-std::string quoted_for_shell(const std::string& word) {
-  std::string text = "'";
-  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
-  return text + "'";
-}
 
 }  // namespace
 
@@ -110,7 +105,7 @@ std::string Tool::run_trial(const Planner& plan) const {
   request.paths.insert(request.paths.end(),
                        {{libexec, sdk::Access::read}, {folder.path, sdk::Access::read}});
   request.command =
-      has_profile() ? "true" : "exec " + quoted_for_shell(libexec + "/odh-shim") + " check";
+      has_profile() ? "true" : "exec " + shell_quoted(libexec + "/odh-shim") + " check";
   request.proxy_port = 9;  // Nothing connects.
   sdk::LaunchPlan launch = plan(request);
   for (const auto& [name, text] : launch.private_files)

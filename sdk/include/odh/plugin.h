@@ -43,7 +43,7 @@ typedef struct odh_plugin {
   uint32_t abi_major;
   uint32_t abi_minor;
   uint32_t reserved;
-  odh_str name; /* What the config calls it: lower-case letters, digits and '-'. */
+  odh_str name; /* What the config calls it: lower-case letters, digits, '-' and '_'. */
   odh_str version;
   odh_str description; /* One line. */
   /* `config` is a JSON object: the `plugin.NAME` section, or {}. Keep this quick, as a command may

@@ -49,6 +49,9 @@ extern "C" {
 #define ODH_LABEL_ROLE "dev.odh.role"
 #define ODH_LABEL_IMAGE "dev.odh.image"
 
+/* odh sets this one, to "true" for a container whose anonymous volumes go with it. */
+#define ODH_LABEL_TRANSIENT "dev.odh.transient"
+
 typedef struct odh_runtime_call {
   uint32_t struct_size;
   uint32_t timeout_ms; /* When `cancel` fires at the latest. 0 is never. */

@@ -46,9 +46,9 @@ typedef struct odh_locations {
   uint32_t reserved;
   odh_str libexec_dir; /* Absolute: odh's internal programs, PREFIX/libexec/odh. */
   odh_str share_dir;   /* Absolute: odh's data files, PREFIX/share/odh. */
-  /* Writes the absolute path of the program `name` on the PATH of whoever started odh, or nothing
-   * if there is none, which is not a failure. For the plugin's own name, such as my-tool, the
-   * variable MY_TOOL_PATH comes first. [any thread] */
+  /* Writes the absolute path of the program `name` on the caller's PATH, less the workspace's
+   * folders. Nothing if there is none, which is not a failure. For the plugin's own name, such as
+   * my-tool, the variable MY_TOOL_PATH comes first. [any thread] */
   int32_t (*find_program)(const odh_host* host, odh_str name, const odh_sink* path,
                           const odh_sink* error);
 } odh_locations;

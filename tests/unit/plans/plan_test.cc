@@ -3,6 +3,7 @@
 
 #include "base/spawn.h"
 #include "plans/checkout_files.h"
+#include "plans/flags.h"
 #include "plans/realise.h"
 #include "plans/user_ids.h"
 #include "recording_runtime.h"
@@ -198,6 +199,13 @@ TEST(UserIds, ChangeUnlessTheyAreTaken) {
   EXPECT_EQ(after("dev", 7, 9), "dev:x:5:5:A B:/:/bin/sh mydev:x:7:dev\ndev:x:5:");
   EXPECT_EQ(after("d*", 8, 9), "dev:x:5:5:A B:/:/bin/sh mydev:x:7:dev\ndev:x:5:");
   EXPECT_EQ(user_in({"--user", "a", "--userns=host", "-u=b"}), "b");
+}
+
+TEST(BuildOptions, ThePlatformIsFoundInOneWordOrTwo) {
+  EXPECT_EQ(platform_in({"--pull", "--platform", "linux/arm64"}),
+            Strings{"--platform=linux/arm64"});
+  EXPECT_EQ(platform_in({"--platform=linux/arm64", "-q"}), Strings{"--platform=linux/arm64"});
+  EXPECT_EQ(platform_in({"--target", "platform"}), Strings{});
 }
 
 }  // namespace

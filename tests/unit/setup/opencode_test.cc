@@ -1,3 +1,4 @@
+#include "config/example.h"
 #include "protocol/rendezvous.h"
 #include "setup/home.h"
 
@@ -121,10 +122,10 @@ TEST_F(Home, GetsAConfigThatSetsNothingAndGoesUnlessEdited) {
   remove_own_config(context, outcome);
   EXPECT_EQ(text(kOwnConfig), "missing");
 
-  home.write(kOwnConfig, commented_config() + "// mine");
+  home.write(kOwnConfig, config::commented_example(false) + "// mine");
   add_own_config(context, outcome);
   remove_own_config(context, outcome);
-  EXPECT_EQ(text(kOwnConfig), commented_config() + "// mine");
+  EXPECT_EQ(text(kOwnConfig), config::commented_example(false) + "// mine");
 }
 
 }  // namespace
