@@ -93,6 +93,23 @@ def test_rules_cover_all_changes_or_none_and_their_denial_is_final(user):
     assert result.returncode == 1 and "plugin.rules.deny" in result.stderr
 
 
+def test_a_rule_is_never_cut_at_a_comma_in_its_value(user):
+    def decide(lines):
+        ini = f"[plugins]\napproval = rules, manual\n[plugin.rules]\n{lines}\n"
+        user.write(user.home / ".config/opendevhub/odh.ini", ini)
+        return review(user)
+
+    project(user, allow_write=["/opt/a,b"])
+    assert decide("allow = sandbox.allow_write=*,c\nallow = a.test")["needs_approval"]
+    assert not decide("allow = sandbox.allow_write=*,b\nallow = a.test,b.test")["needs_approval"]
+    assert not decide("allow = a.test,sandbox.host_ports=1, sandbox.allow_write=*")[
+        "needs_approval"
+    ]
+    for unclear in ("allow = sandbox.allow_write=*,c", "deny = a=1, b=2\ndeny = a.test"):
+        found = decide(unclear)
+        assert found["needs_approval"] and "one entry or several" in found["reason"]
+
+
 def test_plugin_settings_work_from_ini_and_a_misspelt_one_denies(user):
     project(user, host_ports=[1])
     ini = "[plugins]\napproval = rules\n[plugin.rules]\nallow = sandbox.host_ports=1\n"

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <odh/approval.hpp>
 
 #include "common/json_object.h"
@@ -39,6 +40,26 @@ bool allows(const std::string& entry, const sdk::Change& change) {
          (change.key != "loopback" || entry.find('*') == std::string::npos);
 }
 
+/// A VALUE may hold commas, as a mount's does. Cut there, it would allow more and deny less.
+sdk::Strings entries_of(const JsonObject& settings, const std::string& key) {
+  sdk::Strings entries;
+  for (const std::string& text : settings.values(key)) {
+    const std::size_t equals = text.find('=');
+    const bool is_one = equals != std::string::npos && settings.is_array(key);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      const bool parts = at < equals || at + 1 == text.size() ||
+                         std::isspace(static_cast<unsigned char>(text[at + 1])) != 0;
+      if (text[at] != ',' || parts != is_one) continue;
+      throw std::runtime_error(
+          json_string(text) + " in " + json_string(key) +
+          " could be one entry or several. Give each an item of a JSON list, or an INI line, of "
+          "its own. Write * for a comma that is still refused.");
+    }
+    is_one ? entries.push_back(boost::trim_copy(text)) : add_pieces(text, entries);
+  }
+  return entries;
+}
+
 class Rules {
  public:
   static constexpr std::string_view name = "rules", version = ODH_VERSION;
@@ -47,8 +68,8 @@ class Rules {
   Rules(sdk::Host /*host*/, std::string_view config) {
     const JsonObject settings(config);
     settings.only({"allow", "deny"});
-    allow_ = settings.list("allow");
-    deny_ = settings.list("deny");
+    allow_ = entries_of(settings, "allow");
+    deny_ = entries_of(settings, "deny");
   }
 
   sdk::Decision decide(const sdk::ApprovalRequest& request) const {
