@@ -16,7 +16,7 @@ bool is_name_character(char c) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : rest_(text) {}
+  Parser(std::string_view text, bool is_users) : rest_(text), is_users_(is_users) {}
 
   std::optional<GitSettings> parse() {
     while (!rest_.empty()) {
@@ -53,12 +53,14 @@ class Parser {
     char c = next();
     for (; is_name_character(c) || c == '.'; c = next()) current_.section += c;
     current_.section = to_lower(current_.section);
-    if (const std::size_t dot = current_.section.find('.'); dot != std::string::npos) {
+    const std::size_t dot = current_.section.find('.');
+    const bool is_dotted = dot != std::string::npos;
+    if (is_dotted) {
       current_.subsection = current_.section.substr(dot + 1);
       current_.section.resize(dot);
-      return c == ']' && !current_.subsection.empty();
     }
-    if (!is_blank(c)) return c == ']';
+    if (!is_blank(c)) return c == ']' && (!is_dotted || has_subsection());
+    if (is_dotted) current_.subsection += '.';
     while (is_blank(c)) c = next();
     if (c != '"') return false;
     while ((c = next()) != '"') {
@@ -66,8 +68,11 @@ class Parser {
       if (c == '\n') return false;
       current_.subsection += c;
     }
-    return next() == ']' && !current_.subsection.empty();
+    return next() == ']' && has_subsection();
   }
+
+  /// To git an empty one differs from none, so a command could hide a change behind it.
+  bool has_subsection() const { return is_users_ || !current_.subsection.empty(); }
 
   bool setting() {
     GitSetting found = current_;
@@ -113,6 +118,7 @@ class Parser {
   }
 
   std::string_view rest_;
+  bool is_users_;
   GitSetting current_;
   GitSettings settings_;
 };
@@ -123,10 +129,10 @@ std::string GitSetting::key() const {
   return section + "." + (subsection.empty() ? "" : subsection + ".") + name;
 }
 
-std::optional<GitSettings> parse_git_config(std::string_view text) {
+std::optional<GitSettings> parse_git_config(std::string_view text, bool is_users) {
   if (text.find('\0') != std::string_view::npos) return std::nullopt;
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  return Parser(text).parse();
+  return Parser(text, is_users).parse();
 }
 
 }  // namespace odh::policy

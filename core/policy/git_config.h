@@ -20,6 +20,7 @@ struct GitSetting {
 using GitSettings = std::vector<GitSetting>;
 
 /// Reads git's config syntax. Nothing if git would reject the text, or might read it otherwise.
-std::optional<GitSettings> parse_git_config(std::string_view text);
+/// In the user's own, an empty subsection counts as none.
+std::optional<GitSettings> parse_git_config(std::string_view text, bool is_users = false);
 
 }  // namespace odh::policy

@@ -36,6 +36,31 @@ void grant_git_dir(RuleList& list, const Repository& repository) {
   }
 }
 
+/// The words of a command that are paths, have a script's ending, or follow an interpreter.
+Strings possible_scripts(const std::string& command) {
+  static const Strings interpreters = {".",    "source", "sh",     "bash",    "dash", "zsh",
+                                       "node", "perl",   "python", "python3", "ruby", "php"};
+  static const Strings endings = {"sh", "bash", "zsh", "py",  "js",  "mjs", "cjs",
+                                  "ts", "rb",   "pl",  "php", "lua", "awk", "sed",
+                                  "jq", "jar",  "ps1", "bat", "cmd"};
+  std::string words = with_slashes(command);
+  std::ranges::replace_if(
+      words, [](char c) { return std::string_view("!\"';&|()\t\n").find(c) != std::string::npos; },
+      ' ');
+  Strings scripts;
+  bool is_awaited = false;
+  for (const std::string_view word : split(words, ' ')) {
+    const std::size_t dot = word.rfind('.');
+    if (is_awaited || word.find('/') != std::string_view::npos ||
+        (dot != std::string_view::npos && contains(endings, word.substr(dot + 1)))) {
+      scripts.emplace_back(word);
+    }
+    is_awaited = contains(interpreters, word.substr(word.rfind('/') + 1)) ||
+                 (is_awaited && word.starts_with('-'));
+  }
+  return scripts;
+}
+
 void add_hooks_paths(RuleList& list, const GitConfig& config, bool global) {
   for (const std::string& value : config.paths("core", "hookspath", list.home())) {
     policy::HooksPath hooks{absolute_path(value, "/").substr(1), global};
@@ -106,17 +131,12 @@ Strings paths_named_by(const GitConfig& config, const Repository& repository,
     paths.push_back(in_checkout(value));
   }
   for (const policy::GitSetting& setting : config.settings) {
-    std::string words = with_slashes(setting.value);
-    if (words.find('/') == std::string::npos || policy::is_harmless(setting, repository.git_dir))
-      continue;
-    std::ranges::replace_if(
-        words, [](char c) { return std::string_view("!\"';&|()").find(c) != std::string::npos; },
-        ' ');
-    for (const std::string_view word : split(words, ' ')) {
-      if (word.find('/') != std::string_view::npos && !is_elsewhere(in_checkout(word)) &&
-          resolve_path(in_checkout(word)).type == FileType::file) {
+    const Strings scripts = possible_scripts(setting.value);
+    if (scripts.empty() || policy::is_harmless(setting, repository.git_dir)) continue;
+    for (const std::string& word : scripts) {
+      if (!is_elsewhere(in_checkout(word)) &&
+          resolve_path(in_checkout(word)).type == FileType::file)
         paths.push_back(in_checkout(word));
-      }
     }
   }
   std::erase_if(paths, is_elsewhere);

@@ -62,12 +62,19 @@ void GitConfig::read(const std::string& file, const std::string& home, int depth
   constexpr std::size_t kMostIncludes = 100;
   if (std::cmp_greater(stamp_of(file).size, policy::kMaxGitConfigBytes))
     throw UsageError("cannot read " + file + ": it has more than 1 MiB. Shorten it.");
-  const std::string text = read_file(file, policy::kMaxGitConfigBytes).value_or("");
+  // From /dev/null, or a file that is closed to the user, their git gets no setting either.
+  const std::string text = is_users ? read_untrusted(file, policy::kMaxGitConfigBytes)
+                                    : read_file(file, policy::kMaxGitConfigBytes).value_or("");
   bytes += text.size();
   if (bytes > 2 * policy::kMaxGitConfigBytes)
     throw UsageError("cannot read " + file +
                      ": with what includes it, it is too large. Shorten it.");
-  auto parsed = policy::parse_git_config(text);
+  auto parsed = policy::parse_git_config(text, is_users);
+  if (!parsed && is_users) {
+    throw UsageError("cannot read " + file +
+                     " as git settings, so odh cannot tell which hooks to protect. Correct it: "
+                     "`git config --list --file` shows the line.");
+  }
   if (!parsed) throw Error("cannot read " + file + " as git settings");
   for (policy::GitSetting& setting : *parsed) {
     if (!setting.is("include", "path") && !setting.is("includeif", "path")) {
@@ -106,14 +113,9 @@ GitConfig user_git_config(const Environment& env, const std::string& home) {
   GitConfig config{.is_users = true};
   Strings files = also_moved(defaults().git_configs, env);
   files.insert(files.end(), {git_config_folder(env, home) + "/config", home + "/.gitconfig",
-                             env.path("GIT_CONFIG_GLOBAL")});
+                             env.path("GIT_CONFIG_SYSTEM"), env.path("GIT_CONFIG_GLOBAL")});
   for (const std::string& file : files) {
-    try {
-      if (!file.empty()) config.read(file, home);
-    } catch (const UsageError&) {
-      throw;  // Past odh's limits git reads on, and may find hooks that need protecting.
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the user's git cannot read it either.
-    }
+    if (!file.empty()) config.read(file, home);
   }
   return config;
 }

@@ -24,7 +24,7 @@ struct GitConfig {
   Strings paths(std::string_view section, std::string_view name, const std::string& home) const;
 };
 
-/// The system's and the user's, as far as they can be read.
+/// The system's and the user's. Throws UsageError for a file that is malformed or past the limits.
 GitConfig user_git_config(const Environment& env, const std::string& home);
 
 /// The folder of the user's git files, XDG_CONFIG_HOME honoured.

@@ -114,6 +114,37 @@ def test_the_users_own_settings_and_hooks_survive(box):
     box.refused("mv .git other")
 
 
+def test_a_script_is_protected_however_a_setting_names_it(box):
+    for name in ("clean.py", "check", "notes", "clean"):
+        box.write(name)
+    box.repository()
+    box.host("git config filter.x.clean 'uv run clean.py'; git config alias.c '!sh -e check notes'")
+    box.host("git config filter.y.clean 'git-lfs clean -- %f'")
+    box.ok("echo x > notes; echo x > clean")
+    for name in ("clean.py", "check"):
+        box.refused(f"echo x > {name}")
+
+
+def test_no_oddity_in_the_users_config_hides_their_hooks(native):
+    native.write("hooks/pre-commit")
+    native.repository()
+    usual, hooks = (native.home / ".gitconfig").read_text(), "[core]\nhooksPath = hooks\n"
+    for odd in ("[include]\npath = /dev/null\n", '[a.b "c"]\n', '[url ""]\n', "[a.]\n"):
+        native.write(native.home / ".gitconfig", usual + odd + hooks)
+        assert native.call(["git", "config", "core.hooksPath"]).stdout == "hooks\n"
+        native.ok("echo x > other")
+        native.refused("echo x > hooks/pre-commit")
+    native.write(native.home / ".gitconfig", usual)
+    system = {"GIT_CONFIG_SYSTEM": str(native.write(native.home / "system", hooks))}
+    native.refused("echo x > hooks/pre-commit", env=system)
+    native.ok("echo x > hooks/pre-commit")
+    broken = native.write(native.home / "broken", "[core")
+    elsewhere = f'[includeIf "gitdir:/nowhere/"]\npath = {broken}\n'
+    native.write(native.home / ".gitconfig", usual + elsewhere + hooks)
+    result = native.run("echo started")
+    assert result.stdout == "" and f"cannot read {broken} as git settings" in result.stderr
+
+
 def test_config_stays_protected_after_the_host_replaces_it(box):
     box.repository()
     process = box.paused("", "echo '[core] pager = x' >> .git/config; git config user.name")

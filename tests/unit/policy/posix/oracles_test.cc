@@ -92,9 +92,9 @@ std::string with_spaces(std::string text) {
 
 TEST(GitConfig, WhatItAcceptsGitReadsTheSameWay) {
   const testing::Scratch scratch;
-  const Strings pieces = {"[core]", "[a \"b\"]", "[A.b]", "\n",  "\n", "\r\n", "\r",
-                          "key",    "\nk=",      "\nk=",  "\"",  "\\", "\\\n", "#",
-                          ";",      "v",         " ",     "\\n", "\f"};
+  const Strings pieces = {"[core]", "[a \"b\"]", "[A.b]", "[A.B \"C\"]", "\n",  "\n", "\r\n",
+                          "\r",     "key",       "\nk=",  "\nk=",        "\"",  "\\", "\\\n",
+                          "#",      ";",         "v",     " ",           "\\n", "\f"};
   std::mt19937 random = testing::seeded();
   int accepted = 0;
   for (int round = 0; round < 3000; ++round) {
