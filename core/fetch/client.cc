@@ -2,10 +2,30 @@
 
 #include <sys/socket.h>
 
+#include "base/files.h"
 #include "devcontainer/names.h"
 #include "egress/system_network.h"
 
 namespace odh::fetch {
+namespace {
+
+/// SSL_CERT_FILE replaces the system's certificates, and NODE_EXTRA_CA_CERTS adds to either.
+void choose_roots(CURL* curl, const Environment& env) {
+  constexpr std::size_t kLargest = 16 << 20;
+  std::string bundle = env.path("SSL_CERT_FILE");
+  if (!bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
+  const std::string extra = env.path("NODE_EXTRA_CA_CERTS");
+  if (extra.empty()) return;
+  const char* system = nullptr;
+  curl_easy_getinfo(curl, CURLINFO_CAINFO, &system);
+  if (bundle.empty() && system != nullptr) bundle = system;
+  std::string both =
+      read_file(bundle, kLargest).value_or("") + "\n" + read_file(extra, kLargest).value_or("");
+  curl_blob blob{both.data(), both.size(), CURL_BLOB_COPY};
+  curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+}
+
+}  // namespace
 
 Client::Client(Environment env, Reach reach)
     : env_(std::move(env)),
@@ -24,9 +44,7 @@ Client::Client(Environment env, Reach reach)
   curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, this);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, &receive);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, this);
-  for (const char* name : {"NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"}) {
-    if (!env_.path(name).empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, env_.path(name).c_str());
-  }
+  choose_roots(curl, env_);
 }
 
 void Client::judge(const egress::Address& address) const {

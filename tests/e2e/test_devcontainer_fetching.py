@@ -157,6 +157,24 @@ def test_a_url_on_this_machine_is_asked_only_after_approval(docker_user, site):
         assert marks(user) == ["near"]
 
 
+def test_extra_certificates_add_to_a_named_bundle(docker_user):
+    user = docker_user
+    with Site(user, secure=True) as far, Site(user) as proxy:
+        ours, others = user.env["NODE_EXTRA_CA_CERTS"], "/etc/ssl/certs/ca-certificates.crt"
+        user.env["HTTPS_PROXY"] = proxy.url
+        for name, bundle, extra in (
+            ("a", others, ours),
+            ("b", ours, others),
+            ("c", others, others),
+        ):
+            user.env |= {"SSL_CERT_FILE": bundle, "NODE_EXTRA_CA_CERTS": extra}
+            far.pages[f"/{name}.tgz"] = tarball("a", postCreateCommand=f"true {name}")
+            use(user, f"https://features.test:{far.server_port}/{name}.tgz")
+            if ours in (bundle, extra):
+                assert marks(user) == [name]
+        assert "certificate" in user.odh("review").stderr
+
+
 def test_a_fetch_can_be_cancelled(docker_user, site):
     released = threading.Event()
     site.pages["/v2/a/b/manifests/1"] = lambda _: released.wait(60) and (500, {})
