@@ -1,5 +1,7 @@
 #include "environments/porter.h"
 
+#include <odh/runtime.h>
+
 #include "compose/documents.h"
 #include "config/personal.h"
 #include "environments/agent.h"
@@ -9,9 +11,6 @@
 
 namespace odh::environments {
 namespace {
-
-/// Engines drop the anonymous volumes of a container that has it.
-constexpr const char* kTransient = "dev.odh.transient";
 
 /// Ids on a volume mean the same only under the same mapping.
 Strings mapping_of(const runtimes::Workload& workload) {
@@ -43,7 +42,7 @@ void give_volumes(const Site& site) {
 }  // namespace
 
 bool is_porter(const runtimes::Container& container) {
-  const auto found = container.labels.find(kTransient);
+  const auto found = container.labels.find(ODH_LABEL_TRANSIENT);
   return found != container.labels.end() && found->second == "true";
 }
 
@@ -54,7 +53,7 @@ void with_porter(const Site& site, const runtimes::Workload& like,
   const runtimes::Progress progress = site.sources().progress;
   const runtimes::Workload porter{
       .name = site.record.name(),
-      .labels = {{kTransient, "true"}},
+      .labels = {{ODH_LABEL_TRANSIENT, "true"}},
       .image = made.image,
       .user = made.user,
       .remote_user = made.user,
@@ -82,7 +81,7 @@ void furnish(const Site& site, runtimes::Workload& workload) {
   Strings personal = config::personal_for(*site.context.config, site.checkout.project).mounts;
   for (const std::string& notice : skip_binds(personal)) site.say(notice);
   site.say("Preparing the workspace on " + site.record.whereabouts());
-  workload.labels[kTransient] = "false";
+  workload.labels[ODH_LABEL_TRANSIENT] = "false";
   with_porter(site, workload, [&](Shell& shell) {
     note_used(site);
     shell.send_branch();

@@ -6,6 +6,14 @@
 #include "inside/network.h"
 
 namespace odh::ports {
+namespace {
+
+/// Another service may have a port of the same number.
+auto is_containers(std::uint16_t port) {
+  return [port](const Forward& it) { return it.wish.port == port && it.wish.host.empty(); };
+}
+
+}  // namespace
 
 Harbour::Harbour(egress::Loop& loop, egress::Relay& relay, const environments::Live& live,
                  std::uint16_t dashboard, std::function<void()> changed)
@@ -72,10 +80,7 @@ void Harbour::offer_host_ports(const std::vector<std::uint16_t>& wanted) {
 }
 
 void Harbour::add(std::uint16_t port) {
-  const auto is_it = [&](const Forward& it) {
-    return it.wish.port == port && it.wish.host.empty();
-  };
-  if (std::ranges::none_of(forwards_, is_it)) {
+  if (std::ranges::none_of(forwards_, is_containers(port))) {
     if (forwards_.size() >= kMostForwarded) {
       throw Error("odh forwards " + std::to_string(kMostForwarded) + " ports at most. Remove one.");
     }
@@ -86,8 +91,7 @@ void Harbour::add(std::uint16_t port) {
 }
 
 bool Harbour::remove(std::uint16_t port) {
-  const bool found =
-      forwards_.remove_if([&](const Forward& it) { return it.wish.port == port; }) > 0;
+  const bool found = forwards_.remove_if(is_containers(port)) > 0;
   announce();
   return found;
 }

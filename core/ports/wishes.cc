@@ -9,10 +9,10 @@ namespace odh::ports {
 namespace {
 
 constexpr std::size_t kLongestText = 200;
+constexpr int kFirstUnprivileged = 1024;
 
 std::string text_at(const Json& object, std::string_view key) {
-  const Json* value = object.find(key);
-  return value != nullptr && value->is_string() ? value->as_string().substr(0, kLongestText) : "";
+  return text_in(object, key).substr(0, kLongestText);
 }
 
 bool range_holds(std::string_view range, std::uint16_t port) {
@@ -53,9 +53,12 @@ Wish wish_of(const Json& settings, const Json& entry) {
 Wish wish_for(const Json& settings, const std::string& host, std::uint16_t port) {
   const Json attributes = attributes_of(settings, host, port);
   const Json* exact = attributes.find("requireLocalPort");
-  return {host, port, text_at(attributes, "label"),
-          exact != nullptr && exact->is_bool() && exact->as_bool(),
-          text_at(attributes, "protocol") == "https"};
+  Wish wish{host, port, text_at(attributes, "label"),
+            exact != nullptr && exact->is_bool() && exact->as_bool(),
+            text_at(attributes, "protocol") == "https"};
+  if (wish.exact && port < kFirstUnprivileged)
+    wish.problem = "odh does not listen below port 1024. Remove requireLocalPort, and rebuild.";
+  return wish;
 }
 
 std::vector<Wish> wishes_of(const Json& settings) {
@@ -92,7 +95,7 @@ PortSet reserved_ports(const config::Config& config, std::uint16_t dashboard) {
 
 std::vector<std::uint16_t> candidates(const Wish& wish, const PortSet& reserved,
                                       const PortSet& others) {
-  constexpr int kFirstUnprivileged = 1024, kLift = 8000, kTries = 200;
+  constexpr int kLift = 8000, kTries = 200;
   const int first = wish.port + (wish.port < kFirstUnprivileged ? kLift : 0);
   std::vector<std::uint16_t> ports;
   for (int port = first; port < first + kTries && port <= UINT16_MAX; ++port) {

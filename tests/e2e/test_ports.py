@@ -129,6 +129,16 @@ def test_an_app_on_the_loopback_is_reached_without_odhs_cookies(engine_user):
         it.connect(local)
 
 
+def test_a_services_port_is_not_the_containers_and_a_low_one_says_why(docker_user):
+    api = Api(docker_user)
+    exact = {"81": {"requireLocalPort": True}}
+    describe(docker_user, forwardPorts=[6000, "db:6000", 81], portsAttributes=exact)
+    it = Environment(api)
+    assert "below port 1024" in it.forwarded()[81]["problem"]
+    left = api("DELETE", it.path + "/ports/6000")["forwarded"]
+    assert [(port["host"], port["port"]) for port in left] == [("db", 6000), ("localhost", 81)]
+
+
 def test_a_repository_gets_no_port_that_the_user_expects_elsewhere(docker_user):
     user = docker_user
     user.configure(project={"other": {"path": str(user.home / "other"), "host_ports": [5432]}})
