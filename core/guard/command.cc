@@ -35,7 +35,7 @@ struct Outcome {
   }
   if (::write(report, &outcome, sizeof outcome) < 0 || outcome.problem[0] != '\0') ::_exit(1);
   for (int number = 0; number < 3; ++number) ::dup2(stdio[number].get(), number);
-  ::syscall(SYS_close_range, 3, ~0U, 0);
+  close_from(3);
   exec_command(context.spec.argv, context.spec.env, signal_mask);
 }
 

@@ -59,11 +59,16 @@ Fd Drafts::open(const Place& place, int flags) {
 void Drafts::install(const std::string& path, const Draft& draft) {
   const std::string content = whole(draft.content);
   if (content.size() > policy::kMaxGitConfigBytes) warden_.refuse_git(path);
-  if (const auto unsafe = unsafe_change(path, whole(draft.real), content))
-    warden_.refuse_git(path, *unsafe);
+  const std::string before = whole(draft.real);
+  if (const auto unsafe = unsafe_change(path, before, content)) warden_.refuse_git(path, *unsafe);
   // In place, as it lies under the mount. No command has ever held this file open for writing.
-  or_fail(::ftruncate(draft.real.get(), 0));
-  or_fail(::pwrite(draft.real.get(), content.data(), content.size(), 0));
+  const auto become = [&](const std::string& text) {
+    return ::ftruncate(draft.real.get(), 0) == 0 &&
+           ::pwrite(draft.real.get(), text.data(), text.size(), 0) == std::ssize(text);
+  };
+  if (become(content)) return;
+  if (!become(before)) become("");
+  warden_.report_full_disk(path);
 }
 
 void Drafts::install_closed() {

@@ -8,8 +8,8 @@
 
 namespace odh::guard {
 
-/// Lets a program write one of git's guarded files in place, as cp and editors do. It gets a draft,
-/// which the sandbox sees at once, and the host only after it has been closed and vetted.
+/// Lets a program write a rebase's steps or a new config in place, as cp and editors do. It gets a
+/// draft, which the sandbox sees at once, and the host only after it has been closed and vetted.
 class Drafts {
  public:
   Drafts(Warden& warden, bool can_mount) : warden_(warden), can_mount_(can_mount) {}

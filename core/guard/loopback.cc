@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/listening.h"
+#include "base/transport.h"
 
 namespace odh::guard {
 namespace {
@@ -83,19 +84,7 @@ bool dial_for_server(int dialer) {
   std::uint16_t port = 0;
   if (::recv(dialer, &port, sizeof port, 0) != sizeof port) return false;
   const Fd socket = connect_loopback(port);
-  char byte = 0;
-  iovec data{&byte, 1};
-  msghdr reply{nullptr, 0, &data, 1, nullptr, 0, 0};
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
-  if (socket) {
-    const cmsghdr header{CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
-    const int fd = socket.get();
-    std::memcpy(control, &header, sizeof header);
-    std::memcpy(control + CMSG_LEN(0), &fd, sizeof fd);
-    reply.msg_control = control;
-    reply.msg_controllen = sizeof control;
-  }
-  return ::sendmsg(dialer, &reply, MSG_NOSIGNAL) == 1;
+  return transport::send(dialer, "-", socket ? std::vector{socket.get()} : std::vector<int>());
 }
 
 }  // namespace odh::guard

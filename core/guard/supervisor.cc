@@ -38,9 +38,7 @@ Supervisor::Supervisor(Context& context, Channel& channel, Covers& covers, Comma
       dialer_(std::move(dialer)),
       limits_(context.spec.limits),
       next_check_ms_(steady_ms() + kCheckMs) {
-  const sigset_t children = only_signal(SIGCHLD);
-  children_.reset(
-      check(::signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch the command"));
+  children_ = watch_signals(only_signal(SIGCHLD));
   // What the group got before the command existed must still be forwarded.
   sigset_t earlier;
   sigfillset(&earlier);
@@ -139,8 +137,7 @@ void Supervisor::forward(int signal) {
 }
 
 void Supervisor::on_children() {
-  signalfd_siginfo ignored;
-  while (::read(children_.get(), &ignored, sizeof ignored) > 0) {
+  while (take_signal(children_.get()).number != 0) {
   }
   std::optional<int> ended;
   int status = 0;

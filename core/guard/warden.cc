@@ -57,6 +57,12 @@ void Warden::refuse_git(const std::string& path, const std::string& setting) {
   refuse(path, {false, &reason});
 }
 
+void Warden::report_full_disk(const std::string& path) {
+  const policy::Reason reason{"the disk did not take its new content",
+                              "Free some space, and try again."};
+  refuse(path, {false, &reason});
+}
+
 bool Warden::inside_git_dir(const std::string& path) const {
   return policy::inside_git_dir(path, judge_.rules().workspace) && !judge_.is_lifted(path);
 }

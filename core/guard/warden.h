@@ -35,6 +35,7 @@ class Warden {
     return judge_.git_role(path, is_folder);
   }
   [[noreturn]] void refuse_git(const std::string& path, const std::string& setting = {});
+  [[noreturn]] void report_full_disk(const std::string& path);
 
  private:
   [[noreturn]] void refuse(const std::string& path, const policy::Ruling& ruling,
