@@ -62,6 +62,7 @@ Job job_for(const std::string& program, const Environment& env, const std::strin
                            "CONTAINERS_STORAGE_CONF",
                            "CONTAINERS_REGISTRIES_CONF",
                            "REGISTRY_AUTH_FILE",
+                           "KUBECONFIG",
                            "SSL_CERT_FILE",
                            "SSL_CERT_DIR",
                            "NODE_EXTRA_CA_CERTS",

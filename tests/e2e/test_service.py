@@ -114,6 +114,7 @@ def test_it_gets_the_shells_settings_exactly_and_no_secret(docker_user):
         "PATH": f"{user.workspace}/node_modules/.bin:bin:{ok_path}",
         "XDG_STATE_HOME": str(user.home / "state %t"),
         "XDG_CONFIG_HOME": str(user.home / "elsewhere"),
+        "KUBECONFIG": str(user.home / ".kube/work"),
         "MY_KEY": "hush-key",
         "HTTPS_PROXY": "http://me:hush-login@127.0.0.1:1",
     }
@@ -123,6 +124,7 @@ def test_it_gets_the_shells_settings_exactly_and_no_secret(docker_user):
         assert status["missing_variables"] == ["HTTPS_PROXY", "MY_KEY"]
         variables = variables_of(status)
         assert (variables["PATH"], variables["ODH_CONFIG"]) == (ok_path, str(config))
+        assert variables["KUBECONFIG"] == user.env["KUBECONFIG"]
         assert found_server(user).port == settings["server"]["port"]
         verified = user.call([need("systemd-analyze"), "--user", "verify", status["file"]])
         assert verified.returncode == 0 and "opendevhub" not in verified.stderr, verified.stderr
