@@ -73,6 +73,9 @@ def test_dockers_address_is_the_one_that_its_client_uses(docker_user):
     exposed = Driver(user, DOCKER_CONFIG=f"{user.home}/linked").error("list", runtime="docker")
     assert "DOCKER_CONFIG leads into the checkout" in exposed
     assert reaches(DOCKER_CONFIG=f"{user.home}/elsewhere")
+    assert reaches(DOCKER_HOST=address)
+    direct = Driver(user, DOCKER_HOST=address, DOCKER_CONFIG=f"{user.home}/linked")
+    assert "DOCKER_CONFIG leads into" in direct.error("pull", image="localhost:1/absent")
 
     far = Driver(user, DOCKER_CONTEXT="far")
     far.create()

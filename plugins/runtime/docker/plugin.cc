@@ -36,6 +36,7 @@ class Docker : public Engine {
   using Engine::Engine;
 
   std::string program() const override {
+    docker_folder(call);  // The client runs the plugins that it finds there.
     std::string path = host.find_program("docker");
     if (path.empty()) throw Unavailable("docker is not on the PATH", "Install Docker or Podman.");
     return path;
