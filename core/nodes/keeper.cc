@@ -156,11 +156,18 @@ void Keeper::follow_cluster(const Node& node, const std::stop_token& stop) {
     pause_ms = kFirstPauseMs;
     if (workload.empty()) note(node, {"connected"}, stop);
   };
-  do {
+  const auto follow = [&] {
     try {
       clusters_(node.kind, node.destination)->watch(heard, stop);
     } catch (const std::exception& error) {
       note(node, {"unreachable", error.what()}, stop);
+    }
+  };
+  do {
+    try {
+      follow();
+    } catch (const std::exception&) {
+      pause_ms = kLongestPauseMs;  // The database is of no use.
     }
   } while (pause_for(std::exchange(pause_ms, std::min(2 * pause_ms, kLongestPauseMs)), stop));
 }

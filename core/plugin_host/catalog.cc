@@ -36,7 +36,9 @@ Inspection inspect(const PluginFile& file, const Install& install, Memory& memor
   }
   try {
     Inspection found = inspect_in_child(read_plugin(file.path, file.stamp, install), install);
-    memory.remember(file.path, file.stamp, found);
+    // One of odh's own fails only on a stalled machine, and `auto` would go on passing it over.
+    if (found.problem.empty() || file.source != "built-in")
+      memory.remember(file.path, file.stamp, found);
     return found;
   } catch (const Problem& problem) {
     // Not remembered: fixing a folder's mode leaves the file's stamp as it was.

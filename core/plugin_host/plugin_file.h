@@ -46,8 +46,8 @@ std::vector<const PluginFile*> by_priority(const PluginFiles& files);
 std::vector<const PluginFile*> runtimes_by_priority(const PluginFiles& files, bool companions);
 
 /// An array with one object a file: name, version, description, interfaces, priority, problem, fix,
-/// file, source, state ("ok", "broken" or "duplicate") and probe (null, or works, detail, fix and
-/// enforces).
+/// runtime, file, source, state ("ok", "broken" or "duplicate") and probe (null, or works, detail,
+/// fix and enforces).
 Json to_json(const PluginFiles& files);
 const char* state_name(PluginFile::State state);
 
