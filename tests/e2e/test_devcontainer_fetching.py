@@ -172,7 +172,7 @@ def test_extra_certificates_add_to_a_named_bundle(docker_user):
             use(user, f"https://features.test:{far.server_port}/{name}.tgz")
             if ours in (bundle, extra):
                 assert marks(user) == [name]
-        assert "certificate" in user.odh("review").stderr
+        assert "peer certificate" in user.odh("review").stdout
 
 
 def test_a_fetch_can_be_cancelled(docker_user, site):
