@@ -75,7 +75,9 @@ def test_dockers_address_is_the_one_that_its_client_uses(docker_user):
     assert reaches(DOCKER_CONFIG=f"{user.home}/elsewhere")
     assert reaches(DOCKER_HOST=address)
     direct = Driver(user, DOCKER_HOST=address, DOCKER_CONFIG=f"{user.home}/linked")
-    assert "DOCKER_CONFIG leads into" in direct.error("pull", image="localhost:1/absent")
+    for runtime in ("docker", "podman"):
+        refused = direct.error("pull", runtime=runtime, image="localhost:1/absent")
+        assert "DOCKER_CONFIG leads into" in refused
 
     far = Driver(user, DOCKER_CONTEXT="far")
     far.create()
@@ -182,6 +184,19 @@ def test_settings_in_the_clients_own_syntax(engine_user):
         said = run.error("create", **run.workload(**settings))
         assert reason in said
         assert engine.containers() == []
+
+
+@on("podman")
+def test_podman_takes_no_settings_from_a_checkout(engine_user):
+    user, engine = engine_user, engine_user.engine
+    image = engine.publish(engine.busybox, f"{engine.registry}/settings:1")
+    (user.workspace / ".git").mkdir()
+    inside, outside = user.write("auth.json", "{}"), user.write(user.home / "auth.json", "{}")
+    assert Driver(user, REGISTRY_AUTH_FILE=str(outside))("pull", image=image)
+    kinds = ("CONF", "CONF_OVERRIDE", "STORAGE_CONF", "REGISTRIES_CONF")
+    for name in ("REGISTRY_AUTH_FILE", *(f"CONTAINERS_{kind}" for kind in kinds)):
+        for value, why in ((str(inside), "leads into"), ("auth.json", "is not an absolute")):
+            assert f"{name} {why}" in Driver(user, **{name: value}).error("pull", image=image)
 
 
 @on("rootless")

@@ -48,20 +48,25 @@ std::string make_folder(std::string folder) {
   return folder;
 }
 
-std::string docker_folder(const sdk::RuntimeCall& call) {
-  const std::string home = call.variable("HOME");
-  std::string named = call.variable("DOCKER_CONFIG");
-  if (named.empty() || named == home + "/.docker") return home + "/.docker";
+void require_safe_setting(const sdk::RuntimeCall& call, const std::string& variable,
+                          const std::string& inside) {
+  const std::string named = call.variable(variable);
+  if (named.empty()) return;
   // A relative one could lead into a checkout, whose settings would name programs to run.
   if (!named.starts_with('/'))
-    throw Unavailable("DOCKER_CONFIG is not an absolute path", "Make it one.");
-  for (const char* part : {"/config.json", "/cli-plugins/docker-buildx"}) {
-    const std::string checkout = checkout_on_the_way(named + part, home);
-    if (checkout.empty()) continue;
-    throw Unavailable("DOCKER_CONFIG leads into the checkout " + in_quotes(checkout) +
-                          ", where an agent could change it",
-                      "Move that folder elsewhere, and change the variable.");
-  }
+    throw Unavailable(variable + " is not an absolute path", "Make it one.");
+  const std::string checkout = checkout_on_the_way(named + inside, call.variable("HOME"));
+  if (checkout.empty()) return;
+  throw Unavailable(variable + " leads into the checkout " + in_quotes(checkout) +
+                        ", where an agent could change it",
+                    "Move it elsewhere, and change the variable.");
+}
+
+std::string docker_folder(const sdk::RuntimeCall& call) {
+  std::string usual = call.variable("HOME") + "/.docker", named = call.variable("DOCKER_CONFIG");
+  if (named.empty() || named == usual) return usual;
+  for (const char* inside : {"/config.json", "/cli-plugins/docker-buildx"})
+    require_safe_setting(call, "DOCKER_CONFIG", inside);
   return named;
 }
 

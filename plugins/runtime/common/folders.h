@@ -12,6 +12,11 @@ std::string private_folder(const sdk::RuntimeCall& call);
 /// Makes it owner-only if it is missing, and returns it.
 std::string make_folder(std::string folder);
 
+/// Throws Unavailable if an agent could change the file that `variable` names, if it is set. For a
+/// folder, `inside` is the rest of the file's path.
+void require_safe_setting(const sdk::RuntimeCall& call, const std::string& variable,
+                          const std::string& inside = "");
+
 /// The folder of Docker's client settings. Throws Unavailable if an agent could change them.
 std::string docker_folder(const sdk::RuntimeCall& call);
 

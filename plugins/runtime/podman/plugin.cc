@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "common/folders.h"
 #include "common/words.h"
 #include "engine/api.h"
 #include "engine/engine_plugin.h"
@@ -54,6 +55,12 @@ class Podman : public Engine {
   using Engine::Engine;
 
   std::string program() const override {
+    docker_folder(call);  // Podman takes credential helpers from there too.
+    for (const char* variable :
+         {"CONTAINERS_CONF", "CONTAINERS_CONF_OVERRIDE", "CONTAINERS_STORAGE_CONF",
+          "CONTAINERS_REGISTRIES_CONF", "REGISTRY_AUTH_FILE"}) {
+      require_safe_setting(call, variable);
+    }
     std::string path = host.find_program("podman");
     if (path.empty()) throw Unavailable("podman is not on the PATH", "Install Podman or Docker.");
     return path;
