@@ -77,10 +77,13 @@ def test_an_editor_with_raw_mode_resize_and_suspend(box, terminal):
     terminal.run(need("vim.tiny"), "-u", "NONE", "-N", "note")
     terminal.expect(r"\[New")
     assert terminal.is_raw()
+    # Vim drops a resize that comes while it redraws, so this one comes while it reads a command.
+    terminal.type(f"ifirst{ESCAPE}:set columns")
+    terminal.expect("set columns")
     terminal.resize(30, 100)
-    terminal.type(f"ifirst{ESCAPE}")
-    terminal.expect(r"\[30;1H")
-    terminal.type(":set columns?\r")
+    terminal.type("?")
+    terminal.expect("(~\r\n){27}")
+    terminal.type("\r")
     terminal.expect("columns=100")
 
     terminal.type(CTRL_Z)
