@@ -40,7 +40,8 @@ def test_ten_thousand_runs_leave_nothing_behind(native):
     vitals, before = Vitals(native.server.process.pid), files()
     run(RUNS)
     # The database's cache fills, up to 2 MiB. A leak of 250 bytes a run would pass the rest.
-    vitals.assert_at_baseline(memory=4 << 20)
+    # The proxy keeps a pipe from the first body that comes apart from its head, whenever that is.
+    vitals.assert_at_baseline(descriptors=2, memory=4 << 20)
     assert files() == before
     wait_until(lambda: running(f"{native.prefix}/libexec/odh/odh-guard") == [])
     assert json.loads(native.odh("log", "--json").stdout)[0]["status"] == 0
