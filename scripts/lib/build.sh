@@ -59,7 +59,7 @@ build() (
 run_ctest() (
   cd "$1" || return
   status=0
-  ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}" |
+  ctest --output-on-failure --no-tests=error --timeout 900 --parallel "$(nproc)" "${@:2}" |
     sed -un -e '/^[0-9]*% tests passed/,$ { w test-summary.txt' -e 'b; }' -e p || status=$?
   grep -sE '^SKIPPED |^\[  SKIPPED \] [A-Za-z].*\)\s*$|# SKIP' Testing/Temporary/LastTest.log || true
   cat test-summary.txt
