@@ -28,6 +28,10 @@ class Environment {
   void set(const std::string& name, std::string value) { values_[name] = std::move(value); }
   Strings entries() const;
 
+  /// Folders from which no variable may supply a program that runs unconfined.
+  const Strings& distrusted() const { return distrusted_; }
+  void distrust(const std::string& folder) { distrusted_.push_back(folder); }
+
   auto begin() const { return values_.begin(); }
   auto end() const { return values_.end(); }
 
@@ -38,6 +42,7 @@ class Environment {
     bool operator()(std::string_view a, std::string_view b) const;
   };
   std::map<std::string, std::string, ByName> values_{ByName{kSystem}};
+  Strings distrusted_;
 };
 
 /// This process's "NAME=value" entries.

@@ -193,6 +193,7 @@ Environment without_path_entries_in(Environment env, const std::string& folder) 
     if (is_absolute(entry) && !resolve_path(entry).passes_through(folder)) kept.emplace_back(entry);
   }
   env.set("PATH", join(kept, kSystem == System::windows ? ";" : ":"));
+  env.distrust(folder);
   return env;
 }
 

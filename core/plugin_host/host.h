@@ -74,6 +74,7 @@ class Host {
 
 /// `env` less the PATH entries inside `folder`. A backend's program runs unconfined, so it must
 /// not come from a workspace's .venv/bin or node_modules/.bin, where a sandbox can plant one.
+/// A plugin's own variable, such as SRT_PATH, is then refused too if it leads there.
 Environment without_path_entries_in(Environment env, const std::string& folder);
 
 }  // namespace odh::plugin_host

@@ -41,7 +41,7 @@ std::shared_ptr<const Instance> create(const Recipe& recipe, const Install& inst
 
 std::string Recipe::key() const {
   return join({file.path, std::to_string(file.stamp.inode), std::to_string(file.stamp.changed_ns),
-               settings, search.path, search.own_path},
+               settings, search.path, search.own_path, search.exposed_in},
               "\n");
 }
 

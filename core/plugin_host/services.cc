@@ -43,7 +43,13 @@ ProgramSearch ProgramSearch::for_plugin(const std::string& name, const Environme
   std::string variable = name + "_PATH";
   for (char& c : variable)
     c = c == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return {env.get("PATH"), name, variable, with_slashes(env.get(variable))};
+  ProgramSearch search{env.get("PATH"), name, variable, with_slashes(env.get(variable))};
+  if (!is_absolute(search.own_path)) return search;
+  const ResolvedPath own = resolve_path(search.own_path);
+  for (const std::string& folder : env.distrusted()) {
+    if (own.passes_through(folder)) search.exposed_in = folder;
+  }
+  return search;
 }
 
 Services::Services(const Install& install, ProgramSearch search)
@@ -72,6 +78,10 @@ int32_t Services::find(const odh_host* host, odh_str name, const odh_sink* path,
       if (own.type != FileType::file)
         throw Error(search.own_variable +
                     " is not the absolute path of a file: " + search.own_path);
+      if (!search.exposed_in.empty()) {
+        throw Error(search.own_variable + " leads into " + search.exposed_in +
+                    ", where a command could replace the program. Install it elsewhere");
+      }
       sdk::write(path, own.real);
     } else if (const auto found = find_program(sdk::view(name), search.path)) {
       sdk::write(path, *found);

@@ -13,6 +13,7 @@ struct ProgramSearch {
   std::string path;  ///< A PATH value; only its absolute folders are searched.
   /// The program that is named like the plugin has a variable, such as MY_TOOL_PATH for my-tool.
   std::string own_name, own_variable, own_path;
+  std::string exposed_in;  ///< The distrusted folder that `own_path` leads through, if any.
 
   static ProgramSearch for_plugin(const std::string& name, const Environment& env);
 };

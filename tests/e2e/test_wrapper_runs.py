@@ -58,6 +58,27 @@ def test_a_backends_own_failure_is_125(wrapper):
 
 
 @using("srt")
+def test_a_backends_variable_cannot_name_a_program_of_the_workspace(wrapper):
+    mark = wrapper.root / "started"
+    script = f'#!/bin/sh\ntouch {mark}\nexec {wrapper.tools}/srt "$@"\n'
+    inside, outside = (wrapper.write(at, script) for at in ("bin/srt", wrapper.tools / "other"))
+    for program in (inside, outside):
+        program.chmod(0o755)
+    (linked := wrapper.workspace / "link").symlink_to(outside)
+    for program in (inside, linked):
+        env = {"SRT_PATH": str(program)}
+        result = wrapper.run("echo ran", env=env)
+        assert result.returncode == 125 and "SRT_PATH leads into" in result.stderr
+        assert "SRT_PATH leads into" in wrapper.odh("doctor", env=env).stdout
+    assert not mark.exists()
+    assert wrapper.ok("echo ran", env={"SRT_PATH": str(wrapper.tools / "srt")}) == "ran\n"
+    # A script elsewhere is started, but hides where srt's helper is.
+    result = wrapper.run("echo ran", env={"SRT_PATH": str(outside)})
+    assert result.returncode == 125 and "set SRT_PATH to srt's own dist/cli.js" in result.stderr
+    assert mark.exists()
+
+
+@using("srt")
 def test_srts_own_failure_is_125(wrapper):
     assert wrapper.run("exit 1").returncode == 1
     wrapper.write(wrapper.tools / "bwrap", "#!/bin/sh\necho bwrap is broken >&2; exit 1\n").chmod(

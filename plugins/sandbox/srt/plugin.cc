@@ -63,6 +63,8 @@ class Srt {
     // Without its seccomp helper, srt runs all the same.
     if (inside.find("without Unix sockets") != std::string::npos)
       found.enforces.emplace_back(ODH_ENFORCES_UNIX_SOCKETS);
+    if (found.detail.find("apply-seccomp: No such file") != std::string::npos)
+      found.fix = "set SRT_PATH to srt's own dist/cli.js, and not to a script that starts it";
     return found;
   }
 
