@@ -73,8 +73,9 @@ def test_the_server_follows_a_container_that_something_else_restarts(docker_user
     wait_until(lambda: not links_of(user))
     user.engine.cli("start", container)
     wait_until(lambda: links_of(user))
-    # Only the server's link is in use.
-    assert inside(user, "ps | grep -c '[i]nside serve'") == "1\n"
+    # Only the server's link is in use. A child of its helper has that name too, until it execs.
+    wait_until(lambda: inside(user, "ps | grep -c '[i]nside serve'") == "1\n")
+    assert inside(user, "echo $PPID") == inside(user, "echo $PPID")
     # A container can end its helper, or fill the link with nonsense, and gains nothing by it.
     user.odh("exec", "--", "sh", "-c", "yes nonsense > /proc/$PPID/fd/1")
     assert inside(user, "echo again; ! mv /.odh-bin /old") == "again\n"
